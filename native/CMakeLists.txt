@@ -1,0 +1,75 @@
+# One static library and one test binary per folder; a folder may use only those before it.
+# Flags that differ between builds are in CMakePresets.json.
+cmake_minimum_required(VERSION 3.22)
+project(millrace LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+
+option(MILLRACE_TESTS "Define the GoogleTest targets" ON)
+# A warning that only another compiler gives must not stop a user's build.
+set(reference_compiler OFF)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  set(reference_compiler ON)
+endif()
+option(MILLRACE_WERROR "Treat compiler warnings as errors" ${reference_compiler})
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Paths relative to the checkout let all checkouts share one cache.
+  cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH checkout)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${checkout}" CCACHE_NOHASHDIR=1 "${CCACHE}")
+endif()
+
+# Java never fuses a multiply with an add, and rows are read through pointers of many types.
+add_compile_options(-Wall -Wextra -ffp-contract=off -fno-strict-aliasing -fno-omit-frame-pointer)
+if(MILLRACE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_compile_options(-march=x86-64-v2)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict) # GCC bug 105329: fires on "literal" + std::string.
+endif()
+include_directories("${PROJECT_SOURCE_DIR}")
+
+find_package(Threads REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(PCRE2 MODULE REQUIRED)
+find_package(JniHeaders MODULE REQUIRED)
+if(MILLRACE_TESTS)
+  find_package(GTest REQUIRED)
+  enable_testing()
+endif()
+
+include(Folders)
+millrace_folder(core Threads::Threads)
+millrace_folder(functions PCRE2::8BIT)
+millrace_folder(expr)
+millrace_folder(state)
+millrace_folder(formats simdjson::simdjson)
+millrace_folder(operators)
+millrace_folder(plan)
+
+file(GLOB_RECURSE jni_sources CONFIGURE_DEPENDS jni/*.cc)
+if(jni_sources)
+  set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
+  add_library(millrace SHARED ${jni_sources})
+  target_link_libraries(millrace PRIVATE millrace_plan JniHeaders::JniHeaders)
+  target_link_options(millrace PRIVATE "LINKER:--version-script=${exports}" LINKER:--as-needed
+                      LINKER:--no-undefined LINKER:-z,noexecstack)
+  set_target_properties(millrace PROPERTIES LINK_DEPENDS "${exports}" INSTALL_RPATH "$ORIGIN"
+                        BUILD_WITH_INSTALL_RPATH ON)
+endif()
+
+# Tells the launcher where the libraries that it packs into the jar were found.
+file(GENERATE OUTPUT dependencies.txt CONTENT
+     "simdjson\t$<TARGET_FILE:simdjson::simdjson>\npcre2\t$<TARGET_FILE:PCRE2::8BIT>\n")
