@@ -81,9 +81,13 @@
         <configuration>
           <showWarnings>true</showWarnings>
           <proc>none</proc>
+          <!-- Within Maven, javac ignores -XDignore.symbol.file. -->
+          <fork>true</fork>
           <compilerArgs>
             <arg>-Xlint:all,-serial,-processing,-classfile,-path,-options,-try</arg>
             <arg>-XDignore.symbol.file</arg>
+            <arg>-J-XX:TieredStopAtLevel=1</arg>
+            <arg>-J-XX:+UseSerialGC</arg>
           </compilerArgs>
         </configuration>
       </plugin>
