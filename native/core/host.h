@@ -1,0 +1,47 @@
+// What native code may ask of the task that it runs in. Java answers in a job, a fake in a test.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/batch.h"
+#include "core/settings.h"
+
+namespace millrace {
+
+// A piece of a node's expressions that Flink's generated code evaluates. The planner gives every
+// expression in a node's JSON an "id"; these are such ids.
+struct JvmCall {
+  // Subexpressions that native code computes and passes as columns, in this order. In `condition`
+  // and `results`, every subexpression equal to one of them reads that column. Together they must
+  // cover all references to the input.
+  std::vector<int> arguments;
+  // If set, `results` are evaluated only for the rows that pass it.
+  std::optional<int> condition;
+  std::vector<int> results;
+};
+
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  virtual const JvmTraits& jvm() const = 0;
+  // Processing time, in milliseconds since the epoch.
+  virtual int64_t Now() = 0;
+  // The last watermark that the operator received, or INT64_MIN.
+  virtual int64_t CurrentWatermark() const = 0;
+
+  // Evaluates the node's JvmCall number `call` for each row of `arguments`, in order. Returns a
+  // column per result, after a BOOLEAN column of who passed if the call has a condition. They are
+  // valid until that call is made again.
+  // If a row throws, only the rows before it are returned. The host then keeps that exception, and
+  // throwing HostError fails the job with the one that it kept last.
+  virtual Batch CallJvm(int call, const Batch& arguments) = 0;
+
+  // Adds to the operator's counter of this name, creating it if need be. Too slow to call per row.
+  virtual void Count(std::string_view counter, int64_t amount) = 0;
+};
+
+}  // namespace millrace

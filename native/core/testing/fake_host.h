@@ -1,0 +1,30 @@
+// A host whose clocks and JVM a test controls.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <map>
+#include <string>
+
+#include "core/host.h"
+
+namespace millrace {
+
+struct FakeHost : Host {
+  const JvmTraits& jvm() const override { return traits; }
+  int64_t Now() override { return now; }
+  int64_t CurrentWatermark() const override { return watermark; }
+  Batch CallJvm(int call, const Batch& arguments) override { return on_jvm_call(call, arguments); }
+  void Count(std::string_view counter, int64_t amount) override {
+    counters[std::string(counter)] += amount;
+  }
+
+  JvmTraits traits;
+  int64_t now = 0;
+  int64_t watermark = std::numeric_limits<int64_t>::min();
+  std::function<Batch(int, const Batch&)> on_jvm_call;
+  std::map<std::string, int64_t> counters;
+};
+
+}  // namespace millrace

@@ -1,0 +1,59 @@
+#include "plan/plan_node.h"
+
+#include <map>
+#include <string_view>
+
+namespace millrace {
+namespace {
+
+using Planner = Refusable<PlannedOperator> (*)(const PlanNode&);
+
+// By the name and version that a compiled plan gives the node.
+const std::map<std::string_view, Planner>& Planners() {
+  static const std::map<std::string_view, Planner> kPlanners = {
+      // Stateless.
+
+      // Aggregation.
+
+      // Joins and ranking.
+
+  };
+  return kPlanners;
+}
+
+bool HasStateTtl(const Json& node) {
+  for (const Json& state : node["state"].items()) {
+    if (!state["ttl"].AsString().starts_with("0 ")) return true;
+  }
+  return false;
+}
+
+bool HasMiniBatch(const Json& node) {
+  const Json& enabled = node["configuration"]["table.exec.mini-batch.enabled"];
+  return !enabled.is_null() && enabled.AsString() == "true";
+}
+
+}  // namespace
+
+PlanNode PlanNode::Parse(std::string_view text) {
+  const Json envelope = Json::Parse(text);
+  PlanNode node;
+  node.json = envelope["node"];
+  for (const Json& type : envelope["inputTypes"].items()) {
+    node.inputs.push_back(Type::FromJson(type));
+  }
+  node.output = Type::FromJson(node.json["outputType"]);
+  node.demand = Demand::FromJson(envelope["demand"]);
+  node.settings = Settings::FromJson(envelope["settings"]);
+  return node;
+}
+
+Refusable<PlannedOperator> Plan(const PlanNode& node) {
+  const auto planner = Planners().find(node.json["type"].AsString());
+  if (planner == Planners().end()) return Refuse("there is no native operator for it");
+  if (HasStateTtl(node.json)) return Refuse("state TTL is not supported");
+  if (HasMiniBatch(node.json)) return Refuse("mini-batch is not supported");
+  return planner->second(node);
+}
+
+}  // namespace millrace

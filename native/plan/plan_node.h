@@ -1,0 +1,67 @@
+// From one node of Flink's plan to a native operator, or to the reason why there is none.
+// A node is planned twice with the same input: where the job is planned, to learn whether and how
+// it runs, and in each task, to run it.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "core/demand.h"
+#include "core/host.h"
+#include "core/json.h"
+#include "core/settings.h"
+#include "core/type.h"
+#include "operators/operator.h"
+
+namespace millrace {
+
+struct PlanNode {
+  // Reads {"node": ..., "inputTypes": [...], "demand": ..., "settings": ...}.
+  static PlanNode Parse(std::string_view text);
+
+  // The node's CompiledPlan JSON, except that every type is in the form that Type::FromJson reads
+  // and every expression has an "id". A call to a user's function has "userFunction": its name.
+  // Lives only as long as the planning.
+  Json json;
+  std::vector<Type> inputs;
+  Type output;
+  Demand demand = Demand::Everything();  // On the output. It never decides a refusal.
+  Settings settings;
+};
+
+struct PlannedOperator {
+  std::unique_ptr<Operator> op;
+  // For each input, all that the operator reads: to meet the node's demand, to fail where Flink
+  // fails, and to store what Flink stores.
+  std::vector<Demand> input_demands;
+  std::vector<JvmCall> jvm_calls;
+  // Has keyed state.
+  bool keyed = false;
+  // Checkpoints hold its watermark, as those of Flink's window operators do.
+  bool keeps_watermark = false;
+  // Flink's operator may pass on a row object that it never changes again, so a consumer may keep
+  // it. False where Flink's operator overwrites one output row.
+  bool forwards_rows = false;
+  // Saves more over Flink's operator than converting its rows in and out costs.
+  bool worth_row_edges = false;
+};
+
+// A lower-case phrase that EXPLAIN shows after the operator's name, such as "state TTL is not
+// supported".
+struct Refusal {
+  std::string reason;
+};
+
+template <typename T>
+using Refusable = std::variant<T, Refusal>;
+
+inline Refusal Refuse(std::string reason) { return {std::move(reason)}; }
+
+// Picks the planner for the node's "type". Nodes with state TTL or with mini-batch switched on are
+// refused here, so no planner checks for them.
+Refusable<PlannedOperator> Plan(const PlanNode& node);
+
+}  // namespace millrace
