@@ -13,7 +13,6 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
-option(MILLRACE_TESTS "Define the GoogleTest targets" ON)
 # A warning that only another compiler gives must not stop a user's build.
 set(reference_compiler OFF)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
@@ -43,10 +42,15 @@ include_directories("${PROJECT_SOURCE_DIR}")
 
 find_package(Threads REQUIRED)
 find_package(simdjson REQUIRED)
+if(simdjson_VERSION VERSION_LESS 3)
+  message(FATAL_ERROR "simdjson 3 or later is needed, and ${simdjson_DIR} has ${simdjson_VERSION}. "
+                      "Install a later one, name its prefix in CMAKE_PREFIX_PATH and delete build/.")
+endif()
 find_package(PCRE2 MODULE REQUIRED)
 find_package(JniHeaders MODULE REQUIRED)
-if(MILLRACE_TESTS)
-  find_package(GTest REQUIRED)
+find_package(GTest CONFIG QUIET)
+if(TARGET GTest::gmock)
+  set(MILLRACE_TESTS ON)
   enable_testing()
 endif()
 

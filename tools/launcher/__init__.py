@@ -1,0 +1,1 @@
+"""The code behind ./millrace. It uses the standard library alone."""

@@ -1,0 +1,48 @@
+"""Reads what shared libraries need from the machine that loads them."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from launcher import toolchain
+from launcher.process import LauncherError, output_of
+
+# What Flink's Docker image (Ubuntu 22.04) has.
+BASELINE = {"GLIBC": "2.35", "GLIBCXX": "3.4.30", "CXXABI": "1.3.13"}
+_SYSTEM_LIBRARY = re.compile(r"(lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)|ld-linux[\w-]*)\.so")
+
+
+def load_order(library: Path, folders: Sequence[Path]) -> dict[str, Path]:
+    """`library` and all it needs beyond the system's, by soname, each after its own needs."""
+    ordered: dict[str, Path] = {}
+    for soname in re.findall(r"^\s*NEEDED\s+(\S+)", _headers(library), re.MULTILINE):
+        if _SYSTEM_LIBRARY.match(soname):
+            continue
+        file = next((folder / soname for folder in folders if (folder / soname).exists()), None)
+        if file is None:
+            raise LauncherError(f"{library} needs {soname}, which is beside no known library.")
+        ordered.update(load_order(file, folders))
+    return {**ordered, library.name: library}
+
+
+def needs_beyond_baseline(library: Path) -> list[str]:
+    return versions_beyond_baseline(_headers(library))
+
+
+def versions_beyond_baseline(headers: str) -> list[str]:
+    references = headers.partition("Version References:")[2]
+    needed = set(re.findall(rf"\b({'|'.join(BASELINE)})_(\d[\d.]*)", references))
+    return sorted(
+        f"{name}_{version}"
+        for name, version in needed
+        if _numbers(version) > _numbers(BASELINE[name])
+    )
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".")]
+
+
+def _headers(library: Path) -> str:
+    objdump = toolchain.system_program("objdump", toolchain.Packages("binutils", "binutils"))
+    return output_of([objdump, "--private-headers", library])

@@ -1,0 +1,76 @@
+"""Starts the programs of java/cli, which embed Flink. They take over the launcher's process."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from launcher import flink, jar, toolchain
+from launcher.freshness import exclusive
+from launcher.layout import BUILD, CACHE, CLI_JAR, JAR, JAVA
+from launcher.process import LauncherError
+
+_QUERIES = JAVA / "cli/src/main/resources/millrace/cli/bench/queries"
+
+
+def run_script(arguments: argparse.Namespace) -> NoReturn:
+    script: Path = arguments.script
+    if not script.exists():
+        raise LauncherError(f"{script}: no such file.")
+    if script.is_dir():
+        raise LauncherError(f"{script} is a folder, not a SQL script.")
+    if not os.access(script, os.R_OK):
+        raise LauncherError(f"{script}: no permission to read it.")
+    _build(arguments.preset)
+    script = script.absolute()
+    if script.is_file() and script.parts[1] not in ("dev", "proc"):
+        os.chdir(script.parent)
+    _become_jvm([JAR], "millrace.cli.Run", [str(script), *arguments.options])
+
+
+def run_benchmark(arguments: argparse.Namespace) -> NoReturn:
+    if arguments.engine == "stock":
+        _build_host()
+    else:
+        _build("release")
+    settings = [
+        f"jar={JAR}",
+        f"data={CACHE / 'nexmark'}",
+        f"events={arguments.events}",
+        f"check-events={min(arguments.check_events, arguments.events)}",
+        *(f"query={query}" for query in arguments.queries),
+        *(f"input={name}" for name in ([arguments.input] if arguments.input else ["json", "rows"])),
+        *(
+            f"engine={e}"
+            for e in ([arguments.engine] if arguments.engine else ["stock", "millrace"])
+        ),
+        *(f"jvm-option={option}" for option in arguments.jvm_options),
+        *(f"option={option}" for option in arguments.options),
+    ]
+    _become_jvm([], "millrace.cli.bench.Bench", settings)
+
+
+def benchmark_queries() -> list[str]:
+    return sorted((file.stem for file in _QUERIES.glob("q*.sql")), key=lambda name: int(name[1:]))
+
+
+def _build(preset: str) -> None:
+    with exclusive(BUILD):
+        jar.build_product(preset)
+    _build_host()
+
+
+def _build_host() -> None:
+    with exclusive(BUILD):
+        jar.build_cli()
+        flink.provide()
+
+
+def _become_jvm(jars: Sequence[Path], main_class: str, arguments: Sequence[str]) -> NoReturn:
+    java = str(toolchain.java())
+    class_path = os.pathsep.join(str(file) for file in [CLI_JAR, *jars, *flink.class_path()])
+    if os.environ.get("LC_ALL") in ("C", "POSIX"):
+        os.environ["LC_ALL"] = "C.UTF-8"  # Or the JVM cannot open a file with a non-ASCII name.
+    options = [*flink.jvm_options(), "-Dfile.encoding=UTF-8"]
+    os.execv(java, [java, *options, "-cp", class_path, main_class, *arguments])

@@ -1,0 +1,85 @@
+"""Assembles a stock Flink distribution from what the Flink project publishes to registries.
+
+PyPI's apache-flink-libraries has the jars and apache-flink the scripts and settings. The SQL
+client also needs the gateway's jar, which only Maven's repository has.
+"""
+
+import os
+import re
+import shutil
+import tempfile
+import zipfile
+from pathlib import Path
+
+from launcher import maven, pypi
+from launcher.freshness import exclusive
+from launcher.layout import CACHE, FLINK_HOME, JAVA
+from launcher.process import announce, output_of, run_visibly
+
+_FOLDERS = ("bin", "conf", "lib", "licenses", "log", "opt", "plugins")
+
+
+def provide() -> None:
+    version = re.findall(r"<flink\.version>(.+?)<", (JAVA / "pom.xml").read_text())[0]
+    if (FLINK_HOME / "lib" / f"flink-dist-{version}.jar").is_file():
+        return
+    cached = CACHE / "flink" / version
+    with exclusive(cached.parent):
+        if not cached.is_dir():
+            _download(version, cached)
+    partial = FLINK_HOME.with_suffix(".partial")
+    for stale in (partial, FLINK_HOME):
+        shutil.rmtree(stale, ignore_errors=True)
+    shutil.copytree(cached, partial, copy_function=_link_or_copy)
+    partial.rename(FLINK_HOME)
+
+
+def class_path() -> list[Path]:
+    """In the order of Flink's own scripts: by name, flink-dist last."""
+    jars = (FLINK_HOME / "lib").glob("*.jar")
+    return sorted(jars, key=lambda jar: (jar.name.startswith("flink-dist"), jar.name))
+
+
+def jvm_options() -> list[str]:
+    """The packages that the distribution opens to Flink."""
+    settings = (FLINK_HOME / "conf" / "config.yaml").read_text()
+    return re.findall(r"--add-(?:opens|exports)=\S+", settings)
+
+
+def _download(version: str, destination: Path) -> None:
+    announce(f"Downloading Flink {version} (320 MB) into {destination}")
+    with tempfile.TemporaryDirectory(dir=destination.parent) as temporary:
+        work = Path(temporary)
+        pip = pypi.pip()
+        run_visibly([*pip, "wheel", "--no-deps", f"apache-flink-libraries=={version}"], cwd=work)
+        # Only its shell scripts are used, so one platform's wheel serves all.
+        wheel = ["--only-binary=:all:", "--python-version=3.11", "--platform=manylinux2014_x86_64"]
+        output_of([*pip, "download", "--no-deps", *wheel, f"apache-flink=={version}"], cwd=work)
+        wanted = tuple(f"pyflink/{folder}/" for folder in _FOLDERS)
+        for file in work.glob("*.whl"):
+            with zipfile.ZipFile(file) as archive:
+                archive.extractall(work, [n for n in archive.namelist() if n.startswith(wanted)])
+        home = work / "pyflink"
+        for script in (home / "bin").iterdir():
+            script.chmod(0o755)
+        output_of(
+            maven.command(
+                "--quiet",
+                "--non-recursive",
+                "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy",
+                f"-Dartifact=org.apache.flink:flink-sql-gateway:{version}",
+                f"-DoutputDirectory={home / 'opt'}",
+            )
+        )
+        home.rename(destination)
+
+
+def _link_or_copy(source: str, destination: str) -> None:
+    """Jars are large and nobody edits them, so checkouts share them where they can."""
+    if source.endswith(".jar"):
+        try:
+            os.link(source, destination)
+            return
+        except OSError:
+            pass
+    shutil.copy2(source, destination)

@@ -1,0 +1,18 @@
+"""Where things are: in the checkout, and in the cache that all of a user's checkouts share."""
+
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+NATIVE = ROOT / "native"
+JAVA = ROOT / "java"
+BUILD = ROOT / "build"
+JAR = BUILD / "millrace.jar"
+CLI_JAR = BUILD / "millrace-cli.jar"
+FLINK_HOME = BUILD / "flink"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "millrace"
+
+
+def files_under(folder: Path, pattern: str = "*") -> list[Path]:
+    """The files at any depth, sorted. A folder that does not exist has none."""
+    return sorted(path for path in folder.rglob(pattern) if path.is_file())

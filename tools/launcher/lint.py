@@ -1,0 +1,84 @@
+"""Formatters and linters, at fixed versions: another version would disagree about the same code."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from launcher import debian, maven, pypi, tidy, toolchain
+from launcher.layout import JAVA, NATIVE, ROOT, files_under
+from launcher.process import LauncherError, announce, output_of, run_visibly
+
+_PYTHON_SOURCES = ("millrace", "tools")
+
+
+def apply_formatters(languages: Sequence[str]) -> None:
+    if "cpp" in languages:
+        output_of([_llvm_program("clang-format"), "-i", *_cpp_sources()])
+    if "java" in languages:
+        output_of(maven.command("--quiet", "spotless:apply"))
+    if "python" in languages:
+        output_of([_ruff(), "check", "--select=I", "--fix", *_PYTHON_SOURCES])
+        output_of([_ruff(), "format", *_PYTHON_SOURCES])
+
+
+def check(linters: Sequence[str]) -> None:
+    """Runs them all, so that one run shows every finding."""
+    failed = []
+    for name in linters:
+        announce(f"Checking with {name}")
+        try:
+            LINTERS[name]()
+        except LauncherError as error:
+            announce(str(error))
+            failed.append(name)
+    if failed:
+        raise LauncherError(f"Failed: {', '.join(failed)}. ./millrace format mends layout.")
+
+
+def _clang_format() -> None:
+    run_visibly([_llvm_program("clang-format"), "--dry-run", "--Werror", *_cpp_sources()])
+
+
+def _java_11_api() -> None:
+    for module in maven.PRODUCT_MODULES:
+        shutil.rmtree(JAVA / module / "target" / "classes", ignore_errors=True)
+    release = ["-Dmaven.compiler.release=11", "-Dmaven.compiler.failOnWarning=false"]
+    projects = ",".join(maven.PRODUCT_MODULES)
+    output_of(maven.command("--quiet", "--projects", projects, *release, "compile"))
+
+
+def _shellcheck() -> None:
+    packages = toolchain.Packages("shellcheck", "ShellCheck")
+    scripts = [ROOT / ".ci" / "run", *files_under(ROOT / "tools", "*.sh")]
+    run_visibly([toolchain.system_program("shellcheck", packages), *scripts])
+
+
+def _check_with_ruff() -> None:
+    output_of([_ruff(), "check", *_PYTHON_SOURCES])
+    output_of([_ruff(), "format", "--diff", *_PYTHON_SOURCES])
+
+
+def _ruff() -> Path:
+    return pypi.program("ruff", "0.14.0")
+
+
+def _llvm_program(name: str) -> Path:
+    versioned = f"{name}-14"
+    found = shutil.which(versioned) or (debian.install([versioned]) and shutil.which(versioned))
+    return Path(found) if found else pypi.program(name, "14.0.6")
+
+
+def _cpp_sources() -> list[Path]:
+    sources = [*files_under(NATIVE, "*.h"), *files_under(NATIVE, "*.cc")]
+    return [file.relative_to(ROOT) for file in sources]
+
+
+LINTERS: dict[str, Callable[[], object]] = {
+    "clang-format": _clang_format,
+    "spotless": lambda: output_of(maven.command("--quiet", "spotless:check")),
+    "java-11-api": _java_11_api,
+    "shellcheck": _shellcheck,
+    "ruff": _check_with_ruff,
+    "mypy": lambda: output_of([pypi.program("mypy", "1.18.2"), *_PYTHON_SOURCES]),
+    "clang-tidy": lambda: tidy.check(_llvm_program("clang-tidy")),
+}

@@ -1,0 +1,197 @@
+"""The command line. Whatever can be refused is refused here, before anything is built."""
+
+import argparse
+import re
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+from launcher import embedded, flink, jar, lint, suites
+from launcher.freshness import exclusive
+from launcher.layout import BUILD, FLINK_HOME
+from launcher.process import LauncherError, announce
+
+_LANGUAGES = ("cpp", "java", "python")
+_DEFAULT_QUERIES = "q0-q5,q7,q9,q10,q14-q23"
+_MAX_EVENTS = 1_000_000_000
+
+
+def main(argv: Sequence[str]) -> int:
+    parser = _parser()
+    arguments = parser.parse_args(argv or ["--help"])
+    try:
+        arguments.action(arguments)
+    except (LauncherError, OSError) as error:
+        announce(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="millrace",
+        description="Millrace runs Flink SQL on a vectorized C++ engine. "
+        "Each command first fetches and builds what it needs.",
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(
+        name: str, action: Callable[[argparse.Namespace], object], summary: str
+    ) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=f"{name}: {summary}.")
+        added.set_defaults(action=action)
+        return added
+
+    build = command("build", _build, "build the jar for Flink's lib/, build/millrace.jar")
+    _add_preset(build)
+    build.add_argument(
+        "--require-portable",
+        action="store_true",
+        help="fail, rather than warn, if the jar would not load in Flink's Docker image",
+    )
+
+    run = command("run", embedded.run_script, "run a SQL script on an embedded Flink")
+    run.add_argument(
+        "script",
+        type=Path,
+        metavar="FILE.sql",
+        help="relative paths in the script, and in -D options, start at the script's folder",
+    )
+    _add_flink_options(run)
+    _add_preset(run)
+
+    _add_benchmark_arguments(
+        command("bench", embedded.run_benchmark, "compare Millrace with stock Flink on Nexmark")
+    )
+
+    test = command(
+        "test", lambda a: suites.run(a.names or suites.DEFAULT, a.presets), "run the tests"
+    )
+    _add_names(test, "SUITE", suites.SUITES, "all but long")
+    test.add_argument(
+        "--preset",
+        dest="presets",
+        action="append",
+        default=[],
+        choices=["dev", "sanitize", "release"],
+        help="the C++ build to test; may be repeated (default: sanitize and release)",
+    )
+
+    check = command("lint", lambda a: lint.check(a.names or list(lint.LINTERS)), "run the linters")
+    _add_names(check, "LINTER", lint.LINTERS, "all")
+
+    layout = command(
+        "format", lambda a: lint.apply_formatters(a.names or _LANGUAGES), "apply the formatters"
+    )
+    _add_names(layout, "LANGUAGE", _LANGUAGES, "all")
+
+    command("flink", _provide_flink, "assemble stock Flink in build/flink and print that path")
+    return parser
+
+
+def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
+    bench.add_argument(
+        "--queries",
+        type=parse_queries,
+        default=_DEFAULT_QUERIES,
+        metavar="LIST",
+        help="names and ranges, or all (default: %(default)s)",
+    )
+    bench.add_argument("--input", choices=["json", "rows"], help="one input only (default: both)")
+    bench.add_argument(
+        "--events",
+        type=parse_count,
+        default="2M",
+        metavar="N",
+        help="events in a timed run (default: %(default)s)",
+    )
+    bench.add_argument(
+        "--check-events",
+        type=parse_count,
+        default="300k",
+        metavar="N",
+        help="events in the runs that compare results and warm the JVM up (default: %(default)s)",
+    )
+    bench.add_argument(
+        "--engine", choices=["stock", "millrace"], help="one engine only, for profiling: no ratio"
+    )
+    bench.add_argument(
+        "--jvm-option",
+        dest="jvm_options",
+        action="append",
+        default=[],
+        metavar="OPTION",
+        help="for both engines' JVMs, written --jvm-option=-Xmx4g; may be repeated",
+    )
+    _add_flink_options(bench)
+
+
+def _add_preset(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--preset",
+        choices=["release", "dev"],
+        default="release",
+        help="the C++ build in the jar; dev compiles sooner and runs slower (default: release)",
+    )
+
+
+def _add_flink_options(parser: argparse.ArgumentParser) -> None:
+    def option(text: str) -> str:
+        if not re.match(r"[^=\s]+=", text):
+            raise argparse.ArgumentTypeError(f"'{text}' is not of the form key=value")
+        return text
+
+    parser.add_argument(
+        "-D",
+        dest="options",
+        type=option,
+        action="append",
+        default=[],
+        metavar="key=value",
+        help="set a Flink or Millrace option; may be repeated",
+    )
+
+
+def _add_names(
+    parser: argparse.ArgumentParser, metavar: str, names: Collection[str], default: str
+) -> None:
+    def known(name: str) -> str:
+        if name not in names:
+            raise argparse.ArgumentTypeError(f"'{name}' is not one of {', '.join(names)}")
+        return name
+
+    summary = f"any of {', '.join(names)} (default: {default})"
+    parser.add_argument("names", nargs="*", type=known, metavar=metavar, help=summary)
+
+
+def parse_queries(text: str) -> list[str]:
+    known = embedded.benchmark_queries()
+    if text == "all":
+        return known
+    chosen = []
+    for item in text.split(","):
+        ends = [f"q{end.strip().removeprefix('q')}" for end in item.split("-", 1)]
+        if any(end not in known for end in ends) or known.index(ends[0]) > known.index(ends[-1]):
+            raise argparse.ArgumentTypeError(f"'{item}' is not among {', '.join(known)}")
+        chosen += known[known.index(ends[0]) : known.index(ends[-1]) + 1]
+    return list(dict.fromkeys(chosen))
+
+
+def parse_count(text: str) -> int:
+    match = re.fullmatch(r"(\d{1,12})([km]?)", text.lower().replace("_", ""))
+    count = int(match[1]) * {"": 1, "k": 1_000, "m": 1_000_000}[match[2]] if match else 0
+    if not 1 <= count <= _MAX_EVENTS:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a count from 1 to 1000M, such as 500k")
+    return count
+
+
+def _build(arguments: argparse.Namespace) -> None:
+    with exclusive(BUILD):
+        jar.build_product(arguments.preset, require_portable=arguments.require_portable)
+
+
+def _provide_flink(_arguments: argparse.Namespace) -> None:
+    with exclusive(BUILD):
+        flink.provide()
+    print(FLINK_HOME)

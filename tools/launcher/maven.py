@@ -1,0 +1,44 @@
+"""Compiles the Java half. Maven takes seconds to start, so it runs only when a source changed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from launcher import toolchain
+from launcher.freshness import Stamp
+from launcher.layout import JAVA, files_under
+from launcher.process import Command, announce, output_of
+
+PRODUCT_MODULES = ("runtime", "planner", "connectors/files")
+
+
+def command(*arguments: str) -> Command:
+    return [toolchain.maven(), "--batch-mode", "--file", JAVA / "pom.xml", *arguments]
+
+
+def compile_modules(modules: Sequence[str]) -> None:
+    inputs = [JAVA / "pom.xml"]
+    for module in modules:
+        inputs += [JAVA / module / "pom.xml", *files_under(JAVA / module / "src/main/java")]
+    stamp = Stamp(JAVA / modules[0] / "target" / "compiled.stamp", inputs)
+    if stamp.is_current() and all(_classes(module).is_dir() for module in modules):
+        return
+    announce(f"Compiling Java ({', '.join(modules)}); the first time, Maven downloads libraries")
+    # A warning that only a later JDK gives must not stop a user's build. The tests do stop.
+    lenient = "-Dmaven.compiler.failOnWarning=false"
+    with stamp.renewing():
+        output_of(command("--quiet", "--projects", ",".join(modules), lenient, "compile"))
+
+
+def contents(module: str) -> dict[str, Path]:
+    """A compiled module's files, by their names in a jar."""
+    # Resources come from the sources, since Maven keeps its copy of one that was deleted.
+    folders = {_classes(module): "*.class", JAVA / module / "src/main/resources": "*"}
+    return {
+        file.relative_to(folder).as_posix(): file
+        for folder, pattern in folders.items()
+        for file in files_under(folder, pattern)
+    }
+
+
+def _classes(module: str) -> Path:
+    return JAVA / module / "target" / "classes"

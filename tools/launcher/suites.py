@@ -1,0 +1,49 @@
+"""The test suites, each built from the current sources before it runs."""
+
+import sys
+from collections.abc import Callable, Sequence
+
+from launcher import flink, jar, maven, native
+from launcher.freshness import exclusive
+from launcher.layout import BUILD, FLINK_HOME, JAR, ROOT
+from launcher.process import announce, run_visibly
+
+DEFAULT = ("launcher", "native", "java")
+
+
+def run(suites: Sequence[str], presets: Sequence[str]) -> None:
+    for suite in suites:
+        SUITES[suite](presets)
+    announce(f"Passed: {', '.join(suites)}")
+
+
+def _launcher(_presets: Sequence[str]) -> None:
+    announce("Running the launcher's tests")
+    discover = ["-m", "unittest", "discover", "--pattern=*_test.py"]
+    run_visibly([sys.executable, *discover], cwd=ROOT / "tools")
+
+
+def _native(presets: Sequence[str]) -> None:
+    with exclusive(BUILD):
+        native.run_tests(presets or ["sanitize", "release"])
+
+
+def _java(presets: Sequence[str], *selection: str) -> None:
+    with exclusive(BUILD):
+        jar.build_product("dev" if "dev" in presets else "release")
+        flink.provide()
+    announce("Running the Java and SQL tests")
+    paths = [f"-Dmillrace.jar={JAR}", f"-Dflink.home={FLINK_HOME}"]
+    run_visibly(maven.command("--no-transfer-progress", *paths, *selection, "verify"))
+
+
+def _long(presets: Sequence[str]) -> None:
+    _java(presets, "-Dgroups=long", "-DexcludedGroups=")
+
+
+SUITES: dict[str, Callable[[Sequence[str]], None]] = {
+    "launcher": _launcher,
+    "native": _native,
+    "java": _java,
+    "long": _long,
+}
