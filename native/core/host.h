@@ -21,6 +21,9 @@ struct JvmCall {
   // If set, `results` are evaluated only for the rows that pass it.
   std::optional<int> condition;
   std::vector<int> results;
+  // A kernel evaluates the same expression, and hands over only the rare rows that it cannot do.
+  // EXPLAIN does not list such a call.
+  bool standby = false;
 };
 
 class Host {
