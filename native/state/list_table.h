@@ -1,0 +1,39 @@
+// A sequence of rows per key and namespace, in the order that the operator gives them.
+// Flink counterparts: ListState, and the sorted buffers of Top-N. table.h says how to use it.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "state/keyed_table.h"
+#include "state/pool_vector.h"
+
+namespace millrace {
+
+class ListTable final : public KeyedTable {
+ public:
+  ListTable(TableSchema schema, const TableContext& context);
+
+  uint32_t Size(const KeyEntry* list) const { return Rows(list).size(); }
+  // 8-aligned. Requires: position < Size.
+  std::string_view At(const KeyEntry* list, uint32_t position) const {
+    return Rows(list)[position];
+  }
+
+  // Stores a copy of `row` and returns it. Later rows move up. Requires: position <= Size.
+  std::string_view Insert(KeyEntry* list, uint32_t position, std::string_view row);
+  // Requires: the list is not empty.
+  void RemoveLast(KeyEntry* list);
+
+ private:
+  static PoolVector<std::string_view>& Rows(const KeyEntry* list) {
+    return *reinterpret_cast<PoolVector<std::string_view>*>(Payload(list));
+  }
+
+  std::string_view record_kind() const override { return "list"; }
+  void PrefetchPayload(const KeyEntry* entry, int depth) const override;
+  void SavePayload(const KeyEntry* entry, RecordWriter& out) const override;
+  void RestorePayload(KeyEntry* entry, RecordReader& in) override;
+};
+
+}  // namespace millrace

@@ -1,0 +1,96 @@
+// All memory of one operator's state, or of one snapshot. Small blocks are cut from regions that
+// double in size, and are reused by size class; large ones go back to the system when freed.
+// Page faults are dear, so regions of 2 MiB and more ask for huge pages.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "core/unaligned.h"
+
+namespace millrace {
+
+class MemoryPool {
+ public:
+  MemoryPool() = default;
+  MemoryPool(const MemoryPool&) = delete;
+  MemoryPool& operator=(const MemoryPool&) = delete;
+  ~MemoryPool();
+
+  // Uninitialised and 8-aligned. Throws if the system has no more. Requires: size > 0.
+  char* Allocate(size_t size) {
+    if (size > kLargestExactBlock || !kReusesBlocks) [[unlikely]] {
+      return AllocateLarge(size);
+    }
+    return Take((size + 7) / 8, RoundUp(size, 8));
+  }
+
+  // Requires: `size` is what was asked for.
+  void Free(const void* block, size_t size) {
+    if (size > kLargestExactBlock || !kReusesBlocks) [[unlikely]] {
+      return FreeLarge(block, size);
+    }
+    Give((size + 7) / 8, block);
+  }
+
+  // The block stays readable until FreeRetired.
+  void Retire(const void* block, size_t size) { retired_.push_back({block, size}); }
+  void FreeRetired();
+
+  // What the pool holds of the system's memory.
+  size_t reserved_bytes() const { return reserved_bytes_; }
+
+ private:
+#ifdef __SANITIZE_ADDRESS__
+  static constexpr bool kReusesBlocks = false;  // So that the sanitizer sees every block's life.
+#else
+  static constexpr bool kReusesBlocks = true;
+#endif
+  // Classes are 8 bytes apart up to this size, and eight to a doubling from there.
+  static constexpr size_t kLargestExactBlock = 1024;
+  static constexpr size_t kClassDoublings = 8;
+  static constexpr size_t kLargestClassBlock = kLargestExactBlock << kClassDoublings;
+
+  struct Block {
+    const void* address;
+    size_t size;
+  };
+
+  char* Take(size_t size_class, size_t size) {
+    if (char* block = free_lists_[size_class]; block != nullptr) {
+      free_lists_[size_class] = Load<char*>(block);
+      __builtin_prefetch(free_lists_[size_class]);
+      return block;
+    }
+    if (size > room_) [[unlikely]] {
+      AddRegion(size);
+    }
+    room_ -= size;
+    next_ += size;
+    return next_ - size;
+  }
+
+  void Give(size_t size_class, const void* block) {
+    char* link = static_cast<char*>(const_cast<void*>(block));
+    Store(link, free_lists_[size_class]);
+    free_lists_[size_class] = link;
+  }
+
+  char* AllocateLarge(size_t size);
+  void FreeLarge(const void* block, size_t size);
+  void AddRegion(size_t least_size);
+  char* Reserve(size_t size);
+
+  std::array<char*, kLargestExactBlock / 8 + 1 + 8 * kClassDoublings> free_lists_{};
+  char* next_ = nullptr;
+  size_t room_ = 0;
+  size_t region_size_ = 0;
+  size_t reserved_bytes_ = 0;
+  std::unordered_map<char*, size_t> reservations_;
+  std::vector<Block> retired_;
+};
+
+}  // namespace millrace

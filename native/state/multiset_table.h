@@ -1,0 +1,51 @@
+// A multiset of rows per key, for inputs that are nearly all insertions. Flink counterpart: a
+// MapState from row to count. Appending neither hashes the row nor looks for an equal one, so equal
+// rows may be several members. A key's rows are merged and indexed when one of them is first looked
+// up, or when they turn out to repeat.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "state/map_table.h"
+
+namespace millrace {
+
+class MultisetTable final : private MapTable {
+ public:
+  // Requires: the value's fixed part starts with four bytes for the count, and it has no blobs.
+  MultisetTable(TableSchema schema, const TableContext& context);
+
+  using MapTable::Find;
+  using MapTable::Has;
+  using MapTable::Probe;
+  using MapTable::Read;
+  using MapTable::Scan;
+  using MapTable::Write;
+
+  // Announces that the batch will add to these sets.
+  void PrefetchEnds(std::span<KeyEntry* const> sets) const;
+
+  // Adds one copy of `row`.
+  void Append(KeyEntry* set, std::string_view row);
+  // The same, and returns the one member that stands for all copies.
+  Member* Merge(KeyEntry* set, std::string_view row);
+  // Removes one copy, if there is any. Takes constant time, amortised.
+  void RemoveOne(KeyEntry* set, std::string_view row);
+
+  // How many copies of its key a member stands for.
+  uint32_t Count(const Member* member) const { return Load<uint32_t>(Read(member)); }
+
+ private:
+  friend class StateRegistry;
+
+  std::string_view record_kind() const override { return "multiset"; }
+  Member* RestoreMember(KeyEntry* set, std::string_view row) override;
+
+  Member* AppendMember(KeyEntry* set, std::string_view row);
+  void AddCopies(Member* member, uint32_t copies);
+  void MakeSearchable(KeyEntry* set);
+};
+
+}  // namespace millrace

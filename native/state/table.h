@@ -1,0 +1,83 @@
+// What all tables share. An operator works on a table in three steps:
+//   1. It probes with a whole batch's keys, which hides cache misses, and gets a handle per row.
+//   2. It applies the rows in input order, reading and writing through the table's methods alone.
+//   3. It emits, and calls StateRegistry::EndBatch.
+// Until then every handle stays valid, and so do all keys, blobs and rows that were read or
+// written, even if they were replaced or removed since. So output columns may point into them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "state/key.h"
+#include "state/memory_pool.h"
+#include "state/table_schema.h"
+
+namespace millrace {
+
+class RecordReader;
+class RecordWriter;
+class SnapshotWriter;
+
+// What the tables of one operator have in common.
+struct TableContext {
+  MemoryPool& pool;
+  KeyGroups key_groups;
+};
+
+class Table {
+ public:
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+  virtual ~Table() = default;
+
+  const TableSchema& schema() const { return schema_; }
+
+ protected:
+  Table(TableSchema schema, const TableContext& context);
+
+  MemoryPool& pool() const { return context_.pool; }
+  const KeyGroups& key_groups() const { return context_.key_groups; }
+
+  // A value as the schema shapes it: the fixed part, then a view per blob.
+  size_t value_size() const { return blob_offset_ + schema_.shape.blob_count * kBlobCellSize; }
+  std::string_view BlobOf(const char* value, uint32_t blob) const {
+    return Load<std::string_view>(value + blob_offset_ + blob * kBlobCellSize);
+  }
+  std::string_view ReplaceBlob(char* value, uint32_t blob, std::string_view bytes);
+  void RetireBlobs(const char* value);
+  void PrefetchBlobs(const char* value) const;
+  void SaveValue(const char* value, RecordWriter& out) const;
+  void LoadValue(char* value, RecordReader& in);
+
+  // A copy in the pool, and the end of its life.
+  std::string_view Keep(std::string_view bytes) {
+    if (bytes.empty()) return {};
+    return {
+        static_cast<char*>(std::memcpy(pool().Allocate(bytes.size()), bytes.data(), bytes.size())),
+        bytes.size()};
+  }
+  void Retire(std::string_view kept) {
+    if (!kept.empty()) pool().Retire(kept.data(), kept.size());
+  }
+
+ private:
+  friend class StateRegistry;
+  friend class StateStore;
+
+  static constexpr size_t kBlobCellSize = sizeof(std::string_view);
+
+  virtual void EndBatch() {}
+  // Names the layout of this table's records in a snapshot.
+  virtual std::string_view record_kind() const = 0;
+  virtual void Save(SnapshotWriter& out) const = 0;
+  // Reads one record.
+  virtual void Restore(RecordReader& in) = 0;
+
+  const TableSchema schema_;
+  const TableContext context_;
+  const size_t blob_offset_;
+};
+
+}  // namespace millrace

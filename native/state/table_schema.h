@@ -1,0 +1,39 @@
+// What a table declares: the Flink state that it mirrors, and how it holds that state's values.
+// A snapshot records all of it, and restores only into a table that declares the same.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "core/type.h"
+
+namespace millrace {
+
+enum class FlinkStateKind : uint8_t { kValue, kList, kMap, kTimers };
+
+// A value is `fixed_size` bytes that are updated in place, and `blob_count` byte strings of any
+// length that are replaced whole. It starts as zeros and empty strings.
+struct ValueShape {
+  uint32_t fixed_size = 0;
+  uint32_t blob_count = 0;
+};
+
+struct TableSchema {
+  // Flink's name for the state, such as "accState". Unique within the operator.
+  std::string name = {};
+  FlinkStateKind kind = FlinkStateKind::kValue;
+  Type key = Type::Row({});
+  // The namespace is a BIGINT, such as a window's end. Otherwise it is void, and 0 stands for it.
+  bool has_namespace = false;
+  std::optional<Type> map_key = std::nullopt;
+  // The type of Flink's value, map value or list element.
+  Type value = Type::Row({});
+
+  ValueShape shape = {};
+  // Names what the operator keeps where in the value, such as "count,sum(BIGINT)". Those bytes go
+  // into snapshots as they are: they hold no pointers, and their meaning under a name is final.
+  std::string encoding = {};
+};
+
+}  // namespace millrace
