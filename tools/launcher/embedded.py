@@ -12,6 +12,7 @@ from launcher.layout import BUILD, CACHE, CLI_JAR, JAR, JAVA
 from launcher.process import LauncherError
 
 _QUERIES = JAVA / "cli/src/main/resources/millrace/cli/bench/queries"
+_OUTPUT_OPTIONS = ("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dlog4j2.level=OFF")
 
 
 def run_script(arguments: argparse.Namespace) -> NoReturn:
@@ -72,5 +73,5 @@ def _become_jvm(jars: Sequence[Path], main_class: str, arguments: Sequence[str])
     class_path = os.pathsep.join(str(file) for file in [CLI_JAR, *jars, *flink.class_path()])
     if os.environ.get("LC_ALL") in ("C", "POSIX"):
         os.environ["LC_ALL"] = "C.UTF-8"  # Or the JVM cannot open a file with a non-ASCII name.
-    options = [*flink.jvm_options(), "-Dfile.encoding=UTF-8"]
+    options = [*flink.jvm_options(), *_OUTPUT_OPTIONS]
     os.execv(java, [java, *options, "-cp", class_path, main_class, *arguments])

@@ -109,7 +109,7 @@ def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
     bench.add_argument(
         "--check-events",
         type=parse_count,
-        default="300k",
+        default="500k",
         metavar="N",
         help="events in the runs that compare results and warm the JVM up (default: %(default)s)",
     )

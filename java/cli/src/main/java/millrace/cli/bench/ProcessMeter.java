@@ -1,0 +1,51 @@
+package millrace.cli.bench;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** What this whole process uses from a moment on: tasks, collector, compiler and native threads. */
+final class ProcessMeter {
+    private static final Duration QUIET_PERIOD = Duration.ofMillis(200);
+    private static final Duration QUIET_CPU = Duration.ofMillis(20);
+    private static final int MAX_PERIODS = 50;
+
+    private final long startCpu = processCpuNanos();
+    private final long startWall = System.nanoTime();
+
+    /** Starts once the garbage and the compilations that earlier work left are dealt with. */
+    static ProcessMeter startWhenQuiet() throws InterruptedException {
+        System.gc();
+        for (int i = 0; i < MAX_PERIODS; i++) {
+            ProcessMeter period = new ProcessMeter();
+            Thread.sleep(QUIET_PERIOD.toMillis());
+            if (period.cpu().compareTo(QUIET_CPU) <= 0) {
+                break;
+            }
+        }
+        return new ProcessMeter();
+    }
+
+    Duration cpu() {
+        return Duration.ofNanos(processCpuNanos() - startCpu);
+    }
+
+    Duration wall() {
+        return Duration.ofNanos(System.nanoTime() - startWall);
+    }
+
+    /** Over the life of the process. */
+    static long peakResidentBytes() throws IOException {
+        return Files.readAllLines(Path.of("/proc/self/status")).stream()
+                .filter(line -> line.startsWith("VmHWM:"))
+                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024)
+                .sum();
+    }
+
+    private static long processCpuNanos() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime();
+    }
+}

@@ -1,0 +1,50 @@
+package millrace.cli.bench;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** A SELECT from the folder {@code queries}. Comment lines tell the benchmark how to treat it. */
+record Query(String name, String sql) {
+    static Query named(String name) {
+        return new Query(name, resource("queries/" + name + ".sql"));
+    }
+
+    static String resource(String name) {
+        try (InputStream in = Query.class.getResourceAsStream(name)) {
+            if (in == null) {
+                throw new IllegalArgumentException("The benchmark has no " + name);
+            }
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    boolean isStateful() {
+        return directive("stateful").isPresent();
+    }
+
+    /** Whether its sink is a table of CSV files, partitioned by the columns dt and hm. */
+    boolean writesFiles() {
+        return directive("files").isPresent();
+    }
+
+    /** The columns that identify a row of an updating result, separated by commas. */
+    Optional<String> key() {
+        return directive("key");
+    }
+
+    /** For a result that depends on the clock: the column that must add up to all the bids. */
+    Optional<String> total() {
+        return directive("total");
+    }
+
+    private Optional<String> directive(String word) {
+        Pattern line = Pattern.compile("^-- " + word + "(?:: |$)(.*)", Pattern.MULTILINE);
+        return line.matcher(sql).results().map(match -> match.group(1)).findFirst();
+    }
+}

@@ -1,0 +1,63 @@
+package millrace.cli.nexmark;
+
+import java.util.Set;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.connector.source.SourceProvider;
+import org.apache.flink.table.factories.DynamicTableSourceFactory;
+import org.apache.flink.table.factories.FactoryUtil;
+
+/** The connector {@code nexmark}: {@link EventSource} as a table. */
+public final class EventSourceFactory implements DynamicTableSourceFactory {
+    private static final ConfigOption<Long> EVENTS =
+            ConfigOptions.key("events").longType().noDefaultValue();
+    private static final ConfigOption<Boolean> STAYS_OPEN =
+            ConfigOptions.key("stays-open").booleanType().defaultValue(false);
+
+    @Override
+    public String factoryIdentifier() {
+        return "nexmark";
+    }
+
+    @Override
+    public Set<ConfigOption<?>> requiredOptions() {
+        return Set.of(EVENTS);
+    }
+
+    @Override
+    public Set<ConfigOption<?>> optionalOptions() {
+        return Set.of(STAYS_OPEN);
+    }
+
+    @Override
+    public DynamicTableSource createDynamicTableSource(Context context) {
+        FactoryUtil.TableFactoryHelper helper = FactoryUtil.createTableFactoryHelper(this, context);
+        helper.validate();
+        return new Events(helper.getOptions().get(EVENTS), helper.getOptions().get(STAYS_OPEN));
+    }
+
+    private record Events(long count, boolean staysOpen) implements ScanTableSource {
+        @Override
+        public ChangelogMode getChangelogMode() {
+            return ChangelogMode.insertOnly();
+        }
+
+        @Override
+        public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
+            return SourceProvider.of(new EventSource(count, staysOpen));
+        }
+
+        @Override
+        public DynamicTableSource copy() {
+            return this;
+        }
+
+        @Override
+        public String asSummaryString() {
+            return "Nexmark events";
+        }
+    }
+}
