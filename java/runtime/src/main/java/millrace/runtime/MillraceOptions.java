@@ -1,0 +1,117 @@
+package millrace.runtime;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.api.ValidationException;
+
+/**
+ * The millrace.* options of one table configuration. A system property of an option's name supplies
+ * its default. A value that does not parse is a {@link ValidationException} that names the option.
+ */
+public final class MillraceOptions {
+    public static final String ENABLED = "millrace.enabled";
+    public static final String FALLBACK = "millrace.fallback";
+    public static final String SKIP_UNPROFITABLE = "millrace.skip-unprofitable";
+    public static final String REPORT_FILE = "millrace.report.file";
+    public static final String BATCH_SIZE = "millrace.batch-size";
+    public static final Set<String> KEYS =
+            Set.of(ENABLED, FALLBACK, SKIP_UNPROFITABLE, REPORT_FILE, BATCH_SIZE);
+
+    private static final int DEFAULT_BATCH_SIZE = 1024;
+    private static final int MAX_BATCH_SIZE = 4096;
+
+    /** What an operator that cannot run natively takes back to Flink. */
+    public enum Fallback {
+        QUERY,
+        OPERATOR,
+        FAIL
+    }
+
+    private final Fallback fallback;
+    private final boolean skipUnprofitable;
+    private final Optional<Path> reportFile;
+    private final int batchSize;
+
+    public MillraceOptions(ReadableConfig config) {
+        fallback =
+                read(config, FALLBACK).map(MillraceOptions::parseFallback).orElse(Fallback.QUERY);
+        skipUnprofitable = readFlag(config, SKIP_UNPROFITABLE);
+        reportFile =
+                read(config, REPORT_FILE)
+                        .filter(path -> !path.isBlank())
+                        .map(MillraceOptions::parsePath);
+        batchSize =
+                read(config, BATCH_SIZE)
+                        .map(MillraceOptions::parseBatchSize)
+                        .orElse(DEFAULT_BATCH_SIZE);
+    }
+
+    /** Apart from the others, which are not even validated while this is false. */
+    public static boolean isEnabled(ReadableConfig config) {
+        return readFlag(config, ENABLED);
+    }
+
+    public Fallback fallback() {
+        return fallback;
+    }
+
+    public boolean skipUnprofitable() {
+        return skipUnprofitable;
+    }
+
+    public Optional<Path> reportFile() {
+        return reportFile;
+    }
+
+    public int batchSize() {
+        return batchSize;
+    }
+
+    private static Optional<String> read(ReadableConfig config, String key) {
+        return config.getOptional(ConfigOptions.key(key).stringType().noDefaultValue())
+                .or(() -> Optional.ofNullable(System.getProperty(key)));
+    }
+
+    /** Every flag is true by default. */
+    private static boolean readFlag(ReadableConfig config, String key) {
+        String value = read(config, key).orElse("true");
+        if (!Set.of("true", "false").contains(value.strip().toLowerCase(Locale.ROOT))) {
+            throw invalid(key, value, "true or false");
+        }
+        return Boolean.parseBoolean(value.strip());
+    }
+
+    private static Fallback parseFallback(String value) {
+        try {
+            return Fallback.valueOf(value.strip().toUpperCase(Locale.ROOT));
+        } catch (IllegalArgumentException e) {
+            throw invalid(FALLBACK, value, "query, operator or fail");
+        }
+    }
+
+    private static Path parsePath(String value) {
+        try {
+            return Path.of(value);
+        } catch (InvalidPathException e) {
+            throw invalid(REPORT_FILE, value, "the path of a local file");
+        }
+    }
+
+    private static int parseBatchSize(String value) {
+        int size = value.strip().matches("[0-9]{1,9}") ? Integer.parseInt(value.strip()) : 0;
+        if (size < 1 || size > MAX_BATCH_SIZE) {
+            throw invalid(BATCH_SIZE, value, "a number from 1 to " + MAX_BATCH_SIZE);
+        }
+        return size;
+    }
+
+    private static ValidationException invalid(String key, String value, String expected) {
+        return new ValidationException(
+                "Invalid value '" + value + "' for option '" + key + "'. Use " + expected + ".");
+    }
+}

@@ -1,0 +1,21 @@
+package millrace.runtime.connector;
+
+/**
+ * Moves the data path of one kind of table into C++. The planner finds implementations with a
+ * ServiceLoader, and skips one whose classes do not link because Flink's connector is absent. What
+ * no connector claims costs a row edge. Claiming changes nothing: the query may still fall back.
+ */
+public interface NativeConnector {
+    /** The boundary's transformation is the one that Flink made for the table's scan. */
+    default Claim<NativeSource> claimSource(TableBoundary source) {
+        return Claim.notMine();
+    }
+
+    /**
+     * The boundary's transformation is a OneInputTransformation: the first that the sink itself
+     * added, after the planner's constraint enforcer and rowtime inserter.
+     */
+    default Claim<NativeSink> claimSink(TableBoundary sink) {
+        return Claim.notMine();
+    }
+}

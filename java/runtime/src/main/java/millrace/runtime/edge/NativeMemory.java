@@ -1,0 +1,43 @@
+package millrace.runtime.edge;
+
+import static org.apache.flink.core.memory.MemoryUtils.UNSAFE;
+
+/** The offsets of C++'s Batch and Column, which jni/java_layout.cc asserts, and byte copies. */
+final class NativeMemory {
+    static final int BATCH_COLUMNS = 0;
+    static final int BATCH_KINDS = 8;
+    static final int BATCH_TIMESTAMPS = 16;
+    static final int BATCH_SIZE = 28;
+
+    static final int COLUMN_VALUES = 0;
+    static final int COLUMN_NULLS = 8;
+    static final int COLUMN_NANOS = 16;
+    static final int COLUMN_FIELDS = 24;
+    static final int COLUMN_JAVA_STRINGS = 37;
+    private static final int COLUMN_BYTES = 40;
+
+    static final int VIEW_SIZE = 0;
+    static final int VIEW_DATA = 8;
+
+    private static final long BYTE_ARRAY_BASE = UNSAFE.arrayBaseOffset(byte[].class);
+
+    private NativeMemory() {}
+
+    /** The address of an element of an array of columns. */
+    static long columnAt(long columns, int index) {
+        return columns + (long) index * COLUMN_BYTES;
+    }
+
+    static byte[] read(long address, int size) {
+        byte[] bytes = new byte[size];
+        UNSAFE.copyMemory(null, address, bytes, BYTE_ARRAY_BASE, size);
+        return bytes;
+    }
+
+    static void write(byte[] bytes, int offset, int size, long address) {
+        if (offset < 0 || size < 0 || size > bytes.length - offset) {
+            throw new IndexOutOfBoundsException("A binary value reaches beyond its segment.");
+        }
+        UNSAFE.copyMemory(bytes, BYTE_ARRAY_BASE + offset, null, address, size);
+    }
+}
