@@ -25,7 +25,7 @@ class HashIndex {
   }
 
   void Insert(uint32_t hash, void* entry, MemoryPool& pool) {
-    if (size_ >= mask_ / 8 * 5) [[unlikely]] {
+    if (size_ >= mask_ - mask_ / 4 - mask_ / 8) [[unlikely]] {
       Grow(pool);
     }
     Place({entry, hash});

@@ -45,6 +45,8 @@ class KeyedTable : public Table {
   bool Has(const KeyEntry* entry) const { return entry != nullptr && entry->present_; }
 
  protected:
+  enum class Access : uint8_t { kUpdate, kScan };
+
   KeyedTable(TableSchema schema, const TableContext& context);
 
   // Requires: called by the constructor. A payload starts as zeros.
@@ -61,8 +63,8 @@ class KeyedTable : public Table {
   }
 
  private:
-  // Starts to fetch what the payload points to: at depth 0 directly, at depth 1 through that.
-  virtual void PrefetchPayload(const KeyEntry* entry, int depth) const = 0;
+  // Starts to fetch what the payloads point to. Some of `entries` may be nullptr.
+  virtual void PrefetchPayloads(std::span<KeyEntry* const> entries, Access access) const = 0;
   virtual void SavePayload(const KeyEntry* entry, RecordWriter& out) const = 0;
   virtual void RestorePayload(KeyEntry* entry, RecordReader& in) = 0;
 
@@ -71,8 +73,9 @@ class KeyedTable : public Table {
   void Restore(RecordReader& in) final;
 
   uint32_t Hash(const Key& key, int64_t name_space) const;
-  const uint32_t* HashAndPrefetch(std::span<const Key> keys, std::span<const int64_t> namespaces,
-                                  Arena& arena) const;
+  template <Access kAccess>
+  std::span<KeyEntry*> Locate(std::span<const Key> keys, std::span<const int64_t> namespaces,
+                              Arena& arena);
   KeyEntry* Lookup(const Key& key, int64_t name_space, uint32_t hash) const;
   KeyEntry* Insert(const Key& key, int64_t name_space, uint32_t hash);
 

@@ -31,7 +31,7 @@ class ListTable final : public KeyedTable {
   }
 
   std::string_view record_kind() const override { return "list"; }
-  void PrefetchPayload(const KeyEntry* entry, int depth) const override;
+  void PrefetchPayloads(std::span<KeyEntry* const> entries, Access access) const override;
   void SavePayload(const KeyEntry* entry, RecordWriter& out) const override;
   void RestorePayload(KeyEntry* entry, RecordReader& in) override;
 };

@@ -63,7 +63,7 @@ class MapTable : public KeyedTable {
 
  private:
   std::string_view record_kind() const override { return "map"; }
-  void PrefetchPayload(const KeyEntry* entry, int depth) const final;
+  void PrefetchPayloads(std::span<KeyEntry* const> entries, Access access) const final;
   void SavePayload(const KeyEntry* entry, RecordWriter& out) const final;
   void RestorePayload(KeyEntry* entry, RecordReader& in) final;
   virtual Member* RestoreMember(KeyEntry* map, std::string_view map_key);

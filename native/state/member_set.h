@@ -55,7 +55,7 @@ class MemberSet {
 
   // Adds at the end. `hash` is that of the member's key.
   void Add(Member* member, uint32_t hash, MemoryPool& pool);
-  // Adds at the end without indexing. Requires: there is no index.
+  // Adds at the end without indexing. Requires: there is no index, or `member` is in it.
   void Append(Member* member, MemoryPool& pool) {
     member->position_ = size();
     members_.PushBack(member, pool);

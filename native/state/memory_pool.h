@@ -13,6 +13,14 @@
 
 namespace millrace {
 
+// Starts to fetch the first few cache lines of a block. The hardware follows on from there.
+inline void PrefetchBlock(const void* block, size_t size) {
+  const auto* start = static_cast<const char*>(block);
+  size = size < 256 ? size : 256;
+  for (size_t at = 0; at < size; at += 64) __builtin_prefetch(start + at);
+  if (size != 0) __builtin_prefetch(start + size - 1);
+}
+
 class MemoryPool {
  public:
   MemoryPool() = default;
@@ -83,6 +91,7 @@ class MemoryPool {
   void FreeLarge(const void* block, size_t size);
   void AddRegion(size_t least_size);
   char* Reserve(size_t size);
+  static size_t RoundUpToClass(size_t size, size_t& size_class);
 
   std::array<char*, kLargestExactBlock / 8 + 1 + 8 * kClassDoublings> free_lists_{};
   char* next_ = nullptr;

@@ -24,9 +24,6 @@ class MultisetTable final : private MapTable {
   using MapTable::Scan;
   using MapTable::Write;
 
-  // Announces that the batch will add to these sets.
-  void PrefetchEnds(std::span<KeyEntry* const> sets) const;
-
   // Adds one copy of `row`.
   void Append(KeyEntry* set, std::string_view row);
   // The same, and returns the one member that stands for all copies.

@@ -2,14 +2,16 @@
 // Threading: one thread at a time, which need not be the task's.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "state/key.h"
 #include "state/memory_pool.h"
+#include "state/snapshot_format.h"
 
 namespace millrace {
 
@@ -18,34 +20,33 @@ class Snapshot {
   // Whether no table holds anything.
   bool empty() const;
 
-  // Copies the next bytes of the key group's section, and returns how many: fewer than fit only at
-  // the section's end. Requires: each section is read once, to its end, before the next.
-  size_t Read(uint32_t key_group, std::span<char> to);
+  // The next 1 to `limit` bytes of the key group's section, valid until the next call; or none at
+  // its end. Requires: each section is read to its end before the next.
+  std::string_view Read(uint32_t key_group, size_t limit);
 
  private:
   friend class RecordWriter;
   friend class SnapshotWriter;
 
-  // Records of one table. A record may continue in the next block.
-  struct Block {
-    char* data;
-    uint32_t size;
-    uint32_t table;
+  struct Frame {
+    FrameKind kind;
+    std::string_view payload;
   };
 
-  Snapshot(KeyGroups key_groups, std::string catalog);
+  explicit Snapshot(KeyGroups key_groups);
 
   // Makes `pending_` the section's next piece. False at its end.
   bool Advance(uint32_t key_group);
 
   const KeyGroups key_groups_;
-  const std::string catalog_;
   MemoryPool pool_;
-  std::vector<std::vector<Block>> sections_;
+  std::vector<std::vector<Frame>> sections_;  // Without their closing frames.
 
+  // A section's pieces are its preamble, and then each frame's header, payload and checksum.
   size_t next_piece_ = 0;
   std::string_view pending_;
-  std::string framing_;
+  std::array<uint32_t, 4> framing_{};
+  uint32_t checksum_ = 0;
 };
 
 // Where a section is restored from.

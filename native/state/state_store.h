@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 
 #include "state/snapshot.h"
 #include "state/state_registry.h"
@@ -22,6 +23,11 @@ class StateStore final : public StateRegistry {
   // damaged, newer, or of other tables; the store must then be destroyed.
   // Requires: all tables are declared.
   void RestoreKeyGroup(uint32_t key_group, ByteSource& source);
+
+ private:
+  static std::string Describe(const Table& table);
+  // The table that a snapshot's description stands for.
+  Table& Match(const std::string& description, const RecordReader& in) const;
 };
 
 }  // namespace millrace

@@ -47,7 +47,6 @@ class Table {
   }
   std::string_view ReplaceBlob(char* value, uint32_t blob, std::string_view bytes);
   void RetireBlobs(const char* value);
-  void PrefetchBlobs(const char* value) const;
   void SaveValue(const char* value, RecordWriter& out) const;
   void LoadValue(char* value, RecordReader& in);
 

@@ -34,7 +34,7 @@ class ValueTable final : public KeyedTable {
 
  private:
   std::string_view record_kind() const override { return "value"; }
-  void PrefetchPayload(const KeyEntry* entry, int depth) const override;
+  void PrefetchPayloads(std::span<KeyEntry* const> entries, Access access) const override;
   void SavePayload(const KeyEntry* entry, RecordWriter& out) const override;
   void RestorePayload(KeyEntry* entry, RecordReader& in) override;
 };

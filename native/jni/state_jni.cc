@@ -1,0 +1,91 @@
+// The entry points of millrace.runtime.state.NativeSnapshots.
+
+#include <jni.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "jni/guard.h"
+#include "state/state_store.h"
+
+namespace millrace {
+namespace {
+
+// Reads through a Java object's `boolean fill(int size)`, which fills the start of `buffer`.
+class JavaSource final : public ByteSource {
+ public:
+  JavaSource(JNIEnv* env, jobject source, jbyteArray buffer)
+      : env_(env),
+        source_(source),
+        buffer_(buffer),
+        capacity_(env->GetArrayLength(buffer)),
+        fill_(env->GetMethodID(env->GetObjectClass(source), "fill", "(I)Z")) {
+    CheckJava(env);
+  }
+
+  bool Read(std::span<char> to) override {
+    while (!to.empty()) {
+      const auto size = static_cast<jint>(std::min(to.size(), capacity_));
+      const bool filled = env_->CallBooleanMethod(source_, fill_, size) == JNI_TRUE;
+      CheckJava(env_);
+      if (!filled) return false;
+      env_->GetByteArrayRegion(buffer_, 0, size, reinterpret_cast<jbyte*>(to.data()));
+      to = to.subspan(size);
+    }
+    return true;
+  }
+
+ private:
+  JNIEnv* const env_;
+  jobject source_;
+  jbyteArray buffer_;
+  const size_t capacity_;
+  jmethodID fill_;
+};
+
+}  // namespace
+
+extern "C" {
+
+JNIEXPORT jlong JNICALL Java_millrace_runtime_state_NativeSnapshots_take(JNIEnv* env, jclass,
+                                                                         jlong store) {
+  return Guarded(env, [&]() -> jlong {
+    std::unique_ptr<Snapshot> snapshot = FromHandle<StateStore>(store).TakeSnapshot();
+    return snapshot->empty() ? 0 : ToHandle(snapshot.release());
+  });
+}
+
+JNIEXPORT jint JNICALL Java_millrace_runtime_state_NativeSnapshots_read(JNIEnv* env, jclass,
+                                                                        jlong handle,
+                                                                        jint key_group,
+                                                                        jbyteArray buffer) {
+  return Guarded(env, [&] {
+    auto& snapshot = FromHandle<Snapshot>(handle);
+    const jint capacity = env->GetArrayLength(buffer);
+    jint filled = 0;
+    while (filled < capacity) {
+      const std::string_view piece = snapshot.Read(key_group, capacity - filled);
+      if (piece.empty()) break;
+      const auto size = static_cast<jint>(piece.size());
+      env->SetByteArrayRegion(buffer, filled, size, reinterpret_cast<const jbyte*>(piece.data()));
+      filled += size;
+    }
+    return filled;
+  });
+}
+
+JNIEXPORT void JNICALL Java_millrace_runtime_state_NativeSnapshots_free(JNIEnv*, jclass,
+                                                                        jlong handle) {
+  delete &FromHandle<Snapshot>(handle);
+}
+
+JNIEXPORT void JNICALL Java_millrace_runtime_state_NativeSnapshots_restore(
+    JNIEnv* env, jclass, jlong store, jint key_group, jobject source, jbyteArray buffer) {
+  Guarded(env, [&] {
+    JavaSource bytes(env, source, buffer);
+    FromHandle<StateStore>(store).RestoreKeyGroup(key_group, bytes);
+  });
+}
+
+}  // extern "C"
+}  // namespace millrace
