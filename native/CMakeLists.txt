@@ -55,7 +55,7 @@ if(TARGET GTest::gmock)
 endif()
 
 include(Folders)
-millrace_folder(core Threads::Threads)
+millrace_folder(core Threads::Threads simdjson::simdjson)
 millrace_folder(functions PCRE2::8BIT)
 millrace_folder(expr)
 millrace_folder(state)
