@@ -1,0 +1,105 @@
+#include "formats/json/scanner.h"
+
+#include <simdjson.h>
+
+#include <algorithm>
+
+namespace millrace::json {
+namespace {
+
+static_assert(kScanPadding >= simdjson::SIMDJSON_PADDING);
+
+// At least one digit.
+const char* ScanDigits(const char* at) {
+  if (!IsDigit(*at)) return nullptr;
+  while (IsDigit(*at)) ++at;
+  return at;
+}
+
+// Jackson's table of names confuses an escaped NUL with padding, and reads an escaped surrogate
+// pair differently from version to version.
+bool IsSafeInEscapedName(char c) { return c != 0 && static_cast<unsigned char>(c) < 0xF0; }
+
+}  // namespace
+
+const char* ScanNumber(const char* at) {
+  const char* start = at;
+  if (*at == '-') ++at;
+  at = *at == '0' ? at + 1 : ScanDigits(at);
+  if (at != nullptr && *at == '.') at = ScanDigits(at + 1);
+  if (at != nullptr && (*at == 'e' || *at == 'E')) {
+    const char* exponent = at + (at[1] == '+' || at[1] == '-' ? 2 : 1);
+    at = ScanDigits(exponent);
+    if (at != nullptr && at - exponent > 3) return nullptr;
+  }
+  return at != nullptr && static_cast<size_t>(at - start) <= kMaxNumberBytes ? at : nullptr;
+}
+
+struct Scanner::Unescaper {
+  simdjson::dom::parser parser{kMaxLineBytes};
+};
+
+Scanner::Scanner() : unescaper_(std::make_unique<Unescaper>()) {}
+Scanner::~Scanner() = default;
+
+const char* Scanner::ScanSpecialString(const char* open, const char* special,
+                                       std::string_view& value) {
+  bool escaped = false;
+  const char* close = special;
+  while (*close != '"') {
+    if (*close == '\\') {
+      escaped = true;
+      ++close;
+    }
+    if (static_cast<unsigned char>(*close) < ' ') return nullptr;
+    ++close;
+    while (static_cast<signed char>(*close) < 0) ++close;
+    close = FindSpecialByte(close);
+  }
+  const auto size = static_cast<size_t>(close - open - 1);
+  if (!escaped) {
+    value = {open + 1, size};
+    return simdjson::validate_utf8(value) ? close + 1 : nullptr;
+  }
+  if (unescaper_->parser.parse(open, size + 2, /*realloc_if_needed=*/false).get(value)) {
+    return nullptr;
+  }
+  value = arena_.Copy(value);
+  return close + 1;
+}
+
+const char* Scanner::ScanName(const char* at, std::string_view& name) {
+  const char* end = ScanString(at, name);
+  if (end == nullptr || name.size() > kMaxNameBytes) return nullptr;
+  if (name.data() != at + 1 && !std::ranges::all_of(name, IsSafeInEscapedName)) return nullptr;
+  end = SkipSpace(end);
+  return *end == ':' ? end + 1 : nullptr;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): bounded by kMaxNesting.
+const char* Scanner::SkipValue(const char* at, int nesting) {
+  if (nesting > kMaxNesting) return nullptr;
+  std::string_view text;
+  bool truth = false;
+  switch (*at) {
+    case '"':
+      return ScanString(at, text);
+    case '{':
+      return ScanItems<'{', '}'>(at, [&](const char* member) {
+        const char* value = ScanName(member, text);
+        return value == nullptr ? nullptr : SkipValue(SkipSpace(value), nesting + 1);
+      });
+    case '[':
+      return ScanItems<'[', ']'>(at,
+                                 [&](const char* item) { return SkipValue(item, nesting + 1); });
+    case 'n':
+      return IsNull(at) ? at + 4 : nullptr;
+    case 't':
+    case 'f':
+      return ScanBoolean(at, truth);
+    default:
+      return ScanNumber(at);
+  }
+}
+
+}  // namespace millrace::json

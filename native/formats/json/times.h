@@ -1,0 +1,33 @@
+// Quoted dates and times in their usual spelling: a year of four digits, a day that exists, and
+// seconds with a fraction of one to nine digits or none. The conventions are those of scanner.h.
+// Flink counterpart: TimeFormats.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace millrace::json {
+
+const char* ScanDate(const char* at, int32_t& days);
+
+// Like Flink, drops the fraction.
+const char* ScanTime(const char* at, int32_t& millis);
+
+// Remembers the last minute that it read, since a field's values tend to be close.
+class TimestampScanner {
+ public:
+  // `separator` stands between date and time. `zoned` values end in 'Z'.
+  TimestampScanner(char separator, bool zoned);
+
+  const char* Scan(const char* at, int64_t& millis, int32_t& nanos);
+
+ private:
+  bool ReadMinute(const char* text);
+
+  char separator_;
+  bool zoned_;
+  std::array<char, 16> minute_text_{};
+  int64_t minute_millis_ = 0;
+};
+
+}  // namespace millrace::json
