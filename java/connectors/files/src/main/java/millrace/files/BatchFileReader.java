@@ -1,0 +1,84 @@
+package millrace.files;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.connector.file.src.FileSourceSplit;
+import org.apache.flink.connector.file.src.impl.FileSourceReader;
+import org.apache.flink.connector.file.src.reader.BulkFormat;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.metrics.groups.OperatorIOMetricGroup;
+
+/** Flink's FileSourceReader for a format that makes batches and holds native memory. */
+final class BatchFileReader implements SourceReader<Object, FileSourceSplit> {
+    private final FileSourceReader<Object, FileSourceSplit> stock;
+    private final OperatorIOMetricGroup metrics;
+    private final AutoCloseable nativeMemory;
+
+    private ReaderOutput<Object> target;
+    private RowCountingOutput counting;
+
+    BatchFileReader(
+            SourceReaderContext context,
+            BulkFormat<Object, FileSourceSplit> format,
+            AutoCloseable nativeMemory) {
+        stock = new FileSourceReader<>(context, format, context.getConfiguration());
+        metrics = context.metricGroup().getIOMetricGroup();
+        this.nativeMemory = nativeMemory;
+    }
+
+    @Override
+    public InputStatus pollNext(ReaderOutput<Object> output) throws Exception {
+        if (output != target) {
+            target = output;
+            counting = new RowCountingOutput(output, output, metrics);
+        }
+        return stock.pollNext(counting);
+    }
+
+    @Override
+    public void close() throws Exception {
+        try (nativeMemory) {
+            stock.close();
+        }
+    }
+
+    @Override
+    public void start() {
+        stock.start();
+    }
+
+    @Override
+    public List<FileSourceSplit> snapshotState(long checkpointId) {
+        return stock.snapshotState(checkpointId);
+    }
+
+    @Override
+    public CompletableFuture<Void> isAvailable() {
+        return stock.isAvailable();
+    }
+
+    @Override
+    public void addSplits(List<FileSourceSplit> splits) {
+        stock.addSplits(splits);
+    }
+
+    @Override
+    public void notifyNoMoreSplits() {
+        stock.notifyNoMoreSplits();
+    }
+
+    @Override
+    public void handleSourceEvents(SourceEvent event) {
+        stock.handleSourceEvents(event);
+    }
+
+    @Override
+    public void pauseOrResumeSplits(Collection<String> paused, Collection<String> resumed) {
+        stock.pauseOrResumeSplits(paused, resumed);
+    }
+}
