@@ -8,7 +8,7 @@ from launcher.freshness import exclusive
 from launcher.layout import BUILD, FLINK_HOME, JAR, ROOT
 from launcher.process import announce, run_visibly
 
-DEFAULT = ("launcher", "native", "java")
+DEFAULT = ("launcher", "native", "java", "commands")
 
 
 def run(suites: Sequence[str], presets: Sequence[str]) -> None:
@@ -19,7 +19,7 @@ def run(suites: Sequence[str], presets: Sequence[str]) -> None:
 
 def _launcher(_presets: Sequence[str]) -> None:
     announce("Running the launcher's tests")
-    discover = ["-m", "unittest", "discover", "--pattern=*_test.py"]
+    discover = ["-m", "unittest", "discover", "--top-level-directory=.", "launcher", "*_test.py"]
     run_visibly([sys.executable, *discover], cwd=ROOT / "tools")
 
 
@@ -30,11 +30,25 @@ def _native(presets: Sequence[str]) -> None:
 
 def _java(presets: Sequence[str], *selection: str) -> None:
     with exclusive(BUILD):
-        jar.build_product("dev" if "dev" in presets else "release")
+        jar.build_product(_jar_preset(presets))
         flink.provide()
     announce("Running the Java and SQL tests")
     paths = [f"-Dmillrace.jar={JAR}", f"-Dflink.home={FLINK_HOME}"]
     run_visibly(maven.command("--no-transfer-progress", *paths, *selection, "verify"))
+
+
+def _commands(presets: Sequence[str]) -> None:
+    with exclusive(BUILD):
+        jar.build_product(_jar_preset(presets))
+    announce("Running the examples and the launcher's commands")
+    preset = f"MILLRACE_TEST_PRESET={_jar_preset(presets)}"
+    run_visibly(
+        ["env", preset, sys.executable, "-m", "unittest", "commands_test"], cwd=ROOT / "tools"
+    )
+
+
+def _jar_preset(presets: Sequence[str]) -> str:
+    return "dev" if "dev" in presets else "release"
 
 
 def _long(presets: Sequence[str]) -> None:
@@ -45,5 +59,6 @@ SUITES: dict[str, Callable[[Sequence[str]], None]] = {
     "launcher": _launcher,
     "native": _native,
     "java": _java,
+    "commands": _commands,
     "long": _long,
 }

@@ -1,0 +1,45 @@
+package millrace.cli.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import millrace.cli.nexmark.JsonEventFiles;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs trials on stock Flink, in this JVM. */
+class TrialTest {
+    private static final int EVENTS = 5000;
+    private static final Tables.Events ROWS = new Tables.Events(EVENTS, null);
+
+    @TempDir Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"q10", "q19"})
+    void bothInputsGiveTheSameResult(String query) throws Exception {
+        Path files = new JsonEventFiles(Tables.eventType()).provide(folder, EVENTS, step -> {});
+        Outcome fromJson = run(query, false, new Tables.Events(EVENTS, files.toString()));
+        assertThat(digest(fromJson))
+                .isEqualTo(digest(run(query, false, ROWS)))
+                .matches("[1-9]\\d{3} rows.*");
+    }
+
+    @Test
+    void aJobThatIsNotNativeIsNotMeasuredAsMillrace() throws Exception {
+        assertThat(run("q0", true, ROWS)).isInstanceOf(Outcome.FellBack.class);
+    }
+
+    private Outcome run(String query, boolean mustBeNative, Tables.Events events) throws Exception {
+        Trial.Task task = new Trial.Task(query, mustBeNative, events, events, Map.of());
+        return new Trial(task, Files.createTempDirectory(folder, query)).run();
+    }
+
+    private static String digest(Outcome outcome) {
+        assertThat(outcome).isInstanceOf(Outcome.Measured.class);
+        return ((Outcome.Measured) outcome).digest();
+    }
+}

@@ -1,0 +1,89 @@
+"""Runs ./millrace as a user would, from another folder, with the real jar."""
+
+import os
+import re
+import signal
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from launcher.layout import ROOT
+
+_PRESET = os.environ.get("MILLRACE_TEST_PRESET", "release")
+_RUN = [str(ROOT / "millrace"), "run", f"--preset={_PRESET}"]
+
+
+class CommandsTest(unittest.TestCase):
+    def setUp(self) -> None:
+        temporary = tempfile.TemporaryDirectory(prefix="with spacé ")
+        self.addCleanup(temporary.cleanup)
+        self.folder = Path(temporary.name)
+
+    def launch(self, *command: str, status: int = 0) -> "subprocess.CompletedProcess[str]":
+        result = subprocess.run(
+            command, cwd=self.folder, capture_output=True, encoding="utf-8", check=False
+        )
+        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        return result
+
+    def example(self, name: str, *options: str) -> str:
+        return self.launch(*_RUN, *options, str(ROOT / "examples" / name)).stdout
+
+    def test_examples_run_natively_with_stock_results(self) -> None:
+        for name in ("auctions.sql", "leaderboard.sql"):
+            with self.subTest(name):
+                ours, stock = self.example(name), self.example(name, "-Dmillrace.enabled=false")
+                self.assertEqual(ours.count("runs natively."), 2, ours)
+                self.assertEqual(stock.count("runs on stock Flink"), 2, stock)
+                self.assertGreater(len(final_rows(stock)), 5)
+                self.assertEqual(final_rows(ours), final_rows(stock))
+
+    def test_explain_gives_the_verdict(self) -> None:
+        self.assertRegex(self.example("explain.sql"), r"== Millrace ==\s+native")
+
+    def test_a_mistyped_option_gets_one_message(self) -> None:
+        (self.folder / "a.sql").write_text("SET 'millrace.fallback' = 'qeury';\nSELECT 1;")
+        err = self.launch(*_RUN, "a.sql", status=1).stderr
+        self.assertRegex(err, r"millrace: .*a\.sql:\d: .*millrace\.fallback")
+        self.assertIn("qeury", err)
+        self.assertNotIn("\tat ", err)
+
+    def test_rows_stream_until_ctrl_c(self) -> None:
+        (self.folder / "a.sql").write_text(
+            "CREATE TABLE t (n INT) WITH ('connector' = 'datagen', 'rows-per-second' = '10');"
+            "SELECT 'tick', n FROM t"
+        )
+        with subprocess.Popen(
+            [*_RUN, str(self.folder / "a.sql")],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            # A test run in the background inherits an ignored SIGINT.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+        ) as job:
+            assert job.stdout is not None
+            self.assertTrue(any("tick" in line for line in job.stdout))
+            job.send_signal(signal.SIGINT)
+            rest = job.stdout.read()
+        self.assertEqual(job.returncode, 130)
+        self.assertRegex(rest, r"\A([|+].*\n)+\Z")
+
+    @unittest.skipUnless(_PRESET == "release", "the benchmark always builds the release preset")
+    def test_the_benchmark_compares_the_engines(self) -> None:
+        bench = ["bench", "--queries=q4", "--input=json", "--events=10k"]
+        self.assertIn("stateful (1 counted)", self.launch(str(ROOT / "millrace"), *bench).stdout)
+
+
+def final_rows(output: str) -> list[list[str]]:
+    """The rows that printed tables end with. A changelog's steps depend on how its inputs race."""
+    rows: list[list[str]] = []
+    for rule_above, cells in re.findall(r"^(\+.*\n)?\|(.*)\|$", output, re.MULTILINE):
+        row = [cell.strip() for cell in cells.split("|")]
+        if rule_above and all(re.fullmatch(r"[a-z_]+", cell) for cell in row):
+            continue
+        if row[0] in ("-U", "-D"):
+            rows.remove(row[1:])
+        else:
+            rows.append(row[1:] if row[0] in ("+I", "+U") else row)
+    return sorted(rows)

@@ -1,0 +1,39 @@
+import argparse
+import contextlib
+import io
+import unittest
+
+from launcher import main
+
+
+class CommandLineTest(unittest.TestCase):
+    def refusal(self, *argv: str) -> str:
+        """The message of a command line that must fail before it builds anything."""
+        with contextlib.redirect_stderr(io.StringIO()) as err:
+            try:
+                status: object = main.main(argv)
+            except SystemExit as end:
+                status = end.code
+        self.assertIn(status, (1, 2))
+        return err.getvalue()
+
+    def test_a_script_must_be_a_file(self) -> None:
+        self.assertEqual(self.refusal("run", "a b.sql"), "millrace: a b.sql: no such file.\n")
+        self.assertEqual(self.refusal("run", "/"), "millrace: / is a folder, not a SQL script.\n")
+
+    def test_mistakes_are_named(self) -> None:
+        self.assertIn("'a' is not of the form key=value", self.refusal("run", "-Da", "x.sql"))
+        self.assertIn("'q6' is not among q0, q1", self.refusal("bench", "--queries=q6"))
+        self.assertIn("'jav' is not one of", self.refusal("test", "jav"))
+
+    def test_queries_are_names_and_ranges(self) -> None:
+        self.assertEqual(main.parse_queries("q9, 4-q7,q5"), ["q9", "q4", "q5", "q7"])
+        self.assertEqual(len(main.parse_queries("all")), 23)
+        for text in ("", "q5-q4", "q1-", "q1-q2-q3"):
+            self.assertRaises(argparse.ArgumentTypeError, main.parse_queries, text)
+
+    def test_counts_take_suffixes(self) -> None:
+        counts = [main.parse_count(text) for text in ("7", "1_500", "20k", "5M")]
+        self.assertEqual(counts, [7, 1500, 20_000, 5_000_000])
+        for text in ("0", "-1", "1.5M", "2G", "1001M"):
+            self.assertRaises(argparse.ArgumentTypeError, main.parse_count, text)
