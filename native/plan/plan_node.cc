@@ -3,6 +3,8 @@
 #include <map>
 #include <string_view>
 
+#include "plan/aggregate_planners.h"
+
 namespace millrace {
 namespace {
 
@@ -14,6 +16,10 @@ const std::map<std::string_view, Planner>& Planners() {
       // Stateless.
 
       // Aggregation.
+      {"stream-exec-group-aggregate_1", PlanGroupAggregate},
+      {"stream-exec-window-aggregate_1", PlanWindowAggregate},
+      {"stream-exec-local-window-aggregate_1", PlanLocalWindowAggregate},
+      {"stream-exec-global-window-aggregate_1", PlanGlobalWindowAggregate},
 
       // Joins and ranking.
 

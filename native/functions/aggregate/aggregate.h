@@ -1,0 +1,83 @@
+// One aggregate function over the groups that a batch touches.
+//
+// Between batches an accumulator is a few fields of Flink's accumulator row. For a batch, the
+// caller numbers the groups, loads their fields, applies the rows in one typed loop, and saves the
+// fields again. Strings are never copied: they point into the loaded fields or into the input.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/arena.h"
+#include "core/column.h"
+#include "core/type.h"
+
+namespace millrace {
+
+// How often each argument value occurs in each group: a MapView in Flink. Calls name a row of the
+// input, and never an earlier row than the call before.
+class ValueCounts {
+ public:
+  struct Values {
+    Column column;
+    uint32_t size = 0;
+  };
+
+  virtual ~ValueCounts() = default;
+
+  // Changes the count of the row's value in the row's group, and returns the result.
+  virtual int64_t Add(uint32_t row, int64_t amount) = 0;
+  // The values in the row's group whose count is not zero. The column lasts until the next
+  // call, and the bytes of its strings as long as the batch.
+  virtual Values List(uint32_t row) = 0;
+};
+
+struct AggregateInput {
+  std::span<const uint32_t> groups;  // Of each row.
+  // 1 to accumulate a row, -1 to retract it, 0 to skip it. Always 0 where the argument is NULL.
+  const int8_t* signs = nullptr;
+  Column argument;
+  ValueCounts* counts = nullptr;  // For an aggregate with a view.
+};
+
+// Asks for the result after every row. They come as one column: a result per row, and then
+// each group's result before the input.
+struct ResultTrace {
+  const uint32_t* previous = nullptr;  // For each row, where its group's result before it is.
+  // Unless nullptr, set to 1 for each row whose result Flink's equaliser tells from that one.
+  uint8_t* changed = nullptr;
+};
+
+class Aggregate {
+ public:
+  virtual ~Aggregate() = default;
+
+  // Makes this many empty accumulators, which replace all others and live in `arena`.
+  virtual void Start(uint32_t group_count, Arena& arena) = 0;
+  // Row i of `fields` replaces, or is merged into, the accumulator of `groups[i]`.
+  virtual void Load(const Column* fields, Selection groups) = 0;
+  virtual void Merge(const Column* fields, Selection groups) = 0;
+  virtual void Update(const AggregateInput& input) = 0;
+  virtual Column UpdateAndTrace(const AggregateInput& input, ResultTrace trace, Arena& arena) = 0;
+  // A row for each of `groups`.
+  virtual void Save(Selection groups, Column* fields, Arena& arena) const = 0;
+  virtual Column Results(Selection groups, Arena& arena) const = 0;
+};
+
+struct AggregateFunction {
+  std::unique_ptr<Aggregate> aggregate;  // Or nullptr: there is no such function.
+  std::vector<Type> fields;              // Of the accumulator.
+  // Needs AggregateInput::counts, and cannot merge. Flink nests such a function's fields in one
+  // structured field, followed by the view.
+  bool has_view = false;
+  bool reads_values = true;  // Otherwise only whether the argument is NULL.
+};
+
+// By its name in SQL. `argument` is nullptr for COUNT(*). A MIN or MAX that is not `retracting`
+// ignores retractions: the planner picks one where they cannot change the result.
+AggregateFunction FindAggregate(std::string_view name, const Type* argument, bool retracting);
+
+}  // namespace millrace

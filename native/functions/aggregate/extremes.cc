@@ -1,0 +1,121 @@
+// MIN and MAX. Flink counterparts: {Min,Max}AggFunction and {Min,Max}WithRetractAggFunction.
+#include <cmath>
+#include <concepts>
+#include <limits>
+
+#include "functions/aggregate/adapter.h"
+#include "functions/aggregate/families.h"
+
+namespace millrace::aggregate {
+namespace {
+
+// Replaces only on a strict comparison, so a first NaN stays and a later one is ignored.
+template <typename T, Extreme kWhich>
+struct RunningExtreme {
+  std::optional<T> best;
+
+  auto Fields() { return std::tie(best); }
+  void Accumulate(T value) {
+    if (!best || (kWhich == Extreme::kMax ? value > *best : value < *best)) best = value;
+  }
+  void Merge(const RunningExtreme& other) {
+    if (other.best) Accumulate(*other.best);
+  }
+  std::optional<T> Result() const { return best; }
+};
+
+// The order of Java's compareTo: NaN is the greatest, and -0.0 is below 0.0.
+template <typename T>
+bool Precedes(T left, T right) {
+  if constexpr (std::floating_point<T>) {
+    if (std::isnan(left) || std::isnan(right)) return !std::isnan(left);
+    if (left == right) return std::signbit(left) && !std::signbit(right);
+  }
+  return left < right;
+}
+
+template <typename T>
+struct RetractingExtreme {
+  Extreme which;
+  std::optional<T> best = std::nullopt;
+  int64_t present = 0;  // How many values have a positive count.
+
+  auto Fields() { return std::tie(best, present); }
+  void Apply(int sign, T value, ValueCounts& counts, uint32_t row) {
+    const int64_t count = counts.Add(row, sign);
+    if (sign > 0) {
+      if (present == 0 || !best || Beats(value, *best)) best = value;
+      if (count == 1) ++present;
+    } else if (count == 0) {
+      if (--present == 0) {
+        best.reset();
+      } else if (best && !Precedes(value, *best) && !Precedes(*best, value)) {
+        Rescan(counts, row);
+      }
+    }
+  }
+  std::optional<T> Result() const { return present > 0 ? best : std::nullopt; }
+
+  bool Beats(T value, T other) const {
+    return which == Extreme::kMax ? Precedes(other, value) : Precedes(value, other);
+  }
+
+  // As in Flink, a value that was retracted before it was added takes part.
+  void Rescan(ValueCounts& counts, uint32_t row) {
+    const ValueCounts::Values values = counts.List(row);
+    best.reset();
+    for (uint32_t i = 0; i < values.size; ++i) {
+      const T value = Cells<T>::Get(values.column, i);
+      if (!best || Beats(value, *best)) best = value;
+    }
+    if (!best) present = 0;
+  }
+};
+
+template <typename T>
+AggregateFunction Make(Extreme which, Type type, bool retracting) {
+  type.nullable = true;
+  if (retracting) {
+    AggregateFunction function =
+        Adapt<T>(RetractingExtreme<T>{which}, {type, Type::Of(TypeId::kBigInt)});
+    function.has_view = true;
+    return function;
+  }
+  if (type.is_text()) type = Type::Of(TypeId::kVarchar, std::numeric_limits<int>::max());
+  return which == Extreme::kMax ? Adapt<T>(RunningExtreme<T, Extreme::kMax>(), {type})
+                                : Adapt<T>(RunningExtreme<T, Extreme::kMin>(), {type});
+}
+
+}  // namespace
+
+AggregateFunction MakeExtreme(Extreme which, const Type& argument, bool retracting) {
+  switch (argument.id) {
+    case TypeId::kBoolean:
+    case TypeId::kTinyInt:
+      return Make<int8_t>(which, argument, retracting);
+    case TypeId::kSmallInt:
+      return Make<int16_t>(which, argument, retracting);
+    case TypeId::kInt:
+    case TypeId::kDate:
+    case TypeId::kTime:
+      return Make<int32_t>(which, argument, retracting);
+    case TypeId::kBigInt:
+    case TypeId::kDecimal:
+    case TypeId::kTimestamp:
+    case TypeId::kTimestampLtz:
+      if (argument.stores_nanos()) return Make<PreciseTime>(which, argument, retracting);
+      if (argument.layout() == Layout::kBits128) return Make<Int128>(which, argument, retracting);
+      return Make<int64_t>(which, argument, retracting);
+    case TypeId::kFloat:
+      return Make<float>(which, argument, retracting);
+    case TypeId::kDouble:
+      return Make<double>(which, argument, retracting);
+    case TypeId::kChar:
+    case TypeId::kVarchar:
+      return Make<std::string_view>(which, argument, retracting);
+    default:
+      return {};
+  }
+}
+
+}  // namespace millrace::aggregate

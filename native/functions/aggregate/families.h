@@ -1,0 +1,16 @@
+// The families of aggregate functions, one to a file. FindAggregate picks among them.
+#pragma once
+
+#include "functions/aggregate/aggregate.h"
+
+namespace millrace::aggregate {
+
+AggregateFunction MakeCount();
+AggregateFunction MakeSum(const Type& argument, bool retracting);
+AggregateFunction MakeSumOrZero(const Type& argument);
+AggregateFunction MakeAverage(const Type& argument);
+
+enum class Extreme : uint8_t { kMin, kMax };
+AggregateFunction MakeExtreme(Extreme which, const Type& argument, bool retracting);
+
+}  // namespace millrace::aggregate

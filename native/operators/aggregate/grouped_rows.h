@@ -1,0 +1,54 @@
+// The rows of a batch, with their groups numbered from 0 so that accumulators can lie in arrays.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/arena.h"
+#include "core/batch.h"
+#include "state/key.h"
+
+namespace millrace {
+
+struct GroupedRows {
+  const Column* columns = nullptr;
+  std::span<const uint32_t> groups;  // Of each row.
+  const int8_t* signs = nullptr;     // 1 to accumulate a row, -1 to retract it, 0 to skip it.
+
+  // Where each group's views are stored. There are no namespaces outside windows.
+  std::span<const Key> keys = {};
+  std::span<const int64_t> namespaces = {};
+  // The rows that leave their group empty, in order. Later rows of that key are another group's.
+  Selection last_rows = {};
+};
+
+// The distinct handles of a batch, numbered in the order of their first rows.
+struct Numbering {
+  template <typename Handle>
+  static Numbering Of(std::span<Handle*> handles, Arena& arena) {
+    return OfAddresses({reinterpret_cast<const void* const*>(handles.data()), handles.size()},
+                       arena);
+  }
+  static Numbering OfAddresses(std::span<const void* const> handles, Arena& arena);
+
+  uint32_t count() const { return static_cast<uint32_t>(first_rows.size()); }
+
+  std::span<uint32_t> numbers;  // Of each row.
+  Selection first_rows;         // Of each number.
+};
+
+template <typename T>
+std::span<std::remove_const_t<T>> Pick(std::span<T> values, Selection rows, Arena& arena) {
+  auto* picked = arena.Allocate<std::remove_const_t<T>>(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) picked[i] = values[rows[i]];
+  return {picked, rows.size()};
+}
+
+// GroupedRows::signs by the rows' kinds.
+int8_t* SignsOf(const Batch& batch, Arena& arena);
+
+// Fails as Flink does when a retraction reaches aggregates that were planned for insertions.
+[[noreturn]] void FailOnRetraction();
+void RejectRetractions(const Batch& batch);
+
+}  // namespace millrace

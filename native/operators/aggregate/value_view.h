@@ -1,0 +1,61 @@
+// The values of one input field that each group has seen. Flink counterpart: the state-backed
+// MapView of a DISTINCT aggregate or of a retracting MIN or MAX.
+// State: (key, namespace, value) -> longs. Flink also notes a NULL value under DISTINCT; no
+// built-in aggregate reads that, so we leave it out.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "functions/aggregate/aggregate.h"
+#include "operators/aggregate/grouped_rows.h"
+#include "state/state_registry.h"
+
+namespace millrace {
+
+class ValueView final : public ValueCounts {
+ public:
+  struct Options {
+    std::string name;  // Of Flink's state.
+    int field = 0;
+    Type type;
+    uint32_t users = 1;  // How many aggregates share the view.
+    // Holds a count for each of them. Otherwise a bit, which cannot be retracted.
+    bool counts = true;
+  };
+
+  explicit ValueView(Options options);
+
+  void Declare(StateRegistry& state, const Type& key, bool has_namespace);
+
+  // The calls about rows come between these two. `rows` must last until End.
+  void Begin(const GroupedRows& rows, Arena& arena);
+  void End();
+
+  // Given each user's signs, zeroes all but those that make a value appear or disappear.
+  void KeepDistinct(std::span<int8_t* const> signs);
+
+  int64_t Add(uint32_t row, int64_t amount) override;
+  Values List(uint32_t row) override;
+
+  void Clear(std::span<const Key> keys, std::span<const int64_t> namespaces, Arena& arena);
+
+ private:
+  uint32_t word_count() const;
+  // Clears the views of the groups that ended before `row`.
+  void CatchUp(uint32_t row);
+  void KeepFirstSightings(std::span<int8_t* const> signs);
+  void KeepZeroCrossings(std::span<int8_t* const> signs);
+
+  const Options options_;
+  const Type value_row_;
+  MapTable* table_ = nullptr;
+
+  std::span<KeyEntry*> maps_;  // Of each row.
+  std::span<Key> values_;
+  Selection last_rows_;
+  Arena list_arena_;
+};
+
+}  // namespace millrace

@@ -1,0 +1,327 @@
+#include "operators/aggregate/window_aggregate.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "operators/aggregate/held_rows.h"
+#include "operators/aggregate/slice_buffer.h"
+
+namespace millrace {
+namespace {
+
+constexpr int64_t kNoWatermark = std::numeric_limits<int64_t>::min();
+constexpr std::string_view kLateRowCounter = "numLateRecordsDropped";
+
+// Lateness, timers and firing. The subclasses differ in how rows reach the state.
+class KeyedWindows : public Operator {
+ public:
+  KeyedWindows(WindowAggregateOptions options, Accumulators accumulators)
+      : options_(std::move(options)),
+        slicing_(options_.slicing),
+        key_type_(options_.input.Project(options_.grouping)),
+        accumulators_(std::move(accumulators)),
+        schedule_(slicing_, kNoWatermark) {}
+
+  void DeclareState(StateRegistry& state) final {
+    state_ = &state;
+    table_ = &accumulators_.Declare(state, "window-aggs", key_type_, true);
+    const TimeDomain domain =
+        slicing_.is_event_time() ? TimeDomain::kEventTime : TimeDomain::kProcessingTime;
+    timers_ = &state.AddTimers("window-timers", domain, key_type_, true);
+  }
+
+  void Open(Output& out) final {
+    watermark_ = out.host().CurrentWatermark();
+    out.host().Count(kLateRowCounter, 0);
+  }
+
+  void Process(int /*input*/, const Batch& batch, Output& out) final {
+    arena_.Reset();
+    const std::span<int64_t> slices = slicing_.Assign(batch, out.host(), arena_);
+    const Selection kept = AdmitLateRows(batch, slices);
+    if (kept.size() == batch.size) {
+      Add(batch, slices);
+    } else {
+      out.host().Count(kLateRowCounter, static_cast<int64_t>(batch.size - kept.size()));
+      if (!kept.empty()) Add(batch.Gather(kept, arena_), Pick(slices, kept, arena_));
+    }
+    state_->EndBatch();
+  }
+
+  void AdvanceWatermark(int64_t time, Output& out) final {
+    if (time > watermark_ && slicing_.is_event_time()) {
+      if (schedule_.Advance(time)) Flush();
+      FireUpTo(time, out);
+    }
+    watermark_ = std::max(watermark_, time);
+    out.EmitWatermark(watermark_);
+  }
+
+  std::optional<int64_t> NextClockTime() const final {
+    return slicing_.is_event_time() ? std::nullopt : timers_->NextTime();
+  }
+
+  void AdvanceClock(int64_t time, Output& out) final {
+    if (!slicing_.is_event_time()) FireUpTo(time, out);
+  }
+
+  void PrepareSnapshot(Output& /*out*/) final { Flush(); }
+
+ protected:
+  std::span<Key> KeysOf(const Batch& batch) {
+    return EncodeKeys(key_type_, batch.Project(options_.grouping, arena_), batch.size, arena_);
+  }
+
+  // Starts an accumulator for each entry, from what it holds.
+  void Load(std::span<KeyEntry* const> entries) {
+    accumulators_.Start(static_cast<uint32_t>(entries.size()), arena_);
+    accumulators_.Load(ReadAccumulatorRows(*table_, entries, arena_), arena_);
+  }
+
+  void Store(std::span<KeyEntry* const> entries) {
+    const Selection groups = AllRows(static_cast<uint32_t>(entries.size()));
+    WriteAccumulatorRows(*table_, entries, accumulators_.Encode(groups, arena_));
+  }
+
+  // For the slices whose own window is still to fire.
+  void SetTimers(std::span<const Key> keys, std::span<const int64_t> slices) {
+    for (size_t i = 0; i < keys.size(); ++i) {
+      if (!HasFired(slices[i])) SetTimer(keys[i], slices[i]);
+    }
+  }
+
+  void Flush() {
+    MoveBufferToState();
+    schedule_.NoteFlushed();
+  }
+
+  const WindowAggregateOptions options_;
+  const Slicing slicing_;
+  const Type key_type_;
+  Accumulators accumulators_;
+  FlushSchedule schedule_;
+  StateRegistry* state_ = nullptr;
+  ValueTable* table_ = nullptr;
+  Arena arena_;
+
+ private:
+  virtual void Add(const Batch& batch, std::span<const int64_t> slices) = 0;
+  virtual void MoveBufferToState() = 0;
+
+  bool HasFired(int64_t window) const {
+    return slicing_.is_event_time() && slicing_.HasFired(window, watermark_);
+  }
+
+  void SetTimer(const Key& key, int64_t window) {
+    timers_->Register(key, window, slicing_.FiringTime(window));
+  }
+
+  // The rows that have a window left. Those that missed some get a timer for the first that they
+  // did not miss, and the slice in which it will look for them.
+  Selection AdmitLateRows(const Batch& batch, std::span<int64_t> slices) {
+    if (!HasFired(std::ranges::min(slices))) return AllRows(batch.size);
+    const std::span<Key> keys = KeysOf(batch);
+    auto* kept = arena_.Allocate<uint32_t>(batch.size);
+    size_t count = 0;
+    for (uint32_t row = 0; row < batch.size; ++row) {
+      if (int64_t window = slices[row]; HasFired(window)) {
+        if (HasFired(slicing_.LastWindow(window))) continue;
+        if (slicing_.shape == Slicing::Shape::kCumulate) slices[row] = slicing_.FirstSlice(window);
+        while (HasFired(window)) window = slicing_.Next(window);
+        SetTimer(keys[row], window);
+      }
+      kept[count++] = row;
+    }
+    return {kept, count};
+  }
+
+  void FireUpTo(int64_t time, Output& out) {
+    while (true) {
+      arena_.Reset();
+      const DueTimers due = timers_->PopDue(time, options_.batch_size, arena_);
+      if (due.keys.empty()) break;
+      const int64_t window = due.namespaces[0];
+      const Selection groups = !slicing_.shares_slices() ? CloseAlone(due)
+                               : slicing_.shape == Slicing::Shape::kHop
+                                   ? CloseHopping(due.keys, window)
+                                   : CloseCumulating(due.keys, window);
+      if (!groups.empty()) EmitResults(Pick(due.keys, groups, arena_), groups, window, out);
+      state_->EndBatch();
+    }
+  }
+
+  // Each of these leaves the window's accumulators for the keys, removes what no later window
+  // reads, and returns the keys that have a result.
+  Selection CloseAlone(const DueTimers& due) {
+    const std::span<KeyEntry*> entries = table_->Find(due.keys, due.namespaces, arena_);
+    Load(entries);
+    Remove(entries);
+    accumulators_.ClearViews(due.keys, due.namespaces, arena_);
+    return NotEmpty(due.keys);
+  }
+
+  Selection CloseHopping(std::span<const Key> keys, int64_t window) {
+    accumulators_.Start(static_cast<uint32_t>(keys.size()), arena_);
+    const int64_t first = slicing_.FirstSlice(window);
+    for (int64_t slice = window; slice != first; slice = slicing_.Previous(slice)) {
+      MergeSlice(keys, slice);
+    }
+    Remove(MergeSlice(keys, first));
+    const Selection groups = NotEmpty(keys);
+    for (const uint32_t group : groups) SetTimer(keys[group], slicing_.Next(window));
+    return groups;
+  }
+
+  // The first slice gathers all that have fired.
+  Selection CloseCumulating(std::span<const Key> keys, int64_t window) {
+    const int64_t first = slicing_.FirstSlice(window);
+    const std::span<KeyEntry*> entries =
+        table_->Probe(keys, Repeat(first, keys.size(), arena_), arena_);
+    Load(entries);
+    if (window != first) Remove(MergeSlice(keys, window));
+    if (window == slicing_.LastWindow(window)) {
+      Remove(entries);
+    } else {
+      Store(entries);
+      for (const Key& key : keys) SetTimer(key, slicing_.Next(window));
+    }
+    return NotEmpty(keys);
+  }
+
+  // Returns the slice's entries, which last until the next call.
+  std::span<KeyEntry*> MergeSlice(std::span<const Key> keys, int64_t slice) {
+    slice_arena_.Reset();
+    const std::span<KeyEntry*> entries =
+        table_->Find(keys, Repeat(slice, keys.size(), slice_arena_), slice_arena_);
+    accumulators_.Merge(ReadAccumulatorRows(*table_, entries, slice_arena_), slice_arena_);
+    return entries;
+  }
+
+  void Remove(std::span<KeyEntry* const> entries) {
+    for (KeyEntry* entry : entries) {
+      if (table_->Has(entry)) table_->Remove(entry);
+    }
+  }
+
+  Selection NotEmpty(std::span<const Key> keys) {
+    return accumulators_.NotEmpty(AllRows(static_cast<uint32_t>(keys.size())), arena_);
+  }
+
+  void EmitResults(std::span<const Key> keys, Selection groups, int64_t window, Output& out) {
+    const size_t arity =
+        options_.grouping.size() + accumulators_.result_count() + options_.properties.size();
+    auto* columns = arena_.Allocate<Column>(arity);
+    Column* next = std::ranges::copy(DecodeKeys(key_type_, keys, arena_), columns).out;
+    accumulators_.Results(groups, next, arena_);
+    next += accumulators_.result_count();
+    for (const WindowProperty property : options_.properties) {
+      *next++ = PropertyColumn(property, window, keys.size());
+    }
+    out.Emit(Batch::Of({columns, arity}, static_cast<uint32_t>(keys.size())));
+  }
+
+  Column PropertyColumn(WindowProperty property, int64_t window, size_t size) {
+    if (property == WindowProperty::kProctime) {
+      return Column::Absent(Type::Of(TypeId::kTimestampLtz), arena_);
+    }
+    const int64_t time = property == WindowProperty::kStart ? slicing_.WindowStart(window)
+                         : property == WindowProperty::kEnd ? window
+                                                            : slicing_.FiringTime(window);
+    return {.values = Repeat(time, size, arena_).data(), .layout = Layout::kBits64};
+  }
+
+  static std::span<int64_t> Repeat(int64_t time, size_t count, Arena& arena) {
+    const std::span times(arena.Allocate<int64_t>(count), count);
+    std::ranges::fill(times, time);
+    return times;
+  }
+
+  TimerTable* timers_ = nullptr;
+  int64_t watermark_ = kNoWatermark;
+  Arena slice_arena_;
+};
+
+// Flink adds buffered rows to the stored accumulator one by one. So the buffer shows only where it
+// is flushed too late, and elsewhere rows go straight to the state.
+class WindowAggregate final : public KeyedWindows {
+ public:
+  using KeyedWindows::KeyedWindows;
+
+ private:
+  void Add(const Batch& batch, std::span<const int64_t> slices) override {
+    if (!options_.retracts) RejectRetractions(batch);
+    if (schedule_.is_punctual()) return AddToState(batch, slices);
+    held_.Add(batch, slices, arena_);
+    schedule_.NoteBuffered(slices);
+    if (held_.is_full()) Flush();
+  }
+
+  void MoveBufferToState() override {
+    held_.Drain(options_.batch_size, arena_, [&](const Batch& batch, auto slices) {
+      AddToState(batch, slices);
+      state_->EndBatch();
+    });
+  }
+
+  void AddToState(const Batch& batch, std::span<const int64_t> slices) {
+    const std::span<Key> keys = KeysOf(batch);
+    const std::span<KeyEntry*> row_entries = table_->Probe(keys, slices, arena_);
+    const Numbering numbering = Numbering::Of(row_entries, arena_);
+    const std::span<KeyEntry*> entries = Pick(row_entries, numbering.first_rows, arena_);
+    const GroupedRows rows{.columns = batch.columns,
+                           .groups = numbering.numbers,
+                           .signs = SignsOf(batch, arena_),
+                           .keys = Pick(keys, numbering.first_rows, arena_),
+                           .namespaces = Pick(slices, numbering.first_rows, arena_)};
+    Load(entries);
+    accumulators_.Update(rows, arena_);
+    Store(entries);
+    SetTimers(rows.keys, rows.namespaces);
+  }
+
+  HeldRows held_{options_.input};
+};
+
+// As in Flink, the partial accumulators since the last flush are merged with each other before they
+// are merged into the state. Sums of floats depend on that.
+class GlobalWindowAggregate final : public KeyedWindows {
+ public:
+  using KeyedWindows::KeyedWindows;
+
+ private:
+  void Add(const Batch& batch, std::span<const int64_t> slices) override {
+    buffer_.Update(KeysOf(batch), slices, accumulators_, arena_, [&](Selection groups) {
+      accumulators_.Merge(batch.columns + options_.grouping.size(), groups);
+    });
+    schedule_.NoteBuffered(slices);
+    if (buffer_.is_full()) Flush();
+  }
+
+  void MoveBufferToState() override {
+    buffer_.Drain(options_.batch_size, arena_, [&](const SliceBuffer::Contents& contents) {
+      const std::span<KeyEntry*> entries = table_->Probe(contents.keys, contents.slices, arena_);
+      Load(entries);
+      accumulators_.Merge(contents.rows, arena_);
+      Store(entries);
+      SetTimers(contents.keys, contents.slices);
+      state_->EndBatch();
+    });
+  }
+
+  SliceBuffer buffer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Operator> MakeWindowAggregate(WindowAggregateOptions options,
+                                              Accumulators accumulators) {
+  return std::make_unique<WindowAggregate>(std::move(options), std::move(accumulators));
+}
+
+std::unique_ptr<Operator> MakeGlobalWindowAggregate(WindowAggregateOptions options,
+                                                    Accumulators accumulators) {
+  return std::make_unique<GlobalWindowAggregate>(std::move(options), std::move(accumulators));
+}
+
+}  // namespace millrace

@@ -1,0 +1,20 @@
+// What the planners of all aggregating nodes share.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "operators/aggregate/accumulators.h"
+#include "plan/plan_node.h"
+
+namespace millrace {
+
+// For a node's "aggCalls" over `input`. `retracting` says of each whether it must handle
+// retractions.
+Refusable<Accumulators> PlanAccumulators(const Json& calls, const Type& input,
+                                         const std::vector<bool>& retracting, bool count_rows);
+
+// What the accumulators read, and the key.
+Demand AggregationDemand(const Accumulators& accumulators, std::span<const int> grouping);
+
+}  // namespace millrace

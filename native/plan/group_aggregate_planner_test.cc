@@ -1,0 +1,124 @@
+#include <gmock/gmock.h>
+
+#include <map>
+
+#include "core/errors.h"
+#include "plan/testing/aggregate_model.h"
+#include "plan/testing/aggregation.h"
+
+namespace millrace {
+namespace {
+
+AggregationSpec ByKey(const std::string& name, const std::string& type, bool retracts) {
+  return {.input = {"VARCHAR", type},
+          .grouping = {0},
+          .calls = {{name, 1}},
+          .output = {"VARCHAR", type},
+          .retracts = retracts};
+}
+
+TEST(GroupAggregateTest, EmitsEachRowsChangeWithItsTimestamp) {
+  Aggregation sum(ByKey("SUM", "INTEGER", true));
+  EXPECT_EQ(sum.Feed({"-D 'a', 9 @1", "'a', 1 @2", "'a', 0 @3", "+U 'a', 2", "-U 'a', 0 @5",
+                      "-D 'a', 2 @6", "-D 'a', 1 @7", "-D 'a', 1 @8"}),
+            Lines({"+I 'a', 1 @2", "-U 'a', 1", "+U 'a', 3", "-U 'a', 3 @6", "+U 'a', 1 @6",
+                   "-D 'a', 1 @7"}));
+  EXPECT_TRUE(sum.StateIsEmpty());
+}
+
+TEST(GroupAggregateTest, JudgesFloatsAsJavaDoes) {
+  EXPECT_EQ(Aggregation(ByKey("SUM", "DOUBLE", false))
+                .Feed({"'a', -0.0", "'a', 0.0", "'a', nan", "'a', NULL"}),
+            Lines({"+I 'a', -0", "-U 'a', 0", "+U 'a', nan", "-U 'a', nan", "+U 'a', nan"}));
+}
+
+TEST(GroupAggregateTest, AnEndedGroupForgetsItsViews) {
+  const Lines rows = {"'a', 5", "-D 'a', 7", "'a', 1", "'a', 2", "-D 'a', 2"};
+  for (const size_t cut : {1, 5}) {
+    EXPECT_EQ(Aggregation(ByKey("MAX", "INTEGER", true)).Feed(rows, cut).back(), "+U 'a', 1");
+  }
+}
+
+TEST(GroupAggregateTest, FailsOnAnUnplannedRetractionAfterTheRowsBeforeIt) {
+  Aggregation sum(ByKey("SUM", "INTEGER", false));
+  EXPECT_THROW(sum.Feed({"-D 'b', 1", "'a', 1", "-D 'a', 1", "'c', 1"}), UserError);
+  EXPECT_EQ(sum.output().Take(), Lines({"+I 'a', 1"}));
+}
+
+TEST(GroupAggregateTest, ReadsAndWritesOnlyWhatIsNeeded) {
+  const AggregationSpec spec{.input = {"INTEGER", "VARCHAR", "VARCHAR", "BOOLEAN"},
+                             .grouping = {0},
+                             .calls = {{"COUNT", 2, 3}},
+                             .output = {"INTEGER", "BIGINT"},
+                             .demand = Demand::OfField(1)};
+  EXPECT_EQ(Planned(spec).input_demands[0].ToJson(), "[true,false,[],true]");
+  EXPECT_EQ(Aggregation(spec).Feed({"1, 'x', 'y', NULL", "1, 'x', 'y', true"}),
+            Lines({"+I NULL, 0", "-U NULL, 0", "+U NULL, 1"}));
+}
+
+// Emits what a row changes by computing its group's results before and after.
+class Model {
+ public:
+  explicit Model(const AggregationSpec& spec) : spec_(spec) {}
+
+  void Apply(const ModelRow& row, bool adds, Lines& out) {
+    std::vector<ModelRow>& rows = groups_[row.key];
+    const bool begins = rows.empty();
+    const std::string before = row.key + ModelResults(spec_.calls, rows);
+    adds ? rows.push_back(row) : void(rows.erase(std::ranges::find(rows, row)));
+    const std::string after = row.key + ModelResults(spec_.calls, rows);
+    if (begins) {
+      out.push_back("+I " + after);
+    } else if (rows.empty()) {
+      out.push_back("-D " + before);
+    } else if (before != after) {
+      if (spec_.update_before) out.push_back("-U " + before);
+      out.push_back("+U " + after);
+    }
+  }
+
+ private:
+  const AggregationSpec& spec_;
+  std::map<std::string, std::vector<ModelRow>> groups_;
+};
+
+TEST(GroupAggregateTest, AgreesWithAModelWhereverBatchesAreCutAndStateIsRestored) {
+  for (uint32_t seed = 0; seed < 200; ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    std::mt19937 random(seed);
+    AggregationSpec spec{.input = ModelRow::kTypes,
+                         .grouping = {0},
+                         .calls = RandomCalls(random),
+                         .output = {"VARCHAR"},
+                         .retracts = seed % 3 != 0,
+                         .update_before = seed % 5 != 0,
+                         .settings = {.batch_size = seed % 2 == 0 ? 3U : 1024U}};
+    spec.output.resize(1 + spec.calls.size(), "BIGINT");
+    Aggregation aggregation(spec);
+    Model model(spec);
+    std::vector<ModelRow> present;
+    for (int round = 0; round < 4; ++round) {
+      Lines input;
+      Lines expected;
+      const bool drains = spec.retracts && round == 3;
+      while (drains ? !present.empty() : input.size() < 60) {
+        if (drains || (spec.retracts && !present.empty() && random() % 9 < 4)) {
+          std::swap(present[random() % present.size()], present.back());
+          input.push_back((random() % 2 == 0 ? "-U " : "-D ") + present.back().ToText());
+          model.Apply(present.back(), false, expected);
+          present.pop_back();
+        } else {
+          present.push_back(ModelRow::Random(random, 0));
+          input.push_back(present.back().ToText());
+          model.Apply(present.back(), true, expected);
+        }
+      }
+      ASSERT_EQ(aggregation.Feed(input, 1 + random() % 64), expected);
+      if (random() % 2 == 0) aggregation.Restart();
+    }
+    EXPECT_EQ(aggregation.StateIsEmpty(), spec.retracts);
+  }
+}
+
+}  // namespace
+}  // namespace millrace

@@ -1,0 +1,81 @@
+// Flink counterparts: StreamExecWindowAggregate, and its Local and Global siblings.
+#include <string>
+#include <utility>
+
+#include "core/errors.h"
+#include "operators/aggregate/window_aggregate.h"
+#include "plan/aggregate_calls.h"
+#include "plan/aggregate_planners.h"
+#include "plan/windowing.h"
+
+namespace millrace {
+namespace {
+
+enum class Phase : uint8_t { kOnly, kLocal, kGlobal };
+
+WindowProperty ParseProperty(const Json& named) {
+  const std::string& kind = named["property"]["kind"].AsString();
+  if (kind == "WindowStart") return WindowProperty::kStart;
+  if (kind == "WindowEnd") return WindowProperty::kEnd;
+  if (kind == "Rowtime") return WindowProperty::kRowtime;
+  MILLRACE_CHECK(kind == "Proctime", "the window property " + kind + " is unknown");
+  return WindowProperty::kProctime;
+}
+
+Refusable<PlannedOperator> PlanPhase(const PlanNode& node, Phase phase) {
+  const Refusable<Slicing> planned_slicing = PlanSlicing(node.json["windowing"], node.settings);
+  if (const auto* refusal = std::get_if<Refusal>(&planned_slicing)) return *refusal;
+  const auto& slicing = std::get<Slicing>(planned_slicing);
+  const Json& retracts = node.json["needRetraction"];
+  WindowAggregateOptions options{.input = node.inputs.at(0),
+                                 .grouping = node.json["grouping"].AsInts(),
+                                 .slicing = slicing,
+                                 .retracts = !retracts.is_null() && retracts.AsBool(),
+                                 .batch_size = node.settings.batch_size};
+  for (const Json& property : node.json["namedWindowProperties"].items()) {
+    options.properties.push_back(ParseProperty(property));
+  }
+
+  const Json& calls = node.json["aggCalls"];
+  Refusable<Accumulators> planned = PlanAccumulators(
+      calls,
+      phase == Phase::kGlobal ? Type::FromJson(node.json["localAggInputRowType"]) : options.input,
+      std::vector<bool>(calls.items().size(), options.retracts),
+      options.retracts || slicing.shape == Slicing::Shape::kHop);
+  if (const auto* refusal = std::get_if<Refusal>(&planned)) return *refusal;
+  auto& accumulators = std::get<Accumulators>(planned);
+  if (accumulators.has_views() && (phase != Phase::kOnly || slicing.shares_slices())) {
+    return Refuse(
+        std::string("DISTINCT, and MIN or MAX over updates, are not supported in ") +
+        (phase == Phase::kOnly ? "HOP and CUMULATE windows" : "two-phase window aggregation"));
+  }
+
+  Demand demand = phase == Phase::kGlobal ? Demand::Everything()
+                                          : AggregationDemand(accumulators, options.grouping);
+  if (slicing.is_event_time()) demand.Add(Demand::OfField(slicing.field));
+  const auto make = phase == Phase::kOnly    ? MakeWindowAggregate
+                    : phase == Phase::kLocal ? MakeLocalWindowAggregate
+                                             : MakeGlobalWindowAggregate;
+  PlannedOperator result;
+  result.op = make(std::move(options), std::move(accumulators));
+  result.input_demands = {demand};
+  result.keyed = result.keeps_watermark = phase != Phase::kLocal;
+  result.worth_row_edges = true;
+  return result;
+}
+
+}  // namespace
+
+Refusable<PlannedOperator> PlanWindowAggregate(const PlanNode& node) {
+  return PlanPhase(node, Phase::kOnly);
+}
+
+Refusable<PlannedOperator> PlanLocalWindowAggregate(const PlanNode& node) {
+  return PlanPhase(node, Phase::kLocal);
+}
+
+Refusable<PlannedOperator> PlanGlobalWindowAggregate(const PlanNode& node) {
+  return PlanPhase(node, Phase::kGlobal);
+}
+
+}  // namespace millrace
