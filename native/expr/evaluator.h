@@ -56,6 +56,8 @@ class Evaluator {
   const Demand& input_demand() const;
   // Whether some kernel is far cheaper than Flink's code for it, as those of regexes are.
   bool has_costly_kernel() const;
+  // Whether the projections are the input's fields, in their order.
+  bool only_filters() const;
 
   // The result points into `batch`, `arena` and the host, and is valid until the next call.
   Evaluation Evaluate(const Batch& batch, Host& host, Arena& arena);

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "plan/aggregate_planners.h"
+#include "plan/stateless_planners.h"
 
 namespace millrace {
 namespace {
@@ -14,6 +15,10 @@ using Planner = Refusable<PlannedOperator> (*)(const PlanNode&);
 const std::map<std::string_view, Planner>& Planners() {
   static const std::map<std::string_view, Planner> kPlanners = {
       // Stateless.
+      {"stream-exec-calc_1", PlanCalc},
+      {"stream-exec-watermark-assigner_1", PlanWatermarkAssigner},
+      {"sink-rowtime-inserter", PlanRowtimeInserter},
+      {"sink-constraint-enforcer", PlanConstraintEnforcer},
 
       // Aggregation.
       {"stream-exec-group-aggregate_1", PlanGroupAggregate},

@@ -1,0 +1,202 @@
+// Flink counterpart: CalcCodeGenerator.generateProcessCode.
+#include "expr/evaluator.h"
+
+#include <algorithm>
+#include <new>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "expr/calls.h"
+#include "expr/compiler.h"
+#include "expr/expression.h"
+#include "expr/node.h"
+
+namespace millrace {
+
+struct Program {
+  // One projection by `node`, or several by one JvmCall.
+  struct Step {
+    Node* node = nullptr;
+    JvmInvocation jvm = {};
+    bool filters = false;  // The call has the condition too.
+    std::vector<size_t> outputs = {};
+  };
+
+  CompiledNodes compiled;
+  Node* condition = nullptr;
+  std::vector<Step> steps;
+  std::vector<Type> output_types;
+  std::vector<size_t> undemanded;
+  bool only_filters = false;
+  uint64_t frame_count = 0;
+};
+
+namespace {
+
+// Decides which projections share a JvmCall, and the order of the steps.
+class StepPlanner {
+ public:
+  StepPlanner(Program& program, std::vector<JvmCall>& jvm_calls)
+      : program_(program), compiler_(program.compiled, jvm_calls) {}
+
+  void Plan(const Expression* condition, std::span<const Expression> projections,
+            const Demand& demand) {
+    // From the first ordered call to the last, all that can fail stays in Flink's one loop.
+    auto ordered_left = std::ranges::count_if(projections, &Expression::ordered);
+    const bool shares_loop = condition != nullptr && condition->ordered && ordered_left > 0;
+    bool in_loop = shares_loop;
+    if (shares_loop || (condition != nullptr && condition->inseparable)) {
+      OpenCall(condition);
+    } else if (condition != nullptr) {
+      program_.condition = compiler_.Compile(*condition);
+    }
+
+    for (size_t i = 0; i < projections.size(); ++i) {
+      const Expression& projection = projections[i];
+      const Demand& wanted = demand.field(i);
+      program_.output_types.push_back(projection.type);
+      if (wanted.is_nothing()) program_.undemanded.push_back(i);
+      if (projection.ordered) in_loop = in_loop || ordered_left > 1;
+      if (projection.in_jvm() || (in_loop && projection.can_fail)) {
+        if (!open_call_) OpenCall(nullptr);
+        program_.steps[*open_call_].outputs.push_back(i);
+        results_.push_back(&projection);
+      } else if (projection.can_fail || !wanted.is_nothing()) {
+        if (projection.can_fail) CloseCall();
+        program_.steps.push_back({.node = compiler_.Compile(projection, wanted), .outputs = {i}});
+      }
+      if (projection.ordered && --ordered_left == 0) in_loop = false;
+    }
+    CloseCall();
+  }
+
+ private:
+  void OpenCall(const Expression* condition) {
+    condition_ = condition;
+    open_call_ = program_.steps.size();
+    program_.steps.push_back({.filters = condition != nullptr});
+  }
+
+  void CloseCall() {
+    if (!open_call_) return;
+    program_.steps[*open_call_].jvm = compiler_.CompileForJvm(condition_, results_);
+    open_call_.reset();
+    results_.clear();
+  }
+
+  Program& program_;
+  Compiler compiler_;
+  // The step whose JvmCall can take further projections, and what it has so far.
+  std::optional<size_t> open_call_;
+  const Expression* condition_ = nullptr;
+  std::vector<const Expression*> results_;
+};
+
+bool CopiesInput(std::span<const Expression> projections, const Type& input) {
+  for (size_t i = 0; i < projections.size(); ++i) {
+    if (projections[i].kind != Expression::Kind::kInput || projections[i].index != i) return false;
+  }
+  return projections.size() == input.children.size();
+}
+
+// Flink writes a NOT NULL projection without asking whether it is NULL. Its code then holds -1,
+// FALSE or '', or a null reference, which stays NULL.
+Column WithoutNulls(const Column& column, const Type& type, uint32_t size, Arena& arena) {
+  const bool primitive = type.id != TypeId::kNull && type.id != TypeId::kDecimal &&
+                         !type.is_timestamp() && column.layout < Layout::kBits128;
+  if (!(primitive || type.is_text()) || NullsIfAny(column.nulls, size) == nullptr) return column;
+  Column filled = Column::Allocate(type, size, arena);
+  filled.java_strings = column.java_strings;
+  const size_t width = ValueWidth(column.layout);
+  CopyBytes(filled.values, column.values, size * width);
+  for (uint32_t row = 0; row < size; ++row) {
+    if (!column.IsNull(row)) continue;
+    if (type.is_text()) {
+      filled.data<std::string_view>()[row] = "";
+    } else if (type.id == TypeId::kFloat) {
+      filled.data<float>()[row] = -1;
+    } else if (type.id == TypeId::kDouble) {
+      filled.data<double>()[row] = -1;
+    } else {
+      std::memset(filled.data<char>() + row * width, type.id == TypeId::kBoolean ? 0 : 0xFF, width);
+    }
+  }
+  return filled;
+}
+
+// Each step leaves a value for each of `rows`. After the filter, `rows` lose only their tail.
+void RunNative(const Program& program, const Program::Step& step, Selection& rows, Frame& frame,
+               Column* columns) {
+  const Vector values = step.node->Evaluate(rows, frame);
+  if (rows.empty()) return;
+  const Type& type = program.output_types[step.outputs[0]];
+  Column& column = columns[step.outputs[0]];
+  column = values.Compact(rows, frame.arena);
+  if (!type.nullable && !program.only_filters) {
+    column = WithoutNulls(column, type, static_cast<uint32_t>(rows.size()), frame.arena);
+  }
+}
+
+void RunInJvm(const Program::Step& step, Selection& rows, Frame& frame, Column* columns) {
+  const Batch results = step.jvm.Run(rows, frame);
+  if (rows.empty()) return;
+  std::span<const Column> fields = results.fields();
+  if (step.filters) {
+    // This is the first step, so positions among its rows are positions in the batch.
+    rows = TrueRows({fields[0]}, rows, frame.arena.Allocate<uint32_t>(rows.size()));
+    fields = fields.subspan(1);
+  }
+  for (size_t i = 0; i < step.outputs.size(); ++i) {
+    columns[step.outputs[i]] =
+        step.filters ? Vector{fields[i]}.Compact(rows, frame.arena) : fields[i];
+  }
+}
+
+}  // namespace
+
+Evaluator::Evaluator(const Json& condition, std::span<const Json> projections, const Demand& demand,
+                     const Type& input, const Settings& settings, std::vector<JvmCall>& jvm_calls)
+    : program_(std::make_unique<Program>()) {
+  ExpressionParser parser(input, settings);
+  std::optional<Expression> filter;
+  if (!condition.is_null()) filter = parser.Parse(condition);
+  std::vector<Expression> parsed;
+  for (const Json& projection : projections) parsed.push_back(parser.Parse(projection));
+  program_->only_filters = CopiesInput(parsed, input);
+  StepPlanner(*program_, jvm_calls).Plan(filter ? &*filter : nullptr, parsed, demand);
+}
+
+Evaluator::Evaluator(Evaluator&&) noexcept = default;
+Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
+Evaluator::~Evaluator() = default;
+
+const Demand& Evaluator::input_demand() const { return program_->compiled.input_demand; }
+bool Evaluator::has_costly_kernel() const { return program_->compiled.has_costly_kernel; }
+bool Evaluator::only_filters() const { return program_->only_filters; }
+
+Evaluation Evaluator::Evaluate(const Batch& batch, Host& host, Arena& arena) {
+  Program& program = *program_;
+  Frame frame{batch, host, arena, ++program.frame_count, batch.size};
+  Selection rows = AllRows(batch.size);
+  if (program.condition != nullptr) rows = program.condition->Select(rows, frame);
+
+  const size_t count = program.output_types.size();
+  auto* columns = arena.Allocate<Column>(count);
+  std::uninitialized_default_construct_n(columns, count);
+  for (const Program::Step& step : program.steps) {
+    if (step.node != nullptr) {
+      RunNative(program, step, rows, frame, columns);
+    } else {
+      RunInJvm(step, rows, frame, columns);
+    }
+  }
+  const auto leave_out = [&](size_t i) {
+    columns[i] = Column::Absent(program.output_types[i], arena);
+  };
+  std::ranges::for_each(program.undemanded, leave_out);
+  for (size_t i = 0; rows.empty() && i < count; ++i) leave_out(i);
+  return {rows, {columns, count}, frame.end, frame.failure};
+}
+
+}  // namespace millrace

@@ -1,0 +1,104 @@
+// A kernel computes one built-in function for the selected rows of a batch, exactly as Flink does.
+// It is chosen for a call's types and literals while planning, and is prepared then.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "core/arena.h"
+#include "core/host.h"
+#include "core/json.h"
+#include "core/settings.h"
+#include "core/type.h"
+#include "functions/literal.h"
+#include "functions/vector.h"
+
+namespace millrace {
+
+// One run of a kernel.
+class KernelCall {
+ public:
+  // Requires: `selected` is not empty.
+  KernelCall(const Type& result_type, std::span<const Vector> inputs, Selection selected,
+             Host& task, Arena& memory)
+      : type(result_type), operands(inputs), rows(selected), host(task), arena(memory) {}
+
+  // What `result` needs room for.
+  uint32_t size() const { return rows.back() + 1; }
+
+  // Allocates `result`, makes it NULL wherever an operand is, and returns the other rows.
+  Selection BeginStrict();
+  void SetNull(uint32_t row) {
+    if (result.nulls == nullptr) result.nulls = arena.AllocateZeroed<uint8_t>(size());
+    result.nulls[row] = 1;
+  }
+  // Leaves a row to Flink's code. Requires: Binding::can_defer; rows come in ascending order.
+  void Defer(uint32_t row);
+  Selection deferred() const { return {deferred_, deferred_count_}; }
+
+  const Type& type;
+  std::span<const Vector> operands;
+  Selection rows;
+  Host& host;
+  Arena& arena;
+
+  Column result;
+  // If set, the kernel stopped at `failed_row`.
+  std::exception_ptr failure;
+  uint32_t failed_row = 0;
+
+ private:
+  uint32_t* deferred_ = nullptr;
+  size_t deferred_count_ = 0;
+};
+
+using Kernel = std::function<void(KernelCall&)>;
+
+// What a kernel can be chosen by. All of it lives only as long as the planning.
+struct CallSite {
+  struct Operand {
+    const Type& type;
+    const Literal* literal = nullptr;
+    const Json* sarg = nullptr;  // Of SEARCH. The kernel gets a NULL in its place.
+    bool repeatable = true;      // Evaluating it twice is the same as once.
+  };
+
+  const Type& operand_type(size_t index) const { return operands[index].type; }
+  // Null unless the operand is a literal other than NULL.
+  const Literal* literal(size_t index) const {
+    const Literal* value = operands[index].literal;
+    return value != nullptr && !value->is_null() ? value : nullptr;
+  }
+
+  std::vector<Operand> operands;
+  const Type& type;
+  const Settings& settings;
+};
+
+struct KernelTraits {
+  bool can_fail = false;
+  bool can_defer = false;
+  // Far cheaper than Flink's code.
+  bool costly = false;
+  // Flink's function returns a String: see Column::java_strings.
+  bool java_strings = false;
+};
+
+struct Binding {
+  // The result is the first operand, unchanged.
+  static Binding Identity() { return {}; }
+  bool is_identity() const { return !kernel; }
+
+  Kernel kernel = nullptr;
+  KernelTraits traits = {};
+};
+
+// Nullopt leaves the call to Flink's code.
+using MaybeBinding = std::optional<Binding>;
+
+}  // namespace millrace

@@ -1,0 +1,27 @@
+// Flink's view of UTF-8, which it never validates. Flink counterpart: BinaryStringData.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "core/arena.h"
+
+namespace millrace {
+
+bool IsAscii(std::string_view text);
+// Whether the text comes back unchanged from a Java String.
+bool IsValidUtf8(std::string_view text);
+
+// A byte that cannot begin a character counts as one.
+size_t CharCount(std::string_view text);
+// The bytes that the first `count` characters take. Exceeds the size if the last is cut short.
+size_t CharOffset(std::string_view text, size_t count);
+
+// Trims to `length` characters, and pads a shorter text with spaces if `pad`.
+std::string_view FitText(std::string_view text, size_t length, bool pad, Arena& arena);
+std::string_view PadBytes(std::string_view bytes, size_t added, char filler, Arena& arena);
+
+// Negative, zero or positive. Two Java strings are ordered by UTF-16 units, others by bytes.
+int CompareText(std::string_view left, std::string_view right, bool both_java_strings);
+
+}  // namespace millrace

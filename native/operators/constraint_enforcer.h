@@ -1,0 +1,42 @@
+// Checks rows against the sink's declared NOT NULL and length constraints.
+// Flink counterparts: ConstraintEnforcer and its Constraint classes. Record timestamps are dropped.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/arena.h"
+#include "operators/operator.h"
+
+namespace millrace {
+
+// What is asked of one field.
+struct FieldConstraint {
+  enum class Kind : uint8_t { kNotNull, kCharLength, kBinaryLength };
+
+  Kind kind = Kind::kNotNull;
+  // Whether a violation fails the job. Else a NULL drops its row, and a value is trimmed or padded.
+  bool fails = true;
+  size_t field = 0;
+  std::string name;
+  size_t length = 0;
+  bool fixed_length = false;
+};
+
+class ConstraintEnforcer : public Operator {
+ public:
+  // In the order in which Flink checks a row.
+  explicit ConstraintEnforcer(std::vector<FieldConstraint> constraints)
+      : constraints_(std::move(constraints)) {}
+
+  void Process(int input, const Batch& batch, Output& out) override;
+
+ private:
+  std::vector<FieldConstraint> constraints_;
+  Arena arena_;
+};
+
+}  // namespace millrace

@@ -1,0 +1,103 @@
+#include "plan/stateless_planners.h"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "core/errors.h"
+#include "expr/evaluator.h"
+#include "operators/calc.h"
+#include "operators/constraint_enforcer.h"
+#include "operators/rowtime_inserter.h"
+#include "operators/watermark_assigner.h"
+
+namespace millrace {
+namespace {
+
+// For an operator that passes its input on.
+PlannedOperator Forwarding(const PlanNode& node) {
+  PlannedOperator planned;
+  planned.input_demands = {node.demand};
+  planned.forwards_rows = true;
+  return planned;
+}
+
+// Reads the position of a field, and demands that field.
+int ReadField(const Json& position, const PlanNode& node, PlannedOperator& planned) {
+  const int field = position.AsInt();
+  MILLRACE_CHECK(static_cast<size_t>(field) < node.inputs.at(0).children.size(),
+                 "the plan names a field that the input lacks");
+  planned.input_demands[0].Add(Demand::OfField(field));
+  return field;
+}
+
+std::optional<FieldConstraint::Kind> ConstraintKind(const std::string& name) {
+  if (name == "NOT_NULL") return FieldConstraint::Kind::kNotNull;
+  if (name == "CHAR_LENGTH") return FieldConstraint::Kind::kCharLength;
+  if (name == "BINARY_LENGTH") return FieldConstraint::Kind::kBinaryLength;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Refusable<PlannedOperator> PlanCalc(const PlanNode& node) {
+  PlannedOperator planned;
+  Evaluator evaluator(node.json["condition"], node.json["projection"].items(), node.demand,
+                      node.inputs.at(0), node.settings, planned.jvm_calls);
+  planned.input_demands = {evaluator.input_demand()};
+  planned.forwards_rows = evaluator.only_filters();
+  planned.worth_row_edges =
+      evaluator.has_costly_kernel() && std::ranges::all_of(planned.jvm_calls, &JvmCall::standby);
+  planned.op = std::make_unique<Calc>(std::move(evaluator));
+  return planned;
+}
+
+Refusable<PlannedOperator> PlanWatermarkAssigner(const PlanNode& node) {
+  PlannedOperator planned = Forwarding(node);
+  Evaluator watermark(Json(), {&node.json["watermarkExpr"], 1}, Demand::Everything(),
+                      node.inputs.at(0), node.settings, planned.jvm_calls);
+  planned.input_demands[0].Add(watermark.input_demand());
+  const WatermarkAssigner::Options options{
+      .rowtime_field = ReadField(node.json["rowtimeFieldIndex"], node, planned),
+      .interval_millis = node.json["watermarkIntervalMillis"].AsInt64(),
+      .idle_timeout_millis = node.json["idleTimeoutMillis"].AsInt64()};
+  planned.op = std::make_unique<WatermarkAssigner>(std::move(watermark), options);
+  return planned;
+}
+
+Refusable<PlannedOperator> PlanRowtimeInserter(const PlanNode& node) {
+  PlannedOperator planned = Forwarding(node);
+  planned.op =
+      std::make_unique<RowtimeInserter>(ReadField(node.json["rowtimeIndex"], node, planned));
+  return planned;
+}
+
+Refusable<PlannedOperator> PlanConstraintEnforcer(const PlanNode& node) {
+  PlannedOperator planned = Forwarding(node);
+  std::vector<FieldConstraint> constraints;
+  for (const Json& json : node.json["constraints"].items()) {
+    const auto kind = ConstraintKind(json["kind"].AsString());
+    if (!kind) return Refuse("the constraint " + json["kind"].AsString() + " is not supported");
+    const std::string& strategy = json["strategy"].AsString();
+    const size_t count = json["fields"].items().size();
+    const auto entry = [&](std::string_view list, size_t i) -> const Json& {
+      MILLRACE_CHECK(i < json[list].items().size(), "a constraint's lists differ in length");
+      return json[list].items()[i];
+    };
+    for (size_t i = 0; i < count; ++i) {
+      FieldConstraint& constraint = constraints.emplace_back();
+      constraint.kind = *kind;
+      constraint.fails = strategy == "ERROR" || strategy == "THROW";
+      constraint.field = ReadField(entry("fields", i), node, planned);
+      constraint.name = entry("names", i).AsString();
+      if (*kind == FieldConstraint::Kind::kNotNull) continue;
+      constraint.length = entry("lengths", i).AsInt();
+      constraint.fixed_length = entry("couldPad", i).AsBool();
+    }
+  }
+  planned.op = std::make_unique<ConstraintEnforcer>(std::move(constraints));
+  return planned;
+}
+
+}  // namespace millrace
