@@ -1,0 +1,61 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>millrace</groupId>
+    <artifactId>millrace-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../java/pom.xml</relativePath>
+  </parent>
+
+  <artifactId>millrace-tests</artifactId>
+  <description>Black-box tests of the built jar in a stock Flink distribution.</description>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <jar.skipIfEmpty>true</jar.skipIfEmpty>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-json</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Maven's Flink artifacts are only compiled against. The tests run on what a user has. -->
+          <classpathDependencyScopeExclude>compile</classpathDependencyScopeExclude>
+          <additionalClasspathElements>
+            <additionalClasspathElement>${millrace.jar}</additionalClasspathElement>
+            <additionalClasspathElement>${flink.home}/lib/*</additionalClasspathElement>
+          </additionalClasspathElements>
+          <!-- A manifest's class path cannot hold a wildcard. -->
+          <useManifestOnlyJar>false</useManifestOnlyJar>
+          <argLine>
+            -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m -Xmx3g
+            -Duser.timezone=UTC -Dfile.encoding=UTF-8
+            --add-opens=java.base/java.lang=ALL-UNNAMED
+            --add-opens=java.base/java.time=ALL-UNNAMED
+            --add-opens=java.base/java.util=ALL-UNNAMED
+          </argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,30 @@
+package millrace.tests;
+
+import millrace.tests.harness.Engine;
+import millrace.tests.harness.Session;
+
+/** A table and a few queries for the tests that are not about any one operator. */
+final class Sales {
+    static final String TABLE =
+            """
+            CREATE TABLE sales (id INT, k INT, name STRING, v BIGINT, ts TIMESTAMP(3),
+              WATERMARK FOR ts AS ts - INTERVAL '1' SECOND)
+            WITH ('connector' = 'generated', 'count' = '2500', 'distinct' = 'k:40,name:90,v:500',
+              'rows-per-watermark' = '1100')""";
+
+    static final String TOTALS =
+            "SELECT k, COUNT(*) AS n, SUM(v + 1) AS total FROM sales GROUP BY k";
+
+    /** An OVER aggregate, which is not native, between operators that are. */
+    static final String WITH_OVER =
+            """
+            SELECT k, MAX(running) FROM (
+              SELECT k, SUM(v + 1) OVER (PARTITION BY name ORDER BY ts) AS running FROM sales)
+            GROUP BY k""";
+
+    private Sales() {}
+
+    static Session session(Engine engine) {
+        return new Session(engine).setUp(TABLE);
+    }
+}

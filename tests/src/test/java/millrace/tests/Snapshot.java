@@ -1,0 +1,46 @@
+package millrace.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import millrace.tests.connectors.Playback;
+import millrace.tests.connectors.Recording;
+import millrace.tests.harness.Job;
+import millrace.tests.harness.Session;
+import org.apache.flink.core.execution.SavepointFormatType;
+
+/** The kinds of snapshot that outlive a job. */
+enum Snapshot {
+    RETAINED_CHECKPOINT,
+    CANONICAL_SAVEPOINT,
+    NATIVE_SAVEPOINT;
+
+    static final String RESTORE_PATH = "execution.state-recovery.path";
+
+    /** Runs a query on this share of its input, takes the snapshot, and returns its path. */
+    String takeAt(double share, Session session, String query, Recording sink, Path directory)
+            throws Exception {
+        session.set("execution.checkpointing.dir", directory.toUri())
+                .set(
+                        "execution.checkpointing.externalized-checkpoint-retention",
+                        "RETAIN_ON_CANCELLATION")
+                .set(Session.CHECKPOINTS_ON_REQUEST);
+        Playback playback = session.holdAt(share);
+        try (Job job = session.start(query, sink)) {
+            job.awaitHeld(playback);
+            return switch (this) {
+                case RETAINED_CHECKPOINT -> job.checkpoint();
+                case CANONICAL_SAVEPOINT -> job.savepoint(directory, SavepointFormatType.CANONICAL);
+                case NATIVE_SAVEPOINT -> job.savepoint(directory, SavepointFormatType.NATIVE);
+            };
+        }
+    }
+
+    /** Restores a snapshot of any kind, and runs the query to the end of its input. */
+    static Recording resume(String path, Session session, String query) throws Exception {
+        Playback playback = session.set(RESTORE_PATH, path).holdAt(Double.POSITIVE_INFINITY);
+        Recording sink = session.run(query);
+        assertThat(playback.restored()).isNotEmpty().allMatch(position -> position.emitted() > 0);
+        return sink;
+    }
+}

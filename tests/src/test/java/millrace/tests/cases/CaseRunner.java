@@ -1,0 +1,144 @@
+package millrace.tests.cases;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import millrace.tests.connectors.Playback;
+import millrace.tests.harness.Comparison;
+import millrace.tests.harness.Engine;
+import millrace.tests.harness.Explanation;
+import millrace.tests.harness.Job;
+import millrace.tests.harness.Session;
+
+/** The things that can be done with the queries of one case file. */
+final class CaseRunner {
+    private static final Pattern ONLY_A_SOURCE = Pattern.compile("(TableSourceScan|Values)\\(.*");
+
+    private final CaseFile file;
+    private final Map<String, Result> recorded;
+    private final Map<String, Explanation> explanations = new HashMap<>();
+    private final CaseSession millrace = new CaseSession(Engine.MILLRACE, Map.of());
+    private final CaseSession oneRowBatches =
+            new CaseSession(Engine.MILLRACE, Map.of("millrace.batch-size", "1"));
+    private final CaseSession restartable =
+            new CaseSession(Engine.MILLRACE, Session.CHECKPOINTS_ON_REQUEST);
+    private final CaseSession stock = new CaseSession(Engine.STOCK, Map.of());
+    private final CaseSession stockOnDisk =
+            new CaseSession(Engine.STOCK, Map.of("state.backend.type", "rocksdb"));
+
+    CaseRunner(CaseFile file) throws IOException {
+        this.file = file;
+        this.recorded = file.readResults();
+    }
+
+    /** The result comes first, so that a stale mark never hides a wrong one. */
+    void check(Query query) throws Exception {
+        assertRecorded(
+                query,
+                millrace.run(query, expected(query).compare(), job -> assertEngine(query, job)));
+        if (Engine.MILLRACE.isNative()) {
+            Marks.check(query, explain(query));
+        }
+    }
+
+    void replayWithOneRowBatches(Query query) throws Exception {
+        assertRecorded(
+                query,
+                oneRowBatches.run(
+                        query, expected(query).compare(), job -> assertEngine(query, job)));
+    }
+
+    /** State is always behind an exchange, and only a table's rows can be held back. */
+    boolean canRestore(Query query) {
+        try {
+            String plan = explain(query).executionPlan();
+            return plan.contains("Exchange(")
+                    && plan.contains("TableSourceScan(")
+                    && !query.marks().containsKey(Query.NO_RESTORE)
+                    && !expected(query).isFailure();
+        } catch (RuntimeException | AssertionError e) {
+            // The replay meets the same fault and reports it. From here it would end all cases.
+            return true;
+        }
+    }
+
+    void replayWithRestore(Query query) throws Exception {
+        Playback playback = restartable.sessionFor(query).set(Session.ONE_RESTART).holdAt(0.5);
+        assertRecorded(
+                query,
+                restartable.run(
+                        query,
+                        expected(query).compare(),
+                        job -> {
+                            assertEngine(query, job);
+                            job.failOver(playback, 0.75);
+                        }));
+    }
+
+    /** Keeps a result only if stock Flink gives the same one on both of its state backends. */
+    void record(Query query) throws Exception {
+        String plan = stock.explain(query).text();
+        Comparison compare =
+                query.compare() != null
+                        ? query.compare()
+                        : Comparison.strongestFor(plan, stock.parallelism(query));
+        Result result = runOnStock(stock, query, compare);
+        Result again =
+                plan.contains("Exchange(") ? runOnStock(stockOnDisk, query, compare) : result;
+        if (!result.agreesWith(again)) {
+            throw new AssertionError(
+                    "stock Flink's result is not stable under compare=%s: %s"
+                            .formatted(
+                                    compare, Comparison.difference(result.lines(), again.lines())));
+        }
+        file.writeResult(query, result);
+    }
+
+    void mark(Query query) throws IOException {
+        file.writeMarks(query, Marks.required(query, explain(query)));
+    }
+
+    /** The submitted job has to be what EXPLAIN said it would be. */
+    private void assertEngine(Query query, Job job) throws Exception {
+        if (Engine.MILLRACE.isNative()
+                && !ONLY_A_SOURCE.matcher(explain(query).executionPlan()).matches()) {
+            job.assertRunsOn(
+                    explain(query).verdict().equals("native") ? Engine.MILLRACE : Engine.STOCK);
+        }
+    }
+
+    /** A digest cannot show where two results part, so stock Flink is asked again. */
+    private void assertRecorded(Query query, Result actual) throws Exception {
+        Result expected = expected(query);
+        if (expected.agreesWith(actual)) {
+            return;
+        }
+        if (!actual.isFailure()) {
+            Result whole = runOnStock(stock, query, expected.compare());
+            expected = whole.agreesWith(expected) ? whole : expected;
+        }
+        throw new AssertionError(
+                "wrong result (compare=%s): %s"
+                        .formatted(
+                                expected.compare(),
+                                Comparison.difference(expected.lines(), actual.lines())));
+    }
+
+    private static Result runOnStock(CaseSession session, Query query, Comparison compare)
+            throws Exception {
+        return session.run(query, compare, job -> job.assertRunsOn(Engine.STOCK));
+    }
+
+    private Explanation explain(Query query) {
+        return explanations.computeIfAbsent(query.name(), name -> millrace.explain(query));
+    }
+
+    private Result expected(Query query) {
+        Result result = recorded.get(query.name());
+        if (result == null) {
+            throw new AssertionError("no result is recorded: run with -Dcases.mode=record");
+        }
+        return result;
+    }
+}

@@ -1,0 +1,184 @@
+package millrace.tests.cluster;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.stream.Stream;
+import millrace.tests.harness.Await;
+import millrace.tests.harness.Engine;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ConfigurationUtils;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.GlobalConfiguration;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+
+/**
+ * A private copy of the Flink distribution with Millrace's jar in lib/, and the processes started
+ * from its scripts. No option or flag mentions Millrace. Closing it ends those processes.
+ */
+final class Installation implements AutoCloseable {
+    /** One script of bin/. Flink's scripts end in {@code exec}, so the process becomes the JVM. */
+    record Program(Process process, Path outputFile) {
+        String output() throws IOException {
+            return Files.readString(outputFile);
+        }
+
+        /** Waits for a successful exit, and returns what was printed. */
+        String awaitOutput() throws Exception {
+            if (Await.result(process.onExit()).exitValue() != 0) {
+                throw new AssertionError("exit code " + process.exitValue() + ":\n" + output());
+            }
+            return output();
+        }
+
+        boolean hasLoadedMillrace() throws IOException {
+            return Files.readAllLines(Path.of("/proc", String.valueOf(process.pid()), "maps"))
+                    .stream()
+                    .anyMatch(line -> line.matches(".*/[^/]*millrace[^/]*\\.so[^/]*"));
+        }
+    }
+
+    private final Path home;
+    private final int restPort;
+    private final List<Program> programs = new ArrayList<>();
+
+    Installation(Path home) throws IOException {
+        this.home = home;
+        Path stock = Path.of(System.getProperty("flink.home")).toRealPath();
+        for (String folder : List.of("bin", "conf", "lib", "opt")) {
+            copyFolder(stock.resolve(folder), home.resolve(folder));
+        }
+        for (String folder : List.of("log", "plugins", "tmp")) {
+            Files.createDirectory(home.resolve(folder));
+        }
+        if (Engine.MILLRACE.isNative()) {
+            Files.copy(
+                    Path.of(System.getProperty("millrace.jar")), home.resolve("lib/millrace.jar"));
+        }
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        try (ServerSocket rest = new ServerSocket(0, 1, loopback);
+                ServerSocket rpc = new ServerSocket(0, 1, loopback)) {
+            restPort = rest.getLocalPort();
+            configure(rpc.getLocalPort());
+        }
+    }
+
+    Program start(String script, String... arguments) throws IOException {
+        List<String> command =
+                new ArrayList<>(List.of(home.resolve("bin").resolve(script).toString()));
+        command.addAll(List.of(arguments));
+        Path output = home.resolve("log").resolve(programs.size() + "-" + script + ".txt");
+        ProcessBuilder builder =
+                new ProcessBuilder(command)
+                        .directory(home.toFile())
+                        .redirectErrorStream(true)
+                        .redirectOutput(output.toFile());
+        builder.environment()
+                .keySet()
+                .removeIf(name -> name.matches("FLINK_.*|HADOOP_.*|CLASSPATH"));
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        Program program = new Program(builder.start(), output);
+        programs.add(program);
+        program.process.getOutputStream().close();
+        return program;
+    }
+
+    /** Puts a jar of one class where application mode looks for the user's code. */
+    void addUserClass(Class<?> type) throws IOException {
+        String entry = type.getName().replace('.', '/') + ".class";
+        Path jar = Files.createDirectories(home.resolve("usrlib")).resolve("application.jar");
+        try (var out = new JarOutputStream(Files.newOutputStream(jar));
+                var in = type.getClassLoader().getResourceAsStream(entry)) {
+            out.putNextEntry(new JarEntry(entry));
+            in.transferTo(out);
+        }
+    }
+
+    /** An answer of the REST API, or a missing node while there is none. */
+    JsonNode rest(String path) {
+        ObjectMapper json = new ObjectMapper();
+        URI uri = URI.create("http://localhost:" + restPort + path);
+        try (var in = uri.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+            return json.readTree(in);
+        } catch (IOException e) {
+            return json.missingNode();
+        }
+    }
+
+    @Override
+    public void close() throws Exception {
+        for (Program program : programs) {
+            program.process.descendants().forEach(ProcessHandle::destroyForcibly);
+            program.process.destroyForcibly().waitFor();
+        }
+    }
+
+    private void configure(int rpcPort) throws IOException {
+        Configuration configuration =
+                GlobalConfiguration.loadConfiguration(home.resolve("conf").toString());
+        configuration.set(
+                CoreOptions.FLINK_JVM_OPTIONS,
+                configuration.get(CoreOptions.FLINK_JVM_OPTIONS) + " -XX:TieredStopAtLevel=1");
+        for (String address :
+                List.of(
+                        "rest.address",
+                        "rest.bind-address",
+                        "jobmanager.rpc.address",
+                        "jobmanager.bind-host",
+                        "taskmanager.host",
+                        "taskmanager.bind-host")) {
+            configuration.setString(address, "localhost");
+        }
+        Map.of(
+                        "rest.port",
+                        restPort,
+                        "jobmanager.rpc.port",
+                        rpcPort,
+                        "io.tmp.dirs",
+                        home.resolve("tmp"),
+                        "web.tmpdir",
+                        home.resolve("tmp"),
+                        "env.pid.dir",
+                        home.resolve("tmp"),
+                        "execution.checkpointing.dir",
+                        home.resolve("checkpoints").toUri(),
+                        "taskmanager.numberOfTaskSlots",
+                        2,
+                        "parallelism.default",
+                        2,
+                        "heartbeat.interval",
+                        "1 s",
+                        "cluster.registration.error-delay",
+                        "500 ms")
+                .forEach((key, value) -> configuration.setString(key, value.toString()));
+        Files.write(
+                home.resolve("conf/config.yaml"),
+                ConfigurationUtils.convertConfigToWritableLines(configuration, true));
+    }
+
+    /** The large jars are linked. Scripts are copied, since they find their home by their path. */
+    private static void copyFolder(Path from, Path to) throws IOException {
+        Files.createDirectories(to);
+        try (Stream<Path> files = Files.list(from)) {
+            for (Path file : files.toList()) {
+                Path copy = to.resolve(file.getFileName());
+                if (file.toString().endsWith(".jar")) {
+                    Files.createSymbolicLink(copy, file);
+                } else {
+                    Files.copy(file, copy, StandardCopyOption.COPY_ATTRIBUTES);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package millrace.tests.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import millrace.tests.cluster.Installation.Program;
+import millrace.tests.harness.Await;
+import millrace.tests.harness.Comparison;
+import millrace.tests.harness.Engine;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real Flink processes with the jar in lib/. A failed test leaves its folder, with the logs. */
+class StandaloneClusterTest {
+    private static final int KILLED = 128 + 9;
+
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    Path directory;
+
+    private Installation flink;
+    private FileJob job;
+
+    @BeforeEach
+    void install() throws Exception {
+        flink = new Installation(directory.resolve("flink"));
+        job = new FileJob(directory.resolve("data"));
+        job.addInput();
+    }
+
+    @AfterEach
+    void stop() throws Exception {
+        flink.close();
+    }
+
+    @Test
+    void aJobFromTheSqlClientSurvivesAKilledTaskManager() throws Exception {
+        flink.start("jobmanager.sh", "start-foreground");
+        Program first = flink.start("taskmanager.sh", "start-foreground");
+        await("a TaskManager", () -> flink.rest("/overview").path("slots-total").asInt() == 2);
+        String history = directory.resolve("history").toString();
+        String clientOutput =
+                flink.start("sql-client.sh", "-hist", history, "-f", job.script(true).toString())
+                        .awaitOutput();
+        assertThat(clientOutput).contains("Job ID: ");
+        String jobPath = "/jobs/" + flink.rest("/jobs").at("/jobs/0/id").asText();
+
+        // Output is committed by a checkpoint, so one has completed that holds state.
+        awaitStocksResult();
+        assertNative(clientOutput, first);
+        assertThat(flink.rest(jobPath).path("vertices").findValuesAsText("parallelism"))
+                .contains("2");
+        job.addInput();
+        assertThat(first.process().destroyForcibly().waitFor()).isEqualTo(KILLED);
+
+        Program second = flink.start("taskmanager.sh", "start-foreground");
+        job.addInput();
+        awaitStocksResult();
+        assertNative(clientOutput, second);
+        assertThat(flink.rest(jobPath + "/checkpoints").at("/counts/restored").asInt())
+                .isPositive();
+    }
+
+    @Test
+    void applicationMode() throws Exception {
+        flink.addUserClass(ScriptApplication.class);
+        Program application =
+                flink.start(
+                        "standalone-job.sh",
+                        "start-foreground",
+                        "--job-classname",
+                        ScriptApplication.class.getName(),
+                        job.script(false).toString());
+        Program taskManager = flink.start("taskmanager.sh", "start-foreground");
+
+        assertNative(application.awaitOutput(), taskManager);
+        awaitStocksResult();
+    }
+
+    /** The same number of changes, leaving the same table: none was lost and none came twice. */
+    private void awaitStocksResult() throws Exception {
+        List<String> stock = job.stockChanges();
+        await(stock.size() + " changes", () -> job.committedChanges().size() >= stock.size());
+        List<String> committed = job.committedChanges();
+        assertThat(committed.size()).isEqualTo(stock.size());
+        Comparison.FINAL.assertSame(stock, committed);
+    }
+
+    private void await(String what, Callable<Boolean> condition) throws Exception {
+        Await.until(what + " (the logs are in " + directory + ")", condition);
+    }
+
+    private static void assertNative(String explainOutput, Program taskManager) throws Exception {
+        assertThat(taskManager.hasLoadedMillrace()).isEqualTo(Engine.MILLRACE.isNative());
+        if (Engine.MILLRACE.isNative()) {
+            assertThat(explainOutput).containsPattern("== Millrace ==\\s+native");
+        }
+    }
+}

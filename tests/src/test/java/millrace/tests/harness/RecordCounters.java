@@ -1,0 +1,71 @@
+package millrace.tests.harness;
+
+import java.util.Map;
+import java.util.Properties;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Metric;
+import org.apache.flink.metrics.MetricConfig;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.reporter.MetricReporter;
+import org.apache.flink.metrics.reporter.MetricReporterFactory;
+
+/**
+ * Keeps numRecordsIn and numRecordsOut of each task and operator of jobs named {@link #JOB_NAME}.
+ */
+public final class RecordCounters implements MetricReporterFactory, MetricReporter {
+    public static final String JOB_NAME = "counted";
+
+    private record Counted(String name, String subtask) {}
+
+    private static final Map<String, Map<Counted, Counter>> BY_JOB = new ConcurrentHashMap<>();
+
+    /** The counts of a job that has ended, by task or operator and metric, over all subtasks. */
+    public static SortedMap<String, Long> take(Job job) {
+        SortedMap<String, Long> counts = new TreeMap<>();
+        BY_JOB.remove(job.id().toString())
+                .forEach((key, counter) -> counts.merge(key.name, counter.getCount(), Long::sum));
+        return counts;
+    }
+
+    @Override
+    public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
+        if (!name.equals("numRecordsIn") && !name.equals("numRecordsOut")) {
+            return;
+        }
+        Map<String, String> scope = group.getAllVariables();
+        if (JOB_NAME.equals(scope.get("<job_name>"))) {
+            String owner =
+                    scope.containsKey("<operator_id>")
+                            ? scope.get("<operator_id>") + " " + scope.get("<operator_name>")
+                            : scope.get("<task_id>") + " task";
+            BY_JOB.computeIfAbsent(scope.get("<job_id>"), id -> new ConcurrentHashMap<>())
+                    .put(
+                            new Counted(
+                                    withoutNodeNumbers(owner) + " " + name,
+                                    scope.get("<subtask_index>")),
+                            (Counter) metric);
+        }
+    }
+
+    /** Flink numbers plan nodes and anonymous tables through the whole JVM. */
+    public static String withoutNodeNumbers(String name) {
+        return name.replaceAll("\\[\\d+]|\\$\\d+", "");
+    }
+
+    @Override
+    public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {}
+
+    @Override
+    public MetricReporter createMetricReporter(Properties properties) {
+        return this;
+    }
+
+    @Override
+    public void open(MetricConfig config) {}
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,63 @@
+package millrace.tests.harness;
+
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.api.dag.Pipeline;
+import org.apache.flink.client.deployment.executors.PipelineExecutorUtils;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.PipelineExecutor;
+import org.apache.flink.core.execution.PipelineExecutorFactory;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
+import org.apache.flink.runtime.minicluster.MiniClusterJobClient.JobFinalizationBehavior;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+
+/** The execution target that submits to the {@link SharedCluster}, and shows tests the graph. */
+public final class SharedClusterExecutor implements PipelineExecutorFactory, PipelineExecutor {
+    static final String TARGET = "shared-test-cluster";
+
+    private static final ThreadLocal<Job> SUBMITTED = new ThreadLocal<>();
+
+    /** The job that this thread submitted last. */
+    static Job takeSubmitted() {
+        Job job = SUBMITTED.get();
+        SUBMITTED.remove();
+        if (job == null) {
+            throw new AssertionError("no job was submitted");
+        }
+        return job;
+    }
+
+    @Override
+    public String getName() {
+        return TARGET;
+    }
+
+    @Override
+    public boolean isCompatibleWith(Configuration configuration) {
+        return TARGET.equals(configuration.get(DeploymentOptions.TARGET));
+    }
+
+    @Override
+    public PipelineExecutor getExecutor(Configuration configuration) {
+        return this;
+    }
+
+    @Override
+    public CompletableFuture<JobClient> execute(
+            Pipeline pipeline, Configuration configuration, ClassLoader loader) throws Exception {
+        MiniCluster cluster = SharedCluster.get();
+        StreamGraph graph = PipelineExecutorUtils.getStreamGraph(pipeline, configuration);
+        cluster.submitJob(graph).get();
+        Await.until(
+                "the job to be set up",
+                () -> cluster.getJobStatus(graph.getJobID()).get() != JobStatus.INITIALIZING);
+        JobClient client =
+                new MiniClusterJobClient(
+                        graph.getJobID(), cluster, loader, JobFinalizationBehavior.NOTHING);
+        SUBMITTED.set(new Job(cluster, graph, client));
+        return CompletableFuture.completedFuture(client);
+    }
+}
