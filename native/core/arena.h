@@ -39,6 +39,11 @@ class Arena {
     return values;
   }
 
+  // Uninitialised bytes, aligned for any value.
+  char* AllocateAligned(size_t size) {
+    return reinterpret_cast<char*>(Allocate<__int128>((size + 15) / 16));
+  }
+
   std::string_view Copy(std::string_view bytes) {
     char* copy = Allocate<char>(bytes.size());
     CopyBytes(copy, bytes.data(), bytes.size());

@@ -56,14 +56,17 @@ Column Column::Allocate(const Type& type, uint32_t size, Arena& arena) {
     SetFields(column, type.children.size(), arena,
               [&](size_t i) { return Allocate(type.children[i], size, arena); });
   } else {
-    column.values = arena.Allocate<Int128>((size * ValueWidth(column.layout) + 15) / 16);
+    column.values = arena.AllocateAligned(size * ValueWidth(column.layout));
   }
   return column;
 }
 
+Column Column::Absent(Layout layout) {
+  return {.values = absent_values.data(), .nulls = absent_nulls.data(), .layout = layout};
+}
+
 Column Column::Absent(const Type& type, Arena& arena) {
-  Column column{
-      .values = absent_values.data(), .nulls = absent_nulls.data(), .layout = type.layout()};
+  Column column = Absent(type.layout());
   if (column.layout == Layout::kFields) {
     SetFields(column, type.children.size(), arena,
               [&](size_t i) { return Absent(type.children[i], arena); });
@@ -94,29 +97,12 @@ Column Column::Gather(Selection rows, Arena& arena) const {
         NullsIfAny(GatherValues<uint8_t>(nulls, rows, arena), static_cast<uint32_t>(rows.size()));
   }
   if (nanos != nullptr) gathered.nanos = GatherValues<int32_t>(nanos, rows, arena);
-  switch (layout) {
-    case Layout::kBits8:
-      gathered.values = GatherValues<uint8_t>(values, rows, arena);
-      break;
-    case Layout::kBits16:
-      gathered.values = GatherValues<uint16_t>(values, rows, arena);
-      break;
-    case Layout::kBits32:
-      gathered.values = GatherValues<uint32_t>(values, rows, arena);
-      break;
-    case Layout::kBits64:
-      gathered.values = GatherValues<uint64_t>(values, rows, arena);
-      break;
-    case Layout::kBits128:
-      gathered.values = GatherValues<Int128>(values, rows, arena);
-      break;
-    case Layout::kBytes:
-      gathered.values = GatherValues<std::string_view>(values, rows, arena);
-      break;
-    case Layout::kFields:
-      SetFields(gathered, field_count, arena,
-                [&](size_t i) { return fields[i].Gather(rows, arena); });
-      break;
+  if (layout == Layout::kFields) {
+    SetFields(gathered, field_count, arena,
+              [&](size_t i) { return fields[i].Gather(rows, arena); });
+  } else {
+    WithBits(layout,
+             [&]<typename Bits>() { gathered.values = GatherValues<Bits>(values, rows, arena); });
   }
   return gathered;
 }

@@ -27,6 +27,7 @@ struct Column {
   // All NULL, for any number of rows, at no cost per row. Stands in for what nobody demands.
   // Its buffers are shared and must not be written.
   static Column Absent(const Type& type, Arena& arena);
+  static Column Absent(Layout layout);  // With no fields yet.
 
   template <typename T>
   T* data() const {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace millrace {
@@ -48,6 +49,25 @@ enum class Layout : uint8_t { kBits8, kBits16, kBits32, kBits64, kBits128, kByte
 
 // The size of one element of Column::values.
 size_t ValueWidth(Layout layout);
+
+// Calls `body.operator()<Bits>()` with a type that copies a value. Requires: not kFields.
+template <typename Body>
+void WithBits(Layout layout, Body body) {
+  switch (layout) {
+    case Layout::kBits8:
+      return body.template operator()<uint8_t>();
+    case Layout::kBits16:
+      return body.template operator()<uint16_t>();
+    case Layout::kBits32:
+      return body.template operator()<uint32_t>();
+    case Layout::kBits64:
+      return body.template operator()<uint64_t>();
+    case Layout::kBits128:
+      return body.template operator()<UInt128>();
+    default:
+      return body.template operator()<std::string_view>();
+  }
+}
 
 struct Type {
   static constexpr int kMaxCompactDecimalPrecision = 18;

@@ -37,6 +37,12 @@ T& FromHandle(jlong handle) {
   return *reinterpret_cast<T*>(handle);  // NOLINT(performance-no-int-to-ptr)
 }
 
+// Accepts 0.
+template <typename T>
+void DeleteHandle(jlong handle) {
+  delete reinterpret_cast<T*>(handle);  // NOLINT(performance-no-int-to-ptr)
+}
+
 // Text crosses as UTF-8 in byte arrays, since JNI's own strings are in a modified UTF-8.
 std::string FromJavaBytes(JNIEnv* env, jbyteArray bytes);
 jbyteArray ToJavaBytes(JNIEnv* env, std::string_view bytes);

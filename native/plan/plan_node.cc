@@ -40,6 +40,7 @@ bool HasStateTtl(const Json& node) {
 }
 
 bool HasMiniBatch(const Json& node) {
+  if (node["state"].is_null()) return false;  // Windows and stateless operators do not bundle.
   const Json& enabled = node["configuration"]["table.exec.mini-batch.enabled"];
   return !enabled.is_null() && enabled.AsString() == "true";
 }

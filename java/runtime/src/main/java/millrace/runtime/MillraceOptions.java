@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import millrace.runtime.edge.BatchRef;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
@@ -23,7 +24,6 @@ public final class MillraceOptions {
             Set.of(ENABLED, FALLBACK, SKIP_UNPROFITABLE, REPORT_FILE, BATCH_SIZE);
 
     private static final int DEFAULT_BATCH_SIZE = 1024;
-    private static final int MAX_BATCH_SIZE = 4096;
 
     /** What an operator that cannot run natively takes back to Flink. */
     public enum Fallback {
@@ -104,8 +104,8 @@ public final class MillraceOptions {
 
     private static int parseBatchSize(String value) {
         int size = value.strip().matches("[0-9]{1,9}") ? Integer.parseInt(value.strip()) : 0;
-        if (size < 1 || size > MAX_BATCH_SIZE) {
-            throw invalid(BATCH_SIZE, value, "a number from 1 to " + MAX_BATCH_SIZE);
+        if (size < 1 || size > BatchRef.MAX_ROWS) {
+            throw invalid(BATCH_SIZE, value, "a number from 1 to " + BatchRef.MAX_ROWS);
         }
         return size;
     }

@@ -8,6 +8,9 @@ import static org.apache.flink.core.memory.MemoryUtils.UNSAFE;
  * serializes it, before that call returns.
  */
 public final class BatchRef {
+    /** C++'s kMaxBatchRows. */
+    public static final int MAX_ROWS = 4096;
+
     private final long address;
     private final int size;
 

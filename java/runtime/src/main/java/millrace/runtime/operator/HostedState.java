@@ -1,0 +1,91 @@
+package millrace.runtime.operator;
+
+import java.util.List;
+import java.util.stream.StreamSupport;
+import millrace.runtime.state.KeyedSnapshots;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.core.fs.CloseableRegistry;
+import org.apache.flink.runtime.execution.Environment;
+import org.apache.flink.runtime.state.CheckpointStreamFactory;
+import org.apache.flink.runtime.state.KeyGroupRange;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
+
+/**
+ * Connects a keyed native operator's state to Flink's checkpoints. The planner takes the state key
+ * away from the operator, so Flink builds no keyed backend and leaves the keyed handles to us.
+ */
+final class HostedState {
+    private final KeyGroupRange range;
+    private final CloseableRegistry cancelables;
+    private final long store;
+
+    /** The union state of Flink's window operators, or null. */
+    private ListState<Long> watermarks;
+
+    private long watermark = Long.MIN_VALUE;
+
+    /** Creates the operator's state, and restores it if the task was given any. */
+    HostedState(NativeOperator operator, AbstractStreamOperator<?> host) throws Exception {
+        Environment environment = host.getContainingTask().getEnvironment();
+        TaskInfo task = environment.getTaskInfo();
+        range =
+                KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
+                        task.getMaxNumberOfParallelSubtasks(),
+                        task.getNumberOfParallelSubtasks(),
+                        task.getIndexOfThisSubtask());
+        cancelables = host.getContainingTask().getCancelables();
+        store = operator.createState(range, task.getMaxNumberOfParallelSubtasks());
+        KeyedSnapshots.restore(
+                store,
+                environment
+                        .getTaskStateManager()
+                        .prioritizedOperatorState(host.getOperatorID())
+                        .getJobManagerManagedKeyedState(),
+                range,
+                cancelables);
+    }
+
+    /** Makes the watermark part of the state. After a restore it is the least of all subtasks'. */
+    void keepWatermark(StateInitializationContext context) throws Exception {
+        watermarks =
+                context.getOperatorStateStore()
+                        .getUnionListState(
+                                new ListStateDescriptor<>("watermark", LongSerializer.INSTANCE));
+        long least =
+                StreamSupport.stream(watermarks.get().spliterator(), false)
+                        .reduce(Long.MAX_VALUE, Math::min);
+        if (least != Long.MAX_VALUE) {
+            watermark = least;
+        }
+    }
+
+    long watermark() {
+        return watermark;
+    }
+
+    void advanceWatermark(long time) {
+        watermark = Math.max(watermark, time);
+    }
+
+    void beforeSnapshot() throws Exception {
+        if (watermarks != null) {
+            watermarks.update(List.of(watermark));
+        }
+    }
+
+    void snapshot(OperatorSnapshotFutures into, CheckpointStreamFactory streams) throws Exception {
+        try {
+            into.setKeyedStateManagedFuture(
+                    KeyedSnapshots.snapshot(store, range, streams, cancelables));
+        } catch (Exception e) {
+            into.cancel();
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,186 @@
+package millrace.runtime.operator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongUnaryOperator;
+import millrace.runtime.NativeErrors;
+import millrace.runtime.edge.BatchRef;
+import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.state.KeyGroupRange;
+import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.IOUtils;
+import org.apache.flink.util.function.ThrowingRunnable;
+
+/**
+ * A C++ Operator (operators/operator.h) as a Java object: the calls into it, and its calls back.
+ *
+ * <p>No exception passes through native frames. A callback keeps what it caught and reports
+ * failure; C++ unwinds; the call that started it all then throws what was kept.
+ */
+final class NativeOperator implements AutoCloseable {
+    static final long NEVER = Long.MAX_VALUE;
+
+    private static final String ASCII_LETTERS = "abcdefghijklmnopqrstuvwxyz";
+
+    private final RuntimeContext context;
+    private final List<JvmCall> jvmCalls = new ArrayList<>();
+    private final Map<String, Counter> counters = new HashMap<>();
+
+    private long handle;
+    private OutputRouter output;
+    private long nextClockTime = NEVER;
+    private Throwable kept;
+
+    /** In a call, or after one that threw. */
+    private boolean unusable;
+
+    NativeOperator(OperatorSpec spec, RuntimeContext context) {
+        this.context = context;
+        spec.jvmCalls.forEach(call -> jvmCalls.add(new JvmCall(call, context)));
+        // Deliberately in the default locale, which Flink's UPPER and LOWER use.
+        String upper = ASCII_LETTERS.toUpperCase();
+        boolean plainCase =
+                upper.chars().allMatch(c -> c < 0x80) && upper.toLowerCase().equals(ASCII_LETTERS);
+        handle = create(spec.nodeJson.getBytes(UTF_8), Runtime.version().feature(), plainCase);
+    }
+
+    /** Returns the handle of the operator's StateStore, which lives as long as it does. */
+    long createState(KeyGroupRange range, int maxParallelism) {
+        return createState(
+                handle, range.getStartKeyGroup(), range.getEndKeyGroup(), maxParallelism);
+    }
+
+    void open(OutputRouter output, long restoredWatermark) throws Exception {
+        this.output = output;
+        for (JvmCall call : jvmCalls) {
+            call.open();
+        }
+        call(operator -> open(operator, restoredWatermark));
+    }
+
+    void process(int input, BatchRef batch) throws Exception {
+        call(operator -> process(operator, input, batch.address()));
+    }
+
+    void advanceWatermark(long time) throws Exception {
+        call(operator -> advanceWatermark(operator, time));
+    }
+
+    void changeIdleness(boolean idle) throws Exception {
+        call(operator -> changeIdleness(operator, idle));
+    }
+
+    void advanceClock(long time) throws Exception {
+        call(operator -> advanceClock(operator, time));
+    }
+
+    void prepareSnapshot() throws Exception {
+        call(this::prepareSnapshot);
+    }
+
+    void finish() throws Exception {
+        call(this::finish);
+    }
+
+    /** When {@link #advanceClock} is due, or {@link #NEVER}. */
+    long nextClockTime() {
+        return nextClockTime;
+    }
+
+    boolean isUsable() {
+        return !unusable && handle != 0;
+    }
+
+    @Override
+    public void close() throws Exception {
+        destroy(handle);
+        handle = 0;
+        List<AutoCloseable> calls = new ArrayList<>();
+        jvmCalls.forEach(call -> calls.add(call::close));
+        IOUtils.closeAll(calls);
+    }
+
+    private void call(LongUnaryOperator method) throws Exception {
+        if (!isUsable()) {
+            throw new IllegalStateException("The native operator has failed or ended.", kept);
+        }
+        unusable = true;
+        try {
+            nextClockTime = method.applyAsLong(handle);
+        } catch (NativeErrors.CallbackFailed e) {
+            ExceptionUtils.rethrowException(kept);
+        }
+        unusable = false;
+    }
+
+    // Called by jni/operator_jni.cc. Each returns false or 0 if it failed.
+
+    private boolean onEmit(long batch) {
+        return attempt(() -> output.emit(new BatchRef(batch)));
+    }
+
+    private boolean onWatermark(long time) {
+        return attempt(() -> output.emitWatermark(time));
+    }
+
+    private boolean onIdleness(boolean idle) {
+        return attempt(() -> output.emitIdleness(idle));
+    }
+
+    private boolean onCount(byte[] utf8Name, long amount) {
+        String name = new String(utf8Name, UTF_8);
+        return attempt(
+                () -> counters.computeIfAbsent(name, context.getMetricGroup()::counter).inc(amount));
+    }
+
+    private long onJvmCall(int index, long arguments) {
+        try {
+            return jvmCalls.get(index).evaluate(new BatchRef(arguments), this::keep).address();
+        } catch (Throwable failure) {
+            keep(failure);
+            return 0;
+        }
+    }
+
+    private boolean attempt(ThrowingRunnable<Exception> callback) {
+        try {
+            callback.run();
+            return true;
+        } catch (Throwable failure) {
+            keep(failure);
+            return false;
+        }
+    }
+
+    private void keep(Throwable failure) {
+        kept = failure;
+    }
+
+    private native long create(byte[] node, int jvmVersion, boolean plainAsciiCase);
+
+    private static native long createState(
+            long handle, int firstKeyGroup, int lastKeyGroup, int maxParallelism);
+
+    private static native void destroy(long handle);
+
+    // Each of these returns the next clock time.
+
+    private native long open(long handle, long watermark);
+
+    private native long process(long handle, int input, long batch);
+
+    private native long advanceWatermark(long handle, long time);
+
+    private native long changeIdleness(long handle, boolean idle);
+
+    private native long advanceClock(long handle, long time);
+
+    private native long prepareSnapshot(long handle);
+
+    private native long finish(long handle);
+}

@@ -1,0 +1,200 @@
+package millrace.runtime.operator;
+
+import java.io.Closeable;
+import java.util.concurrent.ScheduledFuture;
+import millrace.runtime.edge.BatchRef;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
+import org.apache.flink.runtime.state.CheckpointStreamFactory;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.apache.flink.util.IOUtils;
+
+/**
+ * The Flink operator around every native one. Its inputs take batches and rows alike. Rows that it
+ * holds are passed on before anything else happens, so nothing overtakes them.
+ */
+final class OperatorHost extends AbstractStreamOperator<Object>
+        implements OneInputStreamOperator<Object, Object>,
+                TwoInputStreamOperator<Object, Object, Object> {
+    private static final long serialVersionUID = 1L;
+
+    private final OperatorSpec spec;
+    private final transient OutputRouter router;
+    private final transient RowBuffer rows;
+    private final transient Counter rowsIn;
+    private final transient Closeable failureHook = this::passOnRowsIfFailing;
+
+    private transient NativeOperator operator;
+    private transient HostedState state;
+    private transient Thread taskThread;
+    private transient ScheduledFuture<?> timer;
+    private transient long timerTime = NativeOperator.NEVER;
+
+    OperatorHost(StreamOperatorParameters<Object> parameters, OperatorSpec spec, OutputSpec out) {
+        super(parameters);
+        this.spec = spec;
+        router = new OutputRouter(out, this, output);
+        rows = new RowBuffer(spec, parameters.getProcessingTimeService(), this::process);
+        rowsIn = getMetricGroup().getIOMetricGroup().getNumRecordsInCounter();
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        operator = new NativeOperator(spec, getRuntimeContext());
+        if (spec.state != OperatorSpec.State.NONE) {
+            state = new HostedState(operator, this);
+        }
+        if (spec.state == OperatorSpec.State.KEYED_AND_WATERMARK) {
+            state.keepWatermark(context);
+        }
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        router.open();
+        operator.open(router, state == null ? Long.MIN_VALUE : state.watermark());
+        setTimer();
+        taskThread = Thread.currentThread();
+        getContainingTask().getCancelables().registerCloseable(failureHook);
+    }
+
+    @Override
+    public void processElement(StreamRecord<Object> record) throws Exception {
+        receive(0, record);
+    }
+
+    @Override
+    public void processElement1(StreamRecord<Object> record) throws Exception {
+        receive(0, record);
+    }
+
+    @Override
+    public void processElement2(StreamRecord<Object> record) throws Exception {
+        receive(1, record);
+    }
+
+    private void receive(int input, StreamRecord<Object> record) throws Exception {
+        if (record.getValue() instanceof BatchRef) {
+            BatchRef batch = (BatchRef) record.getValue();
+            rowsIn.inc(batch.size() - 1); // Flink has counted one.
+            rows.flush();
+            process(input, batch);
+        } else {
+            rows.add(input, record);
+        }
+    }
+
+    private void process(int input, BatchRef batch) throws Exception {
+        operator.process(input, batch);
+        setTimer();
+    }
+
+    @Override
+    public void processWatermark(Watermark mark) throws Exception {
+        rows.flush();
+        if (state != null) {
+            state.advanceWatermark(mark.getTimestamp());
+        }
+        operator.advanceWatermark(mark.getTimestamp());
+        setTimer();
+    }
+
+    @Override
+    public void processWatermarkStatus(WatermarkStatus status) throws Exception {
+        rows.flush();
+        operator.changeIdleness(status.isIdle());
+        setTimer();
+    }
+
+    @Override
+    protected void processWatermarkStatus(WatermarkStatus status, int input) throws Exception {
+        boolean wasIdle = combinedWatermark.isIdle();
+        if (combinedWatermark.updateStatus(input, status.isIdle())) {
+            processWatermark(new Watermark(combinedWatermark.getCombinedWatermark()));
+        }
+        if (combinedWatermark.isIdle() != wasIdle) {
+            processWatermarkStatus(status);
+        }
+    }
+
+    /** Keeps one Flink timer, at or before the time that the operator asks for. */
+    private void setTimer() {
+        if (operator.nextClockTime() < timerTime) {
+            if (timer != null) {
+                timer.cancel(false);
+            }
+            timerTime = operator.nextClockTime();
+            timer = getProcessingTimeService().registerTimer(timerTime, this::onTimer);
+        }
+    }
+
+    private void onTimer(long time) throws Exception {
+        rows.flush();
+        if (time == timerTime) {
+            timerTime = NativeOperator.NEVER;
+        }
+        if (operator.nextClockTime() <= time) {
+            operator.advanceClock(time);
+        }
+        setTimer();
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
+        rows.flush();
+        operator.prepareSnapshot();
+        setTimer();
+    }
+
+    @Override
+    public OperatorSnapshotFutures snapshotState(
+            long id, long time, CheckpointOptions options, CheckpointStreamFactory streams)
+            throws Exception {
+        if (state == null) {
+            return super.snapshotState(id, time, options, streams);
+        }
+        state.beforeSnapshot();
+        OperatorSnapshotFutures futures = super.snapshotState(id, time, options, streams);
+        state.snapshot(futures, streams);
+        return futures;
+    }
+
+    @Override
+    public void finish() throws Exception {
+        rows.flush();
+        operator.finish();
+    }
+
+    /**
+     * When a source throws, Flink has already taken its earlier rows down the chain, so we must
+     * too. A failing task closes its cancelables just before its operators. What a failing task has
+     * for the network is lost in Flink as well, and sending it could block for ever.
+     */
+    private void passOnRowsIfFailing() {
+        if (Thread.currentThread() == taskThread
+                && getContainingTask().isFailing()
+                && getContainingTask().getEnvironment().getAllWriters().length == 0
+                && operator.isUsable()) {
+            try {
+                rows.flush();
+            } catch (Exception e) {
+                LOG.warn("The last rows before the task's failure failed too.", e);
+            }
+        }
+    }
+
+    @Override
+    public void close() throws Exception {
+        getContainingTask().getCancelables().unregisterCloseable(failureHook);
+        IOUtils.closeAll(operator, rows, router, super::close);
+    }
+}

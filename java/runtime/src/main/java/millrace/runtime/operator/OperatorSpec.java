@@ -1,0 +1,51 @@
+package millrace.runtime.operator;
+
+import java.io.Serializable;
+import java.util.List;
+import org.apache.flink.table.types.logical.RowType;
+
+/** What a native operator computes, as the planner hands it to the tasks. */
+public final class OperatorSpec implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    /** One input: its type, and the fields that the operator reads. */
+    public static final class Input implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        final RowType type;
+        final String demand;
+
+        public Input(RowType type, String demand) {
+            this.type = type;
+            this.demand = demand;
+        }
+    }
+
+    /** The state that the host keeps for the operator. */
+    public enum State {
+        NONE,
+        KEYED,
+        KEYED_AND_WATERMARK
+    }
+
+    /** What C++'s PlanNode::Parse reads. */
+    final String nodeJson;
+
+    final List<Input> inputs;
+    final List<JvmCallSpec> jvmCalls;
+    final State state;
+    final int batchSize;
+
+    public OperatorSpec(
+            String nodeJson,
+            List<Input> inputs,
+            List<JvmCallSpec> jvmCalls,
+            State state,
+            int batchSize) {
+        this.nodeJson = nodeJson;
+        this.inputs = inputs;
+        this.jvmCalls = jvmCalls;
+        this.state = state;
+        this.batchSize = batchSize;
+    }
+}

@@ -1,0 +1,156 @@
+package millrace.runtime.operator;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import millrace.runtime.edge.BatchRef;
+import millrace.runtime.edge.BatchRows;
+import millrace.runtime.edge.BatchSplitter;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.execution.Environment;
+import org.apache.flink.runtime.io.network.api.writer.ResultPartitionWriter;
+import org.apache.flink.streaming.api.graph.NonChainedOutput;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.Output;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Hands each batch to all of an operator's consumers, in the form that each takes: a pointer down a
+ * chain, parts over the network, or rows. Chains, channels and checkpoint options are read when the
+ * task starts, because the scheduler and the program may change them after planning.
+ */
+final class OutputRouter implements AutoCloseable {
+    private interface Edge {
+        /** Returns how many records it wrote to the network. */
+        int send(BatchRef batch);
+    }
+
+    private final OutputSpec spec;
+    private final Output<StreamRecord<Object>> output;
+    private final Environment environment;
+    private final List<NonChainedOutput> networkOutputs;
+    private final Counter operatorRowsOut;
+    private final Counter taskRowsOut;
+
+    private final List<Edge> edges = new ArrayList<>();
+    private final List<BatchSplitter> splitters = new ArrayList<>();
+    private final StreamRecord<Object> record = new StreamRecord<>(null);
+
+    OutputRouter(
+            OutputSpec spec, AbstractStreamOperator<?> host, Output<StreamRecord<Object>> output) {
+        this.spec = spec;
+        this.output = output;
+        environment = host.getContainingTask().getEnvironment();
+        networkOutputs =
+                host.getOperatorConfig().getOperatorNonChainedOutputs(host.getUserCodeClassloader());
+        operatorRowsOut = host.getMetricGroup().getIOMetricGroup().getNumRecordsOutCounter();
+        taskRowsOut = environment.getMetricGroup().getIOMetricGroup().getNumRecordsOutCounter();
+    }
+
+    void open() {
+        spec.routes.forEach(route -> edges.add(nativeEdge(route)));
+        if (spec.rows != OutputSpec.Rows.NONE) {
+            // Without object reuse, Flink itself copies each row for a chained consumer.
+            boolean copies =
+                    spec.rows == OutputSpec.Rows.OWN_OBJECTS
+                            && environment.getExecutionConfig().isObjectReuseEnabled();
+            edges.add(rowEdge(null, copies));
+        }
+    }
+
+    /** Flink counts records; its counters are put right so that they count rows, each once. */
+    void emit(BatchRef batch) {
+        long rowsOut = operatorRowsOut.getCount() + batch.size();
+        int networkRecords = 0;
+        for (Edge edge : edges) {
+            networkRecords += edge.send(batch);
+        }
+        operatorRowsOut.inc(rowsOut - operatorRowsOut.getCount());
+        if (!networkOutputs.isEmpty()) {
+            taskRowsOut.inc(batch.size() - networkRecords);
+        }
+    }
+
+    void emitWatermark(long time) {
+        output.emitWatermark(new Watermark(time));
+    }
+
+    void emitIdleness(boolean idle) {
+        output.emitWatermarkStatus(idle ? WatermarkStatus.IDLE : WatermarkStatus.ACTIVE);
+    }
+
+    @Override
+    public void close() {
+        splitters.forEach(BatchSplitter::close);
+    }
+
+    private Edge nativeEdge(OutputSpec.Route route) {
+        Optional<ResultPartitionWriter> network = writer(route.tag);
+        if (network.isEmpty()) {
+            return batch -> {
+                output.collect(route.tag, new StreamRecord<>(batch));
+                return 0;
+            };
+        }
+        // An unaligned checkpoint holds records in flight, and a rescale reroutes them one by one.
+        if (CheckpointingOptions.isUnalignedCheckpointEnabled(environment.getJobConfiguration())) {
+            return rowEdge(route.tag, false);
+        }
+        BatchSplitter splitter =
+                route.hashKeys == null
+                        ? new BatchSplitter(spec.type, new int[0], 1, 1)
+                        : new BatchSplitter(
+                                spec.type,
+                                route.hashKeys,
+                                network.get().getNumTargetKeyGroups(),
+                                network.get().getNumberOfSubpartitions());
+        splitters.add(splitter);
+        return batch ->
+                splitter.split(batch, part -> output.collect(route.tag, new StreamRecord<>(part)));
+    }
+
+    /** A null tag stands for the main output. */
+    private Edge rowEdge(OutputTag<Object> tag, boolean copies) {
+        BatchRows rows = new BatchRows(spec.type);
+        boolean reachesNetwork = writer(tag).isPresent();
+        return batch -> {
+            rows.pointTo(batch);
+            try {
+                for (int row = 0; row < batch.size(); row++) {
+                    rows.stamp(row, record.replace(copies ? rows.copy(row) : rows.view(row)));
+                    if (tag == null) {
+                        output.collect(record);
+                    } else {
+                        output.collect(tag, record);
+                    }
+                }
+            } finally {
+                rows.release();
+            }
+            return reachesNetwork ? batch.size() : 0;
+        };
+    }
+
+    private Optional<ResultPartitionWriter> writer(OutputTag<?> tag) {
+        return networkOutputs.stream()
+                .filter(edge -> Objects.equals(edge.getOutputTag(), tag))
+                .flatMap(
+                        edge ->
+                                Arrays.stream(environment.getAllWriters())
+                                        .filter(writer -> writes(writer, edge)))
+                .findFirst();
+    }
+
+    private static boolean writes(ResultPartitionWriter writer, NonChainedOutput edge) {
+        return writer.getPartitionId()
+                .getPartitionId()
+                .getIntermediateDataSetID()
+                .equals(edge.getDataSetId());
+    }
+}

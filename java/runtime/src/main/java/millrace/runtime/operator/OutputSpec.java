@@ -1,0 +1,62 @@
+package millrace.runtime.operator;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import millrace.runtime.edge.EdgeTypeInfo;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Who consumes a native operator's results. Rows leave on the main output, which keeps Flink's
+ * type. Each native consumer has a side output: a virtual node, which gives one edge a type of its
+ * own and changes no operator ID.
+ */
+public final class OutputSpec implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    /** What the consumers of the main output get. */
+    public enum Rows {
+        NONE,
+        /** One reused view. Right where Flink's operator reuses its output row too. */
+        VIEWS,
+        /** Rows that may be kept. */
+        OWN_OBJECTS
+    }
+
+    static final class Route implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        final OutputTag<Object> tag;
+        final int[] hashKeys;
+
+        Route(OutputTag<Object> tag, int[] hashKeys) {
+            this.tag = tag;
+            this.hashKeys = hashKeys;
+        }
+    }
+
+    final RowType type;
+    final List<Route> routes = new ArrayList<>();
+    Rows rows = Rows.NONE;
+
+    public OutputSpec(RowType type) {
+        this.type = type;
+    }
+
+    public void emitRows(Rows rows) {
+        this.rows = rows;
+    }
+
+    /**
+     * Adds an edge to a native consumer.
+     *
+     * @param hashKeys the keys of its hash exchange, or null if it has none
+     */
+    public OutputTag<Object> addRoute(int[] hashKeys) {
+        OutputTag<Object> tag =
+                new OutputTag<>("millrace-" + routes.size(), new EdgeTypeInfo(type));
+        routes.add(new Route(tag, hashKeys));
+        return tag;
+    }
+}

@@ -1,0 +1,93 @@
+package millrace.runtime.operator;
+
+import java.util.concurrent.TimeUnit;
+import millrace.runtime.edge.BatchBuilder;
+import millrace.runtime.edge.BatchRef;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
+
+/**
+ * Gathers the rows that reach a native operator into batches, keeping their order across inputs.
+ * Rows do not wait for a batch to fill: one that follows a pause goes on at once, and those of a
+ * busy stream within about a millisecond.
+ */
+final class RowBuffer implements AutoCloseable {
+    interface Receiver {
+        void accept(int input, BatchRef batch) throws Exception;
+    }
+
+    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    private final OperatorSpec spec;
+    private final ProcessingTimeService clock;
+    private final Receiver receiver;
+
+    /** Made for an input's first row, as most inputs only ever get batches. */
+    private final BatchBuilder[] builders;
+
+    private BatchBuilder pending;
+    private int pendingInput;
+    private long lastFlushNanos = System.nanoTime() - PAUSE_NANOS;
+    private boolean timerSet;
+
+    RowBuffer(OperatorSpec spec, ProcessingTimeService clock, Receiver receiver) {
+        this.spec = spec;
+        this.clock = clock;
+        this.receiver = receiver;
+        builders = new BatchBuilder[spec.inputs.size()];
+    }
+
+    void add(int input, StreamRecord<?> record) throws Exception {
+        if (pending == null || input != pendingInput) {
+            startBatch(input, record);
+            return;
+        }
+        pending.add(record);
+        if (pending.isFull()) {
+            flush();
+        }
+    }
+
+    private void startBatch(int input, StreamRecord<?> record) throws Exception {
+        flush();
+        if (builders[input] == null) {
+            OperatorSpec.Input of = spec.inputs.get(input);
+            builders[input] = new BatchBuilder(of.type, of.demand, spec.batchSize);
+        }
+        builders[input].add(record);
+        pending = builders[input];
+        pendingInput = input;
+        if (pending.isFull() || System.nanoTime() - lastFlushNanos >= PAUSE_NANOS) {
+            flush();
+        } else if (!timerSet) {
+            timerSet = true;
+            // Flink fires a timer one millisecond after its time.
+            clock.registerTimer(
+                    clock.getCurrentProcessingTime(),
+                    time -> {
+                        timerSet = false;
+                        flush();
+                    });
+        }
+    }
+
+    void flush() throws Exception {
+        BatchBuilder rows = pending;
+        if (rows != null) {
+            pending = null;
+            receiver.accept(pendingInput, rows.build());
+            rows.clear();
+            lastFlushNanos = System.nanoTime();
+        }
+    }
+
+    @Override
+    public void close() {
+        pending = null;
+        for (BatchBuilder builder : builders) {
+            if (builder != null) {
+                builder.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+#include "core/frame.h"
+
+#include <limits>
+#include <new>
+#include <string_view>
+
+#include "core/errors.h"
+
+namespace millrace {
+namespace {
+
+// A frame is a header, the kinds, the record timestamps and the columns. A column is a header, its
+// nulls, its nanos, and then its values, its lengths and bytes, or its fields. Each array is
+// aligned for its type, so that the receiver uses it where it lies.
+struct FrameHeader {
+  uint32_t size;
+  uint32_t column_count;
+  uint16_t has_kinds;
+  uint16_t has_timestamps;
+};
+
+struct ColumnHeader {
+  uint32_t field_count;
+  Layout layout;
+  bool absent;
+  bool has_nulls;
+  bool has_nanos;
+};
+
+// Runs twice: with no buffer to learn the length, then with one.
+class FrameWriter {
+ public:
+  FrameWriter(Selection rows, char* buffer) : rows_(rows), buffer_(buffer) {}
+
+  size_t Write(const Batch& batch) {
+    Put(FrameHeader{static_cast<uint32_t>(rows_.size()), batch.column_count,
+                    batch.kinds != nullptr, batch.timestamps != nullptr});
+    if (batch.kinds != nullptr) PutRows<RowKind>(batch.kinds);
+    if (batch.timestamps != nullptr) PutColumn(*batch.timestamps);
+    for (const Column& column : batch.fields()) PutColumn(column);
+    return end_;
+  }
+
+ private:
+  // Null while measuring.
+  template <typename T>
+  T* Claim(size_t count) {
+    const size_t start = RoundUp(end_, alignof(T));
+    if (buffer_ != nullptr) std::memset(buffer_ + end_, 0, start - end_);
+    end_ = start + count * sizeof(T);
+    return buffer_ == nullptr ? nullptr : reinterpret_cast<T*>(buffer_ + start);
+  }
+
+  template <typename T>
+  void Put(const T& header) {
+    if (T* to = Claim<T>(1)) *to = header;
+  }
+
+  template <typename T>
+  void PutRows(const void* values) {
+    T* __restrict to = Claim<T>(rows_.size());
+    if (to == nullptr) return;
+    for (const uint32_t row : rows_) *to++ = static_cast<const T*>(values)[row];
+  }
+
+  void PutBytes(const Column& column) {
+    const auto* values = column.data<std::string_view>();
+    const uint8_t* nulls = column.nulls;
+    auto* lengths = Claim<uint32_t>(rows_.size());
+    char* const buffer = buffer_;
+    size_t end = end_;
+    for (const uint32_t row : rows_) {
+      const size_t length = nulls != nullptr && nulls[row] != 0 ? 0 : values[row].size();
+      if (buffer != nullptr) {
+        *lengths++ = static_cast<uint32_t>(length);
+        CopyBytes(buffer + end, values[row].data(), length);
+      }
+      end += length;
+    }
+    end_ = end;
+  }
+
+  void PutColumn(const Column& column) {
+    Put(ColumnHeader{column.field_count, column.layout, column.is_absent(), column.nulls != nullptr,
+                     column.nanos != nullptr});
+    if (!column.is_absent()) {
+      if (column.nulls != nullptr) PutRows<uint8_t>(column.nulls);
+      if (column.nanos != nullptr) PutRows<int32_t>(column.nanos);
+      if (column.layout == Layout::kBytes) {
+        PutBytes(column);
+      } else if (column.layout != Layout::kFields) {
+        WithBits(column.layout, [&]<typename Bits>() { PutRows<Bits>(column.values); });
+      }
+    }
+    for (const Column& field : column.children()) PutColumn(field);
+  }
+
+  const Selection rows_;
+  char* const buffer_;
+  size_t end_ = 0;
+};
+
+class FrameReader {
+ public:
+  FrameReader(std::span<char> frame, Arena& arena) : frame_(frame), arena_(arena) {}
+
+  Batch Read() {
+    const FrameHeader header = *Take<FrameHeader>(1);
+    MILLRACE_CHECK(header.size <= kMaxBatchRows, kDamaged);
+    size_ = header.size;
+    Batch batch{.column_count = header.column_count, .size = size_};
+    if (header.has_kinds != 0) batch.kinds = Take<RowKind>(size_);
+    if (header.has_timestamps != 0) batch.timestamps = TakeColumns(1);
+    batch.columns = TakeColumns(header.column_count);
+    MILLRACE_CHECK(next_ == frame_.size(), kDamaged);
+    return batch;
+  }
+
+ private:
+  static constexpr std::string_view kDamaged = "a batch from the network is damaged";
+
+  template <typename T>
+  T* Take(size_t count) {
+    const size_t start = RoundUp(next_, alignof(T));
+    next_ = start + count * sizeof(T);
+    MILLRACE_CHECK(next_ <= frame_.size(), kDamaged);
+    return reinterpret_cast<T*>(frame_.data() + start);
+  }
+
+  std::string_view* TakeBytes() {
+    const auto* lengths = Take<uint32_t>(size_);
+    size_t total = 0;
+    for (uint32_t row = 0; row < size_; ++row) total += lengths[row];
+    const char* next = Take<char>(total);
+    auto* values = arena_.Allocate<std::string_view>(size_);
+    for (uint32_t row = 0, size = size_; row < size; ++row) {
+      values[row] = {next, lengths[row]};
+      next += lengths[row];
+    }
+    return values;
+  }
+
+  Column TakeColumn() {
+    const ColumnHeader header = *Take<ColumnHeader>(1);
+    MILLRACE_CHECK(header.layout <= Layout::kFields, kDamaged);
+    Column column = header.absent ? Column::Absent(header.layout) : Column{.layout = header.layout};
+    if (!header.absent) {
+      if (header.has_nulls) column.nulls = NullsIfAny(Take<uint8_t>(size_), size_);
+      if (header.has_nanos) column.nanos = Take<int32_t>(size_);
+      if (column.layout == Layout::kBytes) {
+        column.values = TakeBytes();
+      } else if (column.layout != Layout::kFields) {
+        WithBits(column.layout, [&]<typename Bits>() { column.values = Take<Bits>(size_); });
+      }
+    }
+    column.field_count = header.field_count;
+    if (header.field_count != 0) column.fields = TakeColumns(header.field_count);
+    return column;
+  }
+
+  Column* TakeColumns(uint32_t count) {
+    MILLRACE_CHECK(count <= frame_.size(), kDamaged);
+    auto* columns = arena_.Allocate<Column>(count);
+    for (uint32_t i = 0; i < count; ++i) new (&columns[i]) Column(TakeColumn());
+    return columns;
+  }
+
+  const std::span<char> frame_;
+  Arena& arena_;
+  size_t next_ = 0;
+  uint32_t size_ = 0;
+};
+
+}  // namespace
+
+std::span<const char> EncodeFrame(const Batch& batch, Selection rows, Arena& arena) {
+  const size_t length = FrameWriter(rows, nullptr).Write(batch);
+  if (length > std::numeric_limits<int32_t>::max() / 2) {
+    throw UserError("java.lang.IllegalStateException",
+                    "A row exceeds the limit of 1 GiB for the network.");
+  }
+  char* buffer = arena.AllocateAligned(length);
+  FrameWriter(rows, buffer).Write(batch);
+  return {buffer, length};
+}
+
+Batch DecodeFrame(std::span<char> frame, Arena& arena) { return FrameReader(frame, arena).Read(); }
+
+}  // namespace millrace

@@ -1,0 +1,82 @@
+#include "jni/hosted_operator.h"
+
+#include <chrono>
+#include <utility>
+
+#include "core/errors.h"
+#include "jni/guard.h"
+#include "plan/plan_node.h"
+
+namespace millrace {
+namespace {
+
+jmethodID FindMethod(JNIEnv* env, jobject object, const char* name, const char* signature) {
+  jmethodID method = env->GetMethodID(env->GetObjectClass(object), name, signature);
+  CheckJava(env);
+  return method;
+}
+
+std::unique_ptr<Operator> PlanAgain(std::string_view node_json) {
+  Refusable<PlannedOperator> plan = Plan(PlanNode::Parse(node_json));
+  MILLRACE_CHECK(std::holds_alternative<PlannedOperator>(plan),
+                 "a planned node was refused: " + std::get<Refusal>(plan).reason);
+  return std::move(std::get<PlannedOperator>(plan).op);
+}
+
+}  // namespace
+
+HostedOperator::HostedOperator(JNIEnv* env, jobject java, std::string_view node_json, JvmTraits jvm)
+    : jvm_(jvm),
+      operator_(PlanAgain(node_json)),
+      on_emit_(FindMethod(env, java, "onEmit", "(J)Z")),
+      on_watermark_(FindMethod(env, java, "onWatermark", "(J)Z")),
+      on_idleness_(FindMethod(env, java, "onIdleness", "(Z)Z")),
+      on_jvm_call_(FindMethod(env, java, "onJvmCall", "(IJ)J")),
+      on_count_(FindMethod(env, java, "onCount", "([BJ)Z")) {}
+
+StateStore& HostedOperator::CreateState(int first_key_group, int last_key_group,
+                                        int max_parallelism) {
+  state_ = std::make_unique<StateStore>(first_key_group, last_key_group, max_parallelism);
+  operator_->DeclareState(*state_);
+  return *state_;
+}
+
+void HostedOperator::Require(bool callback_succeeded) const {
+  CheckJava(env_);
+  if (!callback_succeeded) throw HostError();
+}
+
+void HostedOperator::Emit(const Batch& batch) {
+  if (batch.size == 0) return;
+  MILLRACE_CHECK(batch.size <= kMaxBatchRows, "a batch is too long");
+  Require(env_->CallBooleanMethod(java_, on_emit_, ToHandle(&batch)) != JNI_FALSE);
+}
+
+void HostedOperator::EmitWatermark(int64_t time) {
+  Require(env_->CallBooleanMethod(java_, on_watermark_, jlong{time}) != JNI_FALSE);
+}
+
+void HostedOperator::EmitIdleness(bool idle) {
+  Require(env_->CallBooleanMethod(java_, on_idleness_, idle ? JNI_TRUE : JNI_FALSE) != JNI_FALSE);
+}
+
+// The clock behind System.currentTimeMillis, and so behind Flink's timers.
+int64_t HostedOperator::Now() {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
+}
+
+Batch HostedOperator::CallJvm(int call, const Batch& arguments) {
+  const jlong results = env_->CallLongMethod(java_, on_jvm_call_, call, ToHandle(&arguments));
+  Require(results != 0);
+  return FromHandle<Batch>(results);
+}
+
+void HostedOperator::Count(std::string_view counter, int64_t amount) {
+  jbyteArray name = ToJavaBytes(env_, counter);
+  const bool counted = env_->CallBooleanMethod(java_, on_count_, name, jlong{amount}) != JNI_FALSE;
+  env_->DeleteLocalRef(name);
+  Require(counted);
+}
+
+}  // namespace millrace
