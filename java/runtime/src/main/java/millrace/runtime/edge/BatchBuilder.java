@@ -16,6 +16,9 @@ public final class BatchBuilder implements AutoCloseable {
     /** The demand for all fields. */
     public static final String EVERYTHING = "true";
 
+    /** The demand for none. */
+    public static final String NOTHING = "false";
+
     private static final int CHUNK_BYTES = 32 << 10;
 
     /** A batch of large values is cut short, to bound the memory of all that follows. */

@@ -1,0 +1,107 @@
+package millrace.planner;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import millrace.runtime.operator.JvmCallSpec;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.table.data.BoxedWrapperRowData;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.codegen.CalcCodeGenerator$;
+import org.apache.flink.table.planner.plan.utils.FlinkRexUtil;
+import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import scala.Option;
+
+/** Expressions that C++ leaves to the JVM (JvmCall in core/host.h), and Flink's code for them. */
+final class JvmCallPlan {
+    private final NodeDescription node;
+    private final List<RexNode> arguments = new ArrayList<>();
+    private final List<RexNode> results = new ArrayList<>();
+    private final RexNode condition;
+    private final boolean standby;
+
+    JvmCallPlan(NodeDescription node, JsonNode call) {
+        this.node = node;
+        call.get("arguments").forEach(id -> arguments.add(node.expression(id)));
+        call.get("results").forEach(id -> results.add(node.expression(id)));
+        condition = call.hasNonNull("condition") ? node.expression(call.get("condition")) : null;
+        standby = call.get("standby").booleanValue();
+    }
+
+    /** The expressions as Flink's EXPLAIN writes them; none if a kernel normally does the work. */
+    List<String> describe() {
+        if (standby) {
+            return List.of();
+        }
+        List<String> fields = new ArrayList<>();
+        node.inputs.forEach(input -> fields.addAll(input.getFieldNames()));
+        return Stream.concat(Stream.ofNullable(condition), results.stream())
+                .map(e -> FlinkRexUtil.getExpressionString(e, JavaScalaConversionUtil.toScala(fields)))
+                .collect(Collectors.toList());
+    }
+
+    JvmCallSpec generate(RexBuilder builder) {
+        RexShuttle overArguments = new ReadArguments();
+        List<RexNode> projection = new ArrayList<>();
+        if (condition != null) {
+            projection.add(builder.makeLiteral(true));
+        }
+        results.forEach(result -> projection.add(result.accept(overArguments)));
+        RowType argumentType = rowTypeOf(arguments);
+        RowType resultType = rowTypeOf(projection);
+        return new JvmCallSpec(
+                CalcCodeGenerator$.MODULE$.generateFunction(
+                        argumentType,
+                        "MillraceJvmCall",
+                        resultType,
+                        BoxedWrapperRowData.class,
+                        JavaScalaConversionUtil.toScala(projection),
+                        Option.apply(condition == null ? null : condition.accept(overArguments)),
+                        node.config,
+                        node.classLoader),
+                argumentType,
+                resultType,
+                standby);
+    }
+
+    private static RowType rowTypeOf(List<RexNode> fields) {
+        return RowType.of(
+                fields.stream()
+                        .map(field -> FlinkTypeFactory.toLogicalType(field.getType()))
+                        .toArray(LogicalType[]::new));
+    }
+
+    /** Replaces what C++ computes by references to the row of arguments. */
+    private final class ReadArguments extends RexShuttle {
+        @Override
+        public RexNode visitInputRef(RexInputRef input) {
+            if (!arguments.contains(input)) {
+                throw new IllegalStateException("No argument provides the field " + input + ".");
+            }
+            return reference(input);
+        }
+
+        @Override
+        public RexNode visitCall(RexCall call) {
+            return arguments.contains(call) ? reference(call) : super.visitCall(call);
+        }
+
+        @Override
+        public RexNode visitFieldAccess(RexFieldAccess access) {
+            return arguments.contains(access) ? reference(access) : super.visitFieldAccess(access);
+        }
+
+        private RexNode reference(RexNode argument) {
+            return new RexInputRef(arguments.indexOf(argument), argument.getType());
+        }
+    }
+}

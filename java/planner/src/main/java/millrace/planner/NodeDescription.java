@@ -1,0 +1,47 @@
+package millrace.planner;
+
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.flink.table.types.logical.RowType;
+
+/** One operator as C++ is told of it, and the Java objects that this JSON stands for. */
+final class NodeDescription {
+    final List<RowType> inputs;
+    final RowType output;
+    final Configuration config;
+    final ClassLoader classLoader;
+
+    private final ObjectNode envelope;
+    private final List<RexNode> expressions;
+
+    NodeDescription(
+            ObjectNode envelope,
+            List<RowType> inputs,
+            RowType output,
+            List<RexNode> expressions,
+            Configuration config,
+            ClassLoader classLoader) {
+        this.envelope = envelope;
+        this.inputs = inputs;
+        this.output = output;
+        this.expressions = expressions;
+        this.config = config;
+        this.classLoader = classLoader;
+    }
+
+    /** Why Flink could not write the node as JSON, or null. */
+    String writingFailure() {
+        return envelope.get("node").path("unwritable").textValue();
+    }
+
+    String toJson(String demand) {
+        return envelope.set("demand", NodeWriter.parse(demand)).toString();
+    }
+
+    RexNode expression(JsonNode id) {
+        return expressions.get(id.intValue());
+    }
+}

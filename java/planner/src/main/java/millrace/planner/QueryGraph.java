@@ -1,0 +1,187 @@
+package millrace.planner;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import millrace.runtime.MillraceOptions;
+import millrace.runtime.PrivateField;
+import millrace.runtime.connector.TableBoundary;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.apache.flink.table.api.TableException;
+import org.apache.flink.table.catalog.ContextResolvedTable;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeBase;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeGraph;
+import org.apache.flink.table.planner.plan.nodes.exec.InputProperty;
+import org.apache.flink.table.planner.plan.nodes.exec.common.CommonExecLegacySink;
+import org.apache.flink.table.planner.plan.nodes.exec.common.CommonExecSink;
+import org.apache.flink.table.planner.plan.nodes.exec.common.CommonExecTableSourceScan;
+import org.apache.flink.table.planner.plan.nodes.exec.spec.DynamicTableSinkSpec;
+import org.apache.flink.table.planner.plan.nodes.exec.spec.DynamicTableSourceSpec;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecExchange;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecLookupJoin;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecUnion;
+import org.apache.flink.table.types.logical.RowType;
+
+/**
+ * Sorts the transformations that Flink made for a query by their part in it: operators that we may
+ * replace, edges that we may retype, and the tables at its ends. Whatever else sources and sinks
+ * consist of is theirs.
+ */
+final class QueryGraph {
+    /** Their work is foreign code or waiting, so they stay Flink's inside a native query. */
+    private static final Set<String> FOREIGN =
+            Set.of(
+                    "AsyncCalc",
+                    "AsyncCorrelate",
+                    "DeltaJoin",
+                    "MLPredictTableFunction",
+                    "ProcessTableFunction",
+                    "VectorSearchTableFunction");
+
+    /** Each after its inputs. */
+    final List<Stage> stages = new ArrayList<>();
+
+    final List<String> foreignOperators = new ArrayList<>();
+
+    /** The keys of each exchange; null for one that gathers all rows in one subtask. */
+    final Map<Transformation<?>, int[]> exchanges = new IdentityHashMap<>();
+
+    final Set<Transformation<?>> unions = Collections.newSetFromMap(new IdentityHashMap<>());
+    final List<TableBoundary> sources = new ArrayList<>();
+    final List<TableBoundary> sinks = new ArrayList<>();
+    final PlannerBase planner;
+
+    private final Map<Transformation<?>, String> names = new IdentityHashMap<>();
+    private final Set<ExecNode<?>> visited = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final NodeWriter writer;
+
+    QueryGraph(PlannerBase planner, ExecNodeGraph graph, MillraceOptions options) {
+        this.planner = planner;
+        writer = new NodeWriter(planner, options);
+        graph.getRootNodes().forEach(this::visit);
+    }
+
+    /** What EXPLAIN calls the node that a transformation belongs to. */
+    String nameOf(Transformation<?> transformation) {
+        return names.getOrDefault(transformation, transformation.getName());
+    }
+
+    private void visit(ExecNode<?> node) {
+        if (!visited.add(node)) {
+            return;
+        }
+        node.getInputEdges().forEach(edge -> visit(edge.getSource()));
+        String name = node.getClass().getSimpleName().replace("StreamExec", "");
+        Set<Transformation<?>> own = ownTransformations(node);
+        if (node instanceof StreamExecExchange) {
+            InputProperty.RequiredDistribution distribution =
+                    node.getInputProperties().get(0).getRequiredDistribution();
+            exchanges.put(
+                    transformationOf(node),
+                    distribution instanceof InputProperty.HashDistribution
+                            ? ((InputProperty.HashDistribution) distribution).getKeys()
+                            : null);
+        } else if (node instanceof StreamExecUnion) {
+            unions.add(transformationOf(node));
+        } else if (node instanceof CommonExecTableSourceScan) {
+            name = addSource((CommonExecTableSourceScan) node);
+        } else if (node instanceof CommonExecSink) {
+            name = addSink((CommonExecSink) node, own);
+        } else if (isForeign(node, name)) {
+            foreignOperators.add(name);
+        } else if (!node.getInputEdges().isEmpty() && !(node instanceof CommonExecLegacySink)) {
+            stages.add(new Stage(name, transformationOf(node), own.size(), writer.describe(node)));
+        }
+        for (Transformation<?> transformation : own) {
+            names.putIfAbsent(transformation, name);
+        }
+    }
+
+    private String addSource(CommonExecTableSourceScan scan) {
+        DynamicTableSourceSpec spec = scan.getTableSourceSpec();
+        sources.add(
+                new TableBoundary(
+                        transformationOf(scan),
+                        (RowType) scan.getOutputType(),
+                        spec.getScanTableSource(planner.getFlinkContext(), planner.getTypeFactory()),
+                        optionsOf(spec.getContextResolvedTable())));
+        return "source " + tableName(spec.getContextResolvedTable());
+    }
+
+    private String addSink(CommonExecSink sink, Set<Transformation<?>> own) {
+        DynamicTableSinkSpec spec = sink.getTableSinkSpec();
+        RowType rowType = (RowType) sink.getInputEdges().get(0).getOutputType();
+        Transformation<?> lastOfPlanner = transformationOf(sink.getInputEdges().get(0).getSource());
+        for (Transformation<?> transformation : own) {
+            Object operator = SinkOperators.addedByPlanner(transformation);
+            if (operator != null) {
+                String name = operator.getClass().getSimpleName();
+                stages.add(
+                        new Stage(
+                                name,
+                                transformation,
+                                1,
+                                writer.describe(sink, SinkOperators.toJson(operator), rowType)));
+                names.put(transformation, name);
+                lastOfPlanner = transformation;
+            } else if (transformation instanceof OneInputTransformation
+                    && transformation.getInputs().get(0) == lastOfPlanner) {
+                sinks.add(
+                        new TableBoundary(
+                                transformation,
+                                rowType,
+                                spec.getTableSink(planner.getFlinkContext()),
+                                optionsOf(spec.getContextResolvedTable())));
+            }
+        }
+        return "sink " + tableName(spec.getContextResolvedTable());
+    }
+
+    private static boolean isForeign(ExecNode<?> node, String name) {
+        return FOREIGN.contains(name)
+                || name.startsWith("Python")
+                || (node instanceof StreamExecLookupJoin
+                        && PrivateField.read(node, "asyncLookupOptions", Object.class) != null);
+    }
+
+    /** What the node added after its inputs' transformations, each after its own inputs. */
+    private static Set<Transformation<?>> ownTransformations(ExecNode<?> node) {
+        Set<Transformation<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        node.getInputEdges().forEach(edge -> seen.add(transformationOf(edge.getSource())));
+        Set<Transformation<?>> own = new LinkedHashSet<>();
+        collect(transformationOf(node), seen, own);
+        return own;
+    }
+
+    private static void collect(
+            Transformation<?> next, Set<Transformation<?>> seen, Set<Transformation<?>> into) {
+        if (seen.add(next)) {
+            next.getInputs().forEach(input -> collect(input, seen, into));
+            into.add(next);
+        }
+    }
+
+    private static Transformation<?> transformationOf(ExecNode<?> node) {
+        return ((ExecNodeBase<?>) node).getTransformation();
+    }
+
+    private static String tableName(ContextResolvedTable table) {
+        return table.isAnonymous() ? "(unnamed)" : table.getIdentifier().getObjectName();
+    }
+
+    /** The tables behind DataStreams and collect() have no options, and throw when asked. */
+    private static Map<String, String> optionsOf(ContextResolvedTable table) {
+        try {
+            return table.getResolvedTable().getOptions();
+        } catch (TableException e) {
+            return Map.of();
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package millrace.planner;
+
+import java.util.BitSet;
+import java.util.Map;
+import millrace.runtime.PrivateField;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
+import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.apache.flink.table.runtime.operators.sink.RowKindSetter;
+import org.apache.flink.table.runtime.operators.sink.StreamRecordTimestampInserter;
+import org.apache.flink.table.runtime.operators.sink.constraint.ConstraintEnforcer;
+import org.apache.flink.table.runtime.operators.sink.constraint.ConstraintEnforcerExecutor;
+
+/**
+ * The operators that Flink's planner puts in front of a sink. They have no node of their own in a
+ * compiled plan, so they are described from their fields, as nodes of made-up types.
+ */
+final class SinkOperators {
+    private static final Map<String, String> LENGTH_KINDS =
+            Map.of("CharLengthConstraint", "CHAR_LENGTH", "BinaryLengthConstraint", "BINARY_LENGTH");
+
+    private SinkOperators() {}
+
+    /** The transformation's operator if it is one of these, or null. */
+    static Object addedByPlanner(Transformation<?> transformation) {
+        if (!(transformation instanceof OneInputTransformation)) {
+            return null;
+        }
+        StreamOperatorFactory<?> factory =
+                ((OneInputTransformation<?, ?>) transformation).getOperatorFactory();
+        if (!(factory instanceof SimpleOperatorFactory)) {
+            return null;
+        }
+        Object operator = ((SimpleOperatorFactory<?>) factory).getOperator();
+        boolean added =
+                operator instanceof ConstraintEnforcer
+                        || operator instanceof StreamRecordTimestampInserter
+                        || operator instanceof RowKindSetter
+                        || operator.getClass().getSimpleName().startsWith("SinkUpsertMaterializer");
+        return added ? operator : null;
+    }
+
+    static ObjectNode toJson(Object operator) {
+        ObjectNode node = JsonNodeFactory.instance.objectNode();
+        if (operator instanceof StreamRecordTimestampInserter) {
+            node.put("type", "sink-rowtime-inserter");
+            node.put("rowtimeIndex", PrivateField.read(operator, "rowtimeIndex", Integer.class));
+        } else if (operator instanceof ConstraintEnforcer) {
+            node.put("type", "sink-constraint-enforcer");
+            ArrayNode constraints = node.putArray("constraints");
+            Object[] stock =
+                    PrivateField.read(operator, "executor", ConstraintEnforcerExecutor.class)
+                            .getConstraints();
+            for (Object constraint : stock) {
+                describe(constraint, constraints.addObject());
+            }
+        } else {
+            node.put("type", operator.getClass().getSimpleName());
+        }
+        return node;
+    }
+
+    private static void describe(Object constraint, ObjectNode json) {
+        String className = constraint.getClass().getSimpleName();
+        if (className.equals("NotNullConstraint")) {
+            json.put("kind", "NOT_NULL");
+            copy(constraint, "enforcementStrategy", json, "strategy");
+            copy(constraint, "notNullFieldIndices", json, "fields");
+            copy(constraint, "notNullFieldNames", json, "names");
+        } else if (LENGTH_KINDS.containsKey(className)) {
+            json.put("kind", LENGTH_KINDS.get(className));
+            boolean chars = className.startsWith("Char");
+            copy(
+                    constraint,
+                    chars ? "enforcementStrategy" : "typeLengthEnforcementStrategy",
+                    json,
+                    "strategy");
+            copy(constraint, "fieldIndices", json, "fields");
+            copy(constraint, "fieldNames", json, "names");
+            copy(constraint, "fieldLengths", json, "lengths");
+            BitSet pads = PrivateField.read(constraint, "fieldCouldPad", BitSet.class);
+            ArrayNode couldPad = json.putArray("couldPad");
+            for (int i = 0; i < json.get("fields").size(); i++) {
+                couldPad.add(pads.get(i));
+            }
+        } else {
+            json.put("kind", className);
+        }
+    }
+
+    private static void copy(Object constraint, String field, ObjectNode json, String member) {
+        json.set(member, NodeWriter.toTree(PrivateField.read(constraint, field, Object.class)));
+    }
+}

@@ -1,0 +1,117 @@
+package millrace.planner;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import millrace.runtime.edge.BatchBuilder;
+import millrace.runtime.operator.JvmCallSpec;
+import millrace.runtime.operator.NativePlanner;
+import millrace.runtime.operator.OperatorSpec;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.runtime.state.hashmap.HashMapStateBackendFactory;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.table.api.config.ExecutionConfigOptions;
+
+/** One of Flink's operators, and what C++ says of taking its place. */
+final class Stage {
+    final String name;
+    final Transformation<?> transformation;
+    final NodeDescription node;
+
+    private final int transformationCount;
+    private final List<JvmCallPlan> jvmCalls = new ArrayList<>();
+    private JsonNode answer;
+
+    /**
+     * @param transformationCount how many Flink made for the node, with this one as the last
+     */
+    Stage(
+            String name,
+            Transformation<?> transformation,
+            int transformationCount,
+            NodeDescription node) {
+        this.name = name;
+        this.transformation = transformation;
+        this.transformationCount = transformationCount;
+        this.node = node;
+    }
+
+    /** Why the operator must stay Flink's. Ask this first. */
+    Optional<String> refusal() {
+        if (node.writingFailure() != null) {
+            return Optional.of("Flink cannot describe it: " + node.writingFailure());
+        }
+        ask(node.toJson(BatchBuilder.EVERYTHING));
+        if (answer.has("refusal")) {
+            return Optional.of(answer.get("refusal").textValue());
+        }
+        if (transformationCount != 1) {
+            return Optional.of("Flink runs it as " + transformationCount + " operators");
+        }
+        return isKeyed() ? stateRefusal() : Optional.empty();
+    }
+
+    private Optional<String> stateRefusal() {
+        String backend = node.config.get(StateBackendOptions.STATE_BACKEND);
+        if (!backend.equalsIgnoreCase("hashmap")
+                && !backend.equals(HashMapStateBackendFactory.class.getName())) {
+            return Optional.of("the state backend " + backend + " is not supported");
+        }
+        if (node.config.get(ExecutionConfigOptions.TABLE_EXEC_ASYNC_STATE_ENABLED)) {
+            return Optional.of("asynchronous state is not supported");
+        }
+        return Optional.empty();
+    }
+
+    /** Plans the operator for what its consumers read. */
+    OperatorSpec plan(String demand, int batchSize, RexBuilder rexBuilder) {
+        String json = node.toJson(demand);
+        ask(json);
+        List<OperatorSpec.Input> inputs = new ArrayList<>();
+        for (int i = 0; i < node.inputs.size(); i++) {
+            inputs.add(new OperatorSpec.Input(node.inputs.get(i), inputDemand(i)));
+        }
+        answer.get("jvmCalls").forEach(call -> jvmCalls.add(new JvmCallPlan(node, call)));
+        List<JvmCallSpec> generated =
+                jvmCalls.stream().map(call -> call.generate(rexBuilder)).collect(Collectors.toList());
+        return new OperatorSpec(json, inputs, generated, state(), batchSize);
+    }
+
+    String inputDemand(int input) {
+        return answer.get("inputDemands").get(input).textValue();
+    }
+
+    boolean isKeyed() {
+        return answer.get("keyed").booleanValue();
+    }
+
+    boolean forwardsRows() {
+        return answer.get("forwardsRows").booleanValue();
+    }
+
+    boolean isWorthRowEdges() {
+        return answer.get("worthRowEdges").booleanValue();
+    }
+
+    void describeJvmCalls(Verdict verdict) {
+        for (JvmCallPlan call : jvmCalls) {
+            call.describe().forEach(expression -> verdict.addJvmWork(name + ": " + expression));
+        }
+    }
+
+    private OperatorSpec.State state() {
+        if (!isKeyed()) {
+            return OperatorSpec.State.NONE;
+        }
+        return answer.get("keepsWatermark").booleanValue()
+                ? OperatorSpec.State.KEYED_AND_WATERMARK
+                : OperatorSpec.State.KEYED;
+    }
+
+    private void ask(String json) {
+        answer = NodeWriter.parse(NativePlanner.plan(json));
+    }
+}

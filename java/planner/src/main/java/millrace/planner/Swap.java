@@ -1,0 +1,84 @@
+package millrace.planner;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import millrace.runtime.MillraceOptions;
+import millrace.runtime.NativeLibrary;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeGraph;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides for a whole query what runs natively, and then changes Flink's transformations in place.
+ * All that can fail happens before the first change, so a query that falls back is Flink's own.
+ */
+final class Swap {
+    private static final Logger LOG = LoggerFactory.getLogger(Swap.class);
+
+    private Swap() {}
+
+    static Verdict run(
+            PlannerBase planner,
+            ExecNodeGraph graph,
+            List<Transformation<?>> roots,
+            MillraceOptions options) {
+        Verdict verdict = new Verdict();
+        Optional<Wiring> wiring;
+        try {
+            wiring = decide(new QueryGraph(planner, graph, options), roots, options, verdict);
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            LOG.warn("Millrace could not plan a query, which stays on Flink.", e);
+            Verdict failed = new Verdict();
+            failed.refuse("the query could not be planned: " + e);
+            return failed;
+        }
+        if (wiring.isPresent()) {
+            wiring.get().install();
+            verdict.markPlanChanged();
+        }
+        return verdict;
+    }
+
+    private static Optional<Wiring> decide(
+            QueryGraph query,
+            List<Transformation<?>> roots,
+            MillraceOptions options,
+            Verdict verdict) {
+        if (query.stages.isEmpty() && query.foreignOperators.isEmpty()) {
+            verdict.markPassThrough();
+        }
+        if (NativeLibrary.failure().isPresent()) {
+            verdict.refuse(NativeLibrary.failure().get());
+            return Optional.empty();
+        }
+        List<Stage> accepted = new ArrayList<>();
+        for (Stage stage : query.stages) {
+            stage.refusal()
+                    .ifPresentOrElse(
+                            reason -> verdict.refuse(stage.name + ": " + reason),
+                            () -> accepted.add(stage));
+        }
+        if (verdict.isUnsupported()
+                && (options.fallback() != MillraceOptions.Fallback.OPERATOR
+                        || accepted.isEmpty())) {
+            return Optional.empty();
+        }
+        Wiring wiring = new Wiring(query, accepted, roots, options);
+        if (options.skipUnprofitable() && !accepted.isEmpty() && !wiring.isProfitable()) {
+            verdict.decline(
+                    "the query is stateless, and converting its rows would cost more than native"
+                            + " code saves; set "
+                            + MillraceOptions.SKIP_UNPROFITABLE
+                            + " to false to run it natively");
+            return Optional.empty();
+        }
+        wiring.prepare();
+        wiring.describeRowEdges(verdict);
+        accepted.forEach(stage -> stage.describeJvmCalls(verdict));
+        query.foreignOperators.forEach(name -> verdict.addJvmWork(name + ": Flink's own operator"));
+        return Optional.of(wiring);
+    }
+}

@@ -1,0 +1,284 @@
+package millrace.planner;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import millrace.runtime.MillraceOptions;
+import millrace.runtime.connector.Claim;
+import millrace.runtime.connector.NativeSink;
+import millrace.runtime.connector.NativeSource;
+import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.edge.BatchBuilder;
+import millrace.runtime.edge.BatchPartitioner;
+import millrace.runtime.edge.EdgeTypeInfo;
+import millrace.runtime.operator.NativeOperatorFactory;
+import millrace.runtime.operator.NativePlanner;
+import millrace.runtime.operator.OperatorSpec;
+import millrace.runtime.operator.OutputSpec;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
+import org.apache.flink.streaming.runtime.partitioner.StreamPartitioner;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.logical.RowType;
+
+/**
+ * Connects a query's native operators, sources and sinks: which edges carry batches, and which
+ * fields each carries. Only virtual nodes are added (unions, partitions, side outputs), so the
+ * job's operators, edges and IDs stay as Flink made them.
+ */
+final class Wiring {
+    /** A native operator or source. */
+    private static final class Producer {
+        final RowType type;
+        Stage stage;
+        NativeSource source;
+        OutputSpec output;
+        String demand = BatchBuilder.NOTHING;
+
+        /** A source has a single output, so it then emits nothing but rows. */
+        boolean emitsRows;
+
+        Producer(RowType type) {
+            this.type = type;
+        }
+    }
+
+    private final QueryGraph query;
+    private final List<Stage> stages;
+    private final int batchSize;
+    private final boolean unaligned;
+    private final Transformations transformations = new Transformations();
+
+    private final Map<Transformation<?>, Producer> producers = new IdentityHashMap<>();
+    private final Map<Transformation<?>, NativeSink> sinks = new IdentityHashMap<>();
+    private final Map<Transformation<?>, String> declined = new IdentityHashMap<>();
+    private final Set<Transformation<?>> visited =
+            Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private final List<Runnable> changes = new ArrayList<>();
+    private final List<String> rowEdges = new ArrayList<>();
+
+    Wiring(
+            QueryGraph query,
+            List<Stage> stages,
+            List<Transformation<?>> roots,
+            MillraceOptions options) {
+        this.query = query;
+        this.stages = stages;
+        batchSize = options.batchSize();
+        unaligned =
+                CheckpointingOptions.isUnalignedCheckpointEnabled(
+                        Configuration.fromMap(query.planner.getTableConfig().toMap()));
+        for (Stage stage : stages) {
+            Producer producer = new Producer(stage.node.output);
+            producer.stage = stage;
+            producer.output = new OutputSpec(producer.type);
+            producers.put(stage.transformation, producer);
+        }
+        query.sources.forEach(this::claimSource);
+        query.sinks.forEach(this::claimSink);
+        roots.forEach(root -> readAsRows(root, null));
+    }
+
+    /** Native code has a source's or sink's work to save, state to hold, or costly functions. */
+    boolean isProfitable() {
+        return !sinks.isEmpty()
+                || producers.values().stream()
+                        .anyMatch(p -> p.stage == null || p.stage.isWorthRowEdges());
+    }
+
+    /** Carries demands from the sinks to the sources, and readies every change. */
+    void prepare() {
+        for (TableBoundary sink : query.sinks) {
+            if (sinks.containsKey(sink.transformation())) {
+                connect(sink.transformation(), 0, sink.rowType(), BatchBuilder.EVERYTHING);
+                changes.add(sinks.get(sink.transformation())::install);
+            }
+        }
+        for (int i = stages.size() - 1; i >= 0; i--) {
+            prepare(stages.get(i));
+        }
+        for (TableBoundary source : query.sources) {
+            Producer producer = producers.get(source.transformation());
+            if (producer != null) {
+                changes.add(() -> install(source.transformation(), producer));
+            }
+        }
+    }
+
+    void describeRowEdges(Verdict verdict) {
+        rowEdges.stream().sorted().forEach(verdict::addRowEdge);
+    }
+
+    void install() {
+        changes.forEach(Runnable::run);
+    }
+
+    private void claimSource(TableBoundary table) {
+        Claim<NativeSource> claim = Connectors.offer(connector -> connector.claimSource(table));
+        claim.reason().ifPresent(reason -> declined.put(table.transformation(), reason));
+        if (claim.value().isPresent()) {
+            Producer producer = new Producer(table.rowType());
+            producer.source = claim.value().get();
+            producers.put(table.transformation(), producer);
+        }
+    }
+
+    private void claimSink(TableBoundary table) {
+        Transformation<?> writer = table.transformation();
+        if (feeds(writer, 0).stream().anyMatch(feed -> producers.containsKey(feed.producer))) {
+            Claim<NativeSink> claim = Connectors.offer(connector -> connector.claimSink(table));
+            claim.reason().ifPresent(reason -> declined.put(writer, reason));
+            claim.value().ifPresent(sink -> sinks.put(writer, sink));
+        }
+    }
+
+    /** Notes that Flink's own code takes this stream, and looks upstream for more such places. */
+    private void readAsRows(Transformation<?> stream, Transformation<?> consumer) {
+        for (Feed feed : Feed.into(stream, query)) {
+            Producer producer = producers.get(feed.producer);
+            if (producer != null) {
+                producer.emitsRows = true;
+                producer.demand = BatchBuilder.EVERYTHING;
+                addRowEdge(feed.producer, consumer, declined.get(consumer));
+            }
+            visit(feed.producer);
+        }
+    }
+
+    private void visit(Transformation<?> operator) {
+        if (!visited.add(operator)) {
+            return;
+        }
+        for (int i = 0; i < operator.getInputs().size(); i++) {
+            if (!producers.containsKey(operator) && !sinks.containsKey(operator)) {
+                readAsRows(operator.getInputs().get(i), operator);
+                continue;
+            }
+            for (Feed feed : feeds(operator, i)) {
+                Producer producer = producers.get(feed.producer);
+                if (producer != null && producer.source != null && needsRows(feed, operator)) {
+                    producer.emitsRows = true;
+                }
+                visit(feed.producer);
+            }
+        }
+    }
+
+    /** A source cannot split its batches by key, nor learn which of its edges are unaligned. */
+    private boolean needsRows(Feed feed, Transformation<?> consumer) {
+        boolean redistributes =
+                feed.exchange != null
+                        || feed.producer.getParallelism() != consumer.getParallelism();
+        return feed.hashKeys != null || (unaligned && redistributes);
+    }
+
+    private void prepare(Stage stage) {
+        Producer producer = producers.get(stage.transformation);
+        RexBuilder rexBuilder = new RexBuilder(query.planner.getTypeFactory());
+        OperatorSpec spec = stage.plan(producer.demand, batchSize, rexBuilder);
+        if (producer.emitsRows) {
+            producer.output.emitRows(
+                    reusesRows(producer) ? OutputSpec.Rows.VIEWS : OutputSpec.Rows.OWN_OBJECTS);
+        }
+        for (int i = 0; i < stage.node.inputs.size(); i++) {
+            connect(stage.transformation, i, stage.node.inputs.get(i), stage.inputDemand(i));
+        }
+        NativeOperatorFactory factory =
+                new NativeOperatorFactory(
+                        spec,
+                        producer.output,
+                        transformations.factoryOf(stage.transformation).getChainingStrategy());
+        changes.add(() -> transformations.replaceOperator(stage.transformation, factory));
+    }
+
+    /** Whether on stock Flink this operator's consumers would get one row object over and over. */
+    private boolean reusesRows(Producer producer) {
+        if (producer == null || producer.stage == null) {
+            return false;
+        }
+        if (!producer.stage.forwardsRows()) {
+            return true;
+        }
+        List<Feed> feeds = feeds(producer.stage.transformation, 0);
+        return feeds.size() == 1
+                && feeds.get(0).exchange == null
+                && reusesRows(producers.get(feeds.get(0).producer));
+    }
+
+    /** Gives one input of a native operator or sink its streams, as batches where it can. */
+    private void connect(Transformation<?> consumer, int input, RowType type, String demand) {
+        List<Transformation<?>> streams = new ArrayList<>();
+        boolean flinksOwnRows = true;
+        for (Feed feed : feeds(consumer, input)) {
+            flinksOwnRows &= feed.producer.getOutputType() instanceof InternalTypeInfo;
+            streams.add(exchange(feed, stream(feed, consumer, demand), type));
+        }
+        // A source may bring a serializer of its own, which the receiver must then use too.
+        if (flinksOwnRows) {
+            Transformation<?> merged = transformations.union(streams, new EdgeTypeInfo(type));
+            changes.add(() -> transformations.setInput(consumer, input, merged));
+        }
+    }
+
+    private Transformation<?> stream(Feed feed, Transformation<?> consumer, String demand) {
+        Producer producer = producers.get(feed.producer);
+        if (producer == null) {
+            addRowEdge(feed.producer, consumer, declined.get(feed.producer));
+            return feed.producer;
+        }
+        producer.demand = NativePlanner.joinDemands(producer.demand, demand);
+        if (producer.stage == null) {
+            if (producer.emitsRows) {
+                addRowEdge(feed.producer, consumer, "the source feeds an exchange or a row sink");
+            }
+            return feed.producer;
+        }
+        if (unaligned && feed.exchange != null) {
+            addRowEdge(feed.producer, consumer, "checkpoints are unaligned");
+        }
+        return new SideOutputTransformation<>(feed.producer, producer.output.addRoute(feed.hashKeys));
+    }
+
+    @SuppressWarnings("unchecked")
+    private Transformation<?> exchange(Feed feed, Transformation<?> stream, RowType type) {
+        if (feed.exchange == null) {
+            return stream;
+        }
+        StreamPartitioner<?> partitioner =
+                feed.hashKeys == null
+                        ? feed.exchange.getPartitioner()
+                        : new BatchPartitioner(
+                                transformations.keySelectorOf(feed.exchange), type, feed.hashKeys);
+        return new PartitionTransformation<>(
+                (Transformation<Object>) stream,
+                (StreamPartitioner<Object>) partitioner,
+                feed.exchange.getExchangeMode());
+    }
+
+    private void install(Transformation<?> source, Producer producer) {
+        producer.source.install(producer.demand, batchSize, !producer.emitsRows);
+        if (!producer.emitsRows) {
+            transformations.setOutputType(source, new EdgeTypeInfo(producer.type));
+        }
+    }
+
+    private List<Feed> feeds(Transformation<?> consumer, int input) {
+        return Feed.into(consumer.getInputs().get(input), query);
+    }
+
+    private void addRowEdge(Transformation<?> from, Transformation<?> to, String why) {
+        rowEdges.add(
+                query.nameOf(from)
+                        + " -> "
+                        + (to == null ? "DataStream" : query.nameOf(to))
+                        + (why == null ? "" : " (" + why + ")"));
+    }
+}
