@@ -93,16 +93,8 @@ Demand Accumulators::InputDemand() const {
   return demand;
 }
 
-ValueTable& Accumulators::Declare(StateRegistry& state, std::string name, const Type& key,
-                                  bool has_namespace) {
-  ValueTable& table = state.AddValueTable({.name = std::move(name),
-                                           .key = key,
-                                           .has_namespace = has_namespace,
-                                           .value = row_type_,
-                                           .shape = {.blob_count = 1},
-                                           .encoding = "row"});
+void Accumulators::DeclareViews(StateRegistry& state, const Type& key, bool has_namespace) {
   for (const auto& view : views_) view->Declare(state, key, has_namespace);
-  return table;
 }
 
 void Accumulators::Start(uint32_t group_count, Arena& arena) {
@@ -152,7 +144,7 @@ std::span<AggregateInput> Accumulators::Prepare(const GroupedRows& rows, Arena& 
                  .counts = slots_[i].counts};
   }
   for (const DistinctField& distinct : distinct_fields_) {
-    distinct.view->KeepDistinct(Pick(signs, distinct.slots, arena));
+    distinct.view->KeepDistinct(Pick(signs, distinct.slots, arena), arena);
   }
   return inputs;
 }
@@ -225,22 +217,6 @@ int64_t Accumulators::RowCount(const char* row) const {
 void Accumulators::ClearViews(std::span<const Key> keys, std::span<const int64_t> namespaces,
                               Arena& arena) {
   for (const auto& view : views_) view->Clear(keys, namespaces, arena);
-}
-
-std::span<const char*> ReadAccumulatorRows(const ValueTable& table,
-                                           std::span<KeyEntry* const> entries, Arena& arena) {
-  auto* rows = arena.Allocate<const char*>(entries.size());
-  for (size_t i = 0; i < entries.size(); ++i) {
-    rows[i] = table.Has(entries[i]) ? table.ReadBlob(entries[i]).data() : nullptr;
-  }
-  return {rows, entries.size()};
-}
-
-void WriteAccumulatorRows(ValueTable& table, std::span<KeyEntry* const> entries,
-                          std::span<const std::string_view> rows) {
-  for (size_t i = 0; i < entries.size(); ++i) {
-    if (!SameBytes(table.ReadBlob(entries[i]), rows[i])) table.WriteBlob(entries[i], 0, rows[i]);
-  }
 }
 
 }  // namespace millrace

@@ -39,8 +39,7 @@ class Accumulators {
   bool always_changes() const { return counter_.has_value() && *counter_ < result_count_; }
   Demand InputDemand() const;
 
-  // Declares the table of accumulator rows, which are its only blob, and the views' tables.
-  ValueTable& Declare(StateRegistry& state, std::string name, const Type& key, bool has_namespace);
+  void DeclareViews(StateRegistry& state, const Type& key, bool has_namespace);
 
   // Makes this many empty accumulators, which replace all others. They, and the columns that come
   // from them, live in `arena` and point into the rows and columns that were passed in.
@@ -92,11 +91,5 @@ class Accumulators {
   bool count_rows_;
   std::optional<size_t> counter_;  // The slot of the last plain COUNT(*).
 };
-
-// The accumulator row of each entry, or nullptr.
-std::span<const char*> ReadAccumulatorRows(const ValueTable& table,
-                                           std::span<KeyEntry* const> entries, Arena& arena);
-void WriteAccumulatorRows(ValueTable& table, std::span<KeyEntry* const> entries,
-                          std::span<const std::string_view> rows);
 
 }  // namespace millrace

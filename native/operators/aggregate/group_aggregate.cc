@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "operators/aggregate/accumulator_table.h"
+
 namespace millrace {
 namespace {
 
@@ -35,17 +37,18 @@ class GroupAggregate final : public Operator {
 
   void DeclareState(StateRegistry& state) override {
     state_ = &state;
-    table_ = &accumulators_.Declare(state, "accState", key_type_, false);
+    table_.Declare(state, "accState", key_type_, false, accumulators_.row_type());
+    accumulators_.DeclareViews(state, key_type_, false);
   }
 
   void Process(int /*input*/, const Batch& batch, Output& out) override {
     arena_.Reset();
     const std::span<Key> keys =
         EncodeKeys(key_type_, batch.Project(options_.grouping, arena_), batch.size, arena_);
-    const std::span<KeyEntry*> row_entries = table_->Probe(keys, {}, arena_);
+    const std::span<KeyEntry*> row_entries = table_.Probe(keys, {}, arena_);
     const Numbering numbering = Numbering::Of(row_entries, arena_);
     const std::span<KeyEntry*> entries = Pick(row_entries, numbering.first_rows, arena_);
-    const std::span<const char*> stored = ReadAccumulatorRows(*table_, entries, arena_);
+    const std::span<const char*> stored = table_.Read(entries, arena_);
 
     const Steps steps = FollowRowCounts(batch, keys, numbering, stored);
     if (steps.rows.groups.size() < batch.size) {
@@ -125,11 +128,11 @@ class GroupAggregate final : public Operator {
       if (keys[key].row_count != 0) {
         kept[count] = entries[key];
         groups[count++] = keys[key].group;
-      } else if (table_->Has(entries[key])) {
-        table_->Remove(entries[key]);
+      } else {
+        table_.Remove(entries[key]);
       }
     }
-    WriteAccumulatorRows(*table_, {kept, count}, accumulators_.Encode({groups, count}, arena_));
+    table_.Write({kept, count}, accumulators_.Encode({groups, count}, arena_));
   }
 
   void EmitChanges(const Batch& batch, const Steps& steps, const uint8_t* changed,
@@ -189,7 +192,7 @@ class GroupAggregate final : public Operator {
   const Type key_type_;
   Accumulators accumulators_;
   StateRegistry* state_ = nullptr;
-  ValueTable* table_ = nullptr;
+  AccumulatorTable table_;
   Arena arena_;
   Arena output_arena_;
 };

@@ -1,12 +1,14 @@
 #include "operators/aggregate/value_view.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <utility>
 #include <vector>
 
 #include "core/row_codec.h"
+#include "operators/aggregate/accumulator_table.h"
 
 namespace millrace {
 namespace {
@@ -20,6 +22,23 @@ Column WithOneNan(Column column, uint32_t size, Arena& arena) {
     return std::isnan(value) ? std::numeric_limits<T>::quiet_NaN() : value;
   });
   return column;
+}
+
+template <typename Bits>
+std::span<Key> EncodeSlots(const Column& column, uint32_t size, Arena& arena) {
+  auto* slots = arena.Allocate<uint64_t>(size);
+  auto* keys = arena.Allocate<Key>(size);
+  for (uint32_t row = 0; row < size; ++row) {
+    slots[row] = column.IsNull(row) ? 0 : column.data<Bits>()[row];
+    keys[row] = Key::Of({reinterpret_cast<const char*>(&slots[row]), 8});
+  }
+  return {keys, size};
+}
+
+const char* RowOfSlot(const char* slot, Arena& arena) {
+  auto* words = arena.AllocateZeroed<uint64_t>(2);
+  words[1] = Load<uint64_t>(slot);
+  return reinterpret_cast<const char*>(words);
 }
 
 bool AnyUses(std::span<int8_t* const> signs, uint32_t row) {
@@ -42,22 +61,36 @@ void ValueView::Declare(StateRegistry& state, const Type& key, bool has_namespac
     value = Type::Of(TypeId::kArray);
     value.children = {Type::Of(TypeId::kBigInt)};
   }
-  table_ = &state.AddMapTable({.name = options_.name,
-                               .kind = FlinkStateKind::kMap,
-                               .key = key,
-                               .has_namespace = has_namespace,
-                               .map_key = options_.type,
-                               .value = value,
-                               .shape = {.fixed_size = 8 * word_count()},
-                               .encoding = "one-field row -> longs"});
+  table_ = &state.AddMapTable(
+      {.name = options_.name,
+       .kind = FlinkStateKind::kMap,
+       .key = key,
+       .has_namespace = has_namespace,
+       .map_key = options_.type,
+       .value = value,
+       .shape = {.fixed_size = 8 * word_count()},
+       .encoding = FitsInSlot(options_.type) ? "slot -> longs" : "row -> longs"});
+}
+
+std::span<Key> ValueView::EncodeValues(Column column, uint32_t size, Arena& arena) const {
+  if (!FitsInSlot(options_.type)) return EncodeKeys(value_row_, {&column, 1}, size, arena);
+  if (options_.type.id == TypeId::kFloat) column = WithOneNan<float>(column, size, arena);
+  if (options_.type.id == TypeId::kDouble) column = WithOneNan<double>(column, size, arena);
+  switch (column.layout) {
+    case Layout::kBits8:
+      return EncodeSlots<uint8_t>(column, size, arena);
+    case Layout::kBits16:
+      return EncodeSlots<uint16_t>(column, size, arena);
+    case Layout::kBits32:
+      return EncodeSlots<uint32_t>(column, size, arena);
+    default:
+      return EncodeSlots<uint64_t>(column, size, arena);
+  }
 }
 
 void ValueView::Begin(const GroupedRows& rows, Arena& arena) {
-  const auto size = static_cast<uint32_t>(rows.groups.size());
-  Column column = rows.columns[options_.field];
-  if (options_.type.id == TypeId::kFloat) column = WithOneNan<float>(column, size, arena);
-  if (options_.type.id == TypeId::kDouble) column = WithOneNan<double>(column, size, arena);
-  values_ = EncodeKeys(value_row_, {&column, 1}, size, arena);
+  values_ =
+      EncodeValues(rows.columns[options_.field], static_cast<uint32_t>(rows.groups.size()), arena);
   maps_ = Pick(table_->Probe(rows.keys, rows.namespaces, arena), rows.groups, arena);
   last_rows_ = rows.last_rows;
   table_->Prefetch(maps_, values_);
@@ -71,25 +104,30 @@ void ValueView::CatchUp(uint32_t row) {
   }
 }
 
-void ValueView::KeepDistinct(std::span<int8_t* const> signs) {
-  options_.counts ? KeepZeroCrossings(signs) : KeepFirstSightings(signs);
+void ValueView::KeepDistinct(std::span<int8_t* const> signs, Arena& arena) {
+  if (options_.counts) return KeepZeroCrossings(signs);
+  for (size_t first = 0; first < signs.size(); first += 64) {
+    KeepFirstSightings(signs.subspan(first, std::min<size_t>(64, signs.size() - first)), first / 64,
+                       arena);
+  }
 }
 
-void ValueView::KeepFirstSightings(std::span<int8_t* const> signs) {
-  for (uint32_t row = 0; row < maps_.size(); ++row) {
-    if (!AnyUses(signs, row)) continue;
+void ValueView::KeepFirstSightings(std::span<int8_t* const> signs, size_t word, Arena& arena) {
+  const size_t size = maps_.size();
+  uint64_t* __restrict users = arena.AllocateZeroed<uint64_t>(size);
+  for (size_t bit = 0; bit < signs.size(); ++bit) {
+    const auto* wants = reinterpret_cast<const uint8_t*>(signs[bit]);
+    for (size_t row = 0; row < size; ++row) users[row] |= uint64_t{wants[row]} << bit;
+    std::fill_n(signs[bit], size, 0);
+  }
+  for (size_t row = 0; row < size; ++row) {
+    if (users[row] == 0) continue;
     Member* member = table_->GetOrAdd(maps_[row], values_[row]);
-    for (size_t first = 0; first < signs.size(); first += 64) {
-      const auto seen = Load<uint64_t>(table_->Read(member) + first / 8);
-      uint64_t sighted = 0;
-      for (size_t bit = 0; bit < std::min<size_t>(64, signs.size() - first); ++bit) {
-        int8_t& sign = signs[first + bit][row];
-        const uint64_t is_first = static_cast<uint64_t>(sign) & ~(seen >> bit);
-        sign = static_cast<int8_t>(is_first);
-        sighted |= is_first << bit;
-      }
-      if (sighted != 0) Store(table_->Write(member) + first / 8, seen | sighted);
-    }
+    const auto seen = Load<uint64_t>(table_->Read(member) + 8 * word);
+    uint64_t sighted = users[row] & ~seen;
+    if (sighted == 0) continue;
+    Store(table_->Write(member) + 8 * word, seen | sighted);
+    for (; sighted != 0; sighted &= sighted - 1) signs[std::countr_zero(sighted)][row] = 1;
   }
 }
 
@@ -119,9 +157,12 @@ int64_t ValueView::Add(uint32_t row, int64_t amount) {
 }
 
 ValueCounts::Values ValueView::List(uint32_t row) {
-  std::vector<const char*> rows;
-  table_->ForEach(maps_[row], [&](const Member* member) { rows.push_back(member->key().data()); });
   list_arena_.Reset();
+  const bool in_slots = FitsInSlot(options_.type);
+  std::vector<const char*> rows;
+  table_->ForEach(maps_[row], [&](const Member* member) {
+    rows.push_back(in_slots ? RowOfSlot(member->key().data(), list_arena_) : member->key().data());
+  });
   return {DecodeRows(value_row_, rows, Demand::Everything(), list_arena_)[0],
           static_cast<uint32_t>(rows.size())};
 }

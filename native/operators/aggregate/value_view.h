@@ -1,6 +1,7 @@
 // The values of one input field that each group has seen. Flink counterpart: the state-backed
 // MapView of a DISTINCT aggregate or of a retracting MIN or MAX.
-// State: (key, namespace, value) -> longs. Flink also notes a NULL value under DISTINCT; no
+// State: (key, namespace, value) -> longs. A value is the slot that a binary row would give it or,
+// if it needs more room, a row of one field. Flink also notes a NULL value under DISTINCT; no
 // built-in aggregate reads that, so we leave it out.
 #pragma once
 
@@ -34,7 +35,7 @@ class ValueView final : public ValueCounts {
   void End();
 
   // Given each user's signs, zeroes all but those that make a value appear or disappear.
-  void KeepDistinct(std::span<int8_t* const> signs);
+  void KeepDistinct(std::span<int8_t* const> signs, Arena& arena);
 
   int64_t Add(uint32_t row, int64_t amount) override;
   Values List(uint32_t row) override;
@@ -43,9 +44,11 @@ class ValueView final : public ValueCounts {
 
  private:
   uint32_t word_count() const;
+  std::span<Key> EncodeValues(Column column, uint32_t size, Arena& arena) const;
   // Clears the views of the groups that ended before `row`.
   void CatchUp(uint32_t row);
-  void KeepFirstSightings(std::span<int8_t* const> signs);
+  // Of up to 64 users, whose bits are in the given word.
+  void KeepFirstSightings(std::span<int8_t* const> signs, size_t word, Arena& arena);
   void KeepZeroCrossings(std::span<int8_t* const> signs);
 
   const Options options_;

@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "operators/aggregate/accumulator_table.h"
 #include "operators/aggregate/held_rows.h"
 #include "operators/aggregate/slice_buffer.h"
 
@@ -25,7 +26,8 @@ class KeyedWindows : public Operator {
 
   void DeclareState(StateRegistry& state) final {
     state_ = &state;
-    table_ = &accumulators_.Declare(state, "window-aggs", key_type_, true);
+    table_.Declare(state, "window-aggs", key_type_, true, accumulators_.row_type());
+    accumulators_.DeclareViews(state, key_type_, true);
     const TimeDomain domain =
         slicing_.is_event_time() ? TimeDomain::kEventTime : TimeDomain::kProcessingTime;
     timers_ = &state.AddTimers("window-timers", domain, key_type_, true);
@@ -76,12 +78,12 @@ class KeyedWindows : public Operator {
   // Starts an accumulator for each entry, from what it holds.
   void Load(std::span<KeyEntry* const> entries) {
     accumulators_.Start(static_cast<uint32_t>(entries.size()), arena_);
-    accumulators_.Load(ReadAccumulatorRows(*table_, entries, arena_), arena_);
+    accumulators_.Load(table_.Read(entries, arena_), arena_);
   }
 
   void Store(std::span<KeyEntry* const> entries) {
     const Selection groups = AllRows(static_cast<uint32_t>(entries.size()));
-    WriteAccumulatorRows(*table_, entries, accumulators_.Encode(groups, arena_));
+    table_.Write(entries, accumulators_.Encode(groups, arena_));
   }
 
   // For the slices whose own window is still to fire.
@@ -102,7 +104,7 @@ class KeyedWindows : public Operator {
   Accumulators accumulators_;
   FlushSchedule schedule_;
   StateRegistry* state_ = nullptr;
-  ValueTable* table_ = nullptr;
+  AccumulatorTable table_;
   Arena arena_;
 
  private:
@@ -154,7 +156,7 @@ class KeyedWindows : public Operator {
   // Each of these leaves the window's accumulators for the keys, removes what no later window
   // reads, and returns the keys that have a result.
   Selection CloseAlone(const DueTimers& due) {
-    const std::span<KeyEntry*> entries = table_->Find(due.keys, due.namespaces, arena_);
+    const std::span<KeyEntry*> entries = table_.Find(due.keys, due.namespaces, arena_);
     Load(entries);
     Remove(entries);
     accumulators_.ClearViews(due.keys, due.namespaces, arena_);
@@ -177,7 +179,7 @@ class KeyedWindows : public Operator {
   Selection CloseCumulating(std::span<const Key> keys, int64_t window) {
     const int64_t first = slicing_.FirstSlice(window);
     const std::span<KeyEntry*> entries =
-        table_->Probe(keys, Repeat(first, keys.size(), arena_), arena_);
+        table_.Probe(keys, Repeat(first, keys.size(), arena_), arena_);
     Load(entries);
     if (window != first) Remove(MergeSlice(keys, window));
     if (window == slicing_.LastWindow(window)) {
@@ -193,15 +195,13 @@ class KeyedWindows : public Operator {
   std::span<KeyEntry*> MergeSlice(std::span<const Key> keys, int64_t slice) {
     slice_arena_.Reset();
     const std::span<KeyEntry*> entries =
-        table_->Find(keys, Repeat(slice, keys.size(), slice_arena_), slice_arena_);
-    accumulators_.Merge(ReadAccumulatorRows(*table_, entries, slice_arena_), slice_arena_);
+        table_.Find(keys, Repeat(slice, keys.size(), slice_arena_), slice_arena_);
+    accumulators_.Merge(table_.Read(entries, slice_arena_), slice_arena_);
     return entries;
   }
 
   void Remove(std::span<KeyEntry* const> entries) {
-    for (KeyEntry* entry : entries) {
-      if (table_->Has(entry)) table_->Remove(entry);
-    }
+    for (KeyEntry* entry : entries) table_.Remove(entry);
   }
 
   Selection NotEmpty(std::span<const Key> keys) {
@@ -266,7 +266,7 @@ class WindowAggregate final : public KeyedWindows {
 
   void AddToState(const Batch& batch, std::span<const int64_t> slices) {
     const std::span<Key> keys = KeysOf(batch);
-    const std::span<KeyEntry*> row_entries = table_->Probe(keys, slices, arena_);
+    const std::span<KeyEntry*> row_entries = table_.Probe(keys, slices, arena_);
     const Numbering numbering = Numbering::Of(row_entries, arena_);
     const std::span<KeyEntry*> entries = Pick(row_entries, numbering.first_rows, arena_);
     const GroupedRows rows{.columns = batch.columns,
@@ -300,7 +300,7 @@ class GlobalWindowAggregate final : public KeyedWindows {
 
   void MoveBufferToState() override {
     buffer_.Drain(options_.batch_size, arena_, [&](const SliceBuffer::Contents& contents) {
-      const std::span<KeyEntry*> entries = table_->Probe(contents.keys, contents.slices, arena_);
+      const std::span<KeyEntry*> entries = table_.Probe(contents.keys, contents.slices, arena_);
       Load(entries);
       accumulators_.Merge(contents.rows, arena_);
       Store(entries);

@@ -1,0 +1,65 @@
+#include "operators/aggregate/accumulator_table.h"
+
+#include <cstring>
+#include <utility>
+
+#include "core/errors.h"
+#include "core/row_codec.h"
+
+namespace millrace {
+namespace {
+
+// Or 0 if the size depends on the values.
+uint32_t FixedSize(const Type& row) {
+  size_t size = RowShape(row.children.size()).fixed_size;
+  for (const Type& field : row.children) {
+    if (field.id == TypeId::kRaw) {
+      size += 8;
+    } else if (!FitsInSlot(field)) {
+      return 0;
+    }
+  }
+  return static_cast<uint32_t>(size);
+}
+
+}  // namespace
+
+bool FitsInSlot(const Type& type) {
+  return type.layout() <= Layout::kBits64 && !type.stores_nanos();
+}
+
+void AccumulatorTable::Declare(StateRegistry& state, std::string name, const Type& key,
+                               bool has_namespace, const Type& row) {
+  fixed_size_ = FixedSize(row);
+  table_ = &state.AddValueTable({.name = std::move(name),
+                                 .key = key,
+                                 .has_namespace = has_namespace,
+                                 .value = row,
+                                 .shape = {fixed_size_, fixed_size_ == 0 ? 1U : 0U},
+                                 .encoding = "row"});
+}
+
+std::span<const char*> AccumulatorTable::Read(std::span<KeyEntry* const> entries,
+                                              Arena& arena) const {
+  auto* rows = arena.Allocate<const char*>(entries.size());
+  for (size_t i = 0; i < entries.size(); ++i) {
+    rows[i] = !table_->Has(entries[i]) ? nullptr
+              : fixed_size_ != 0       ? table_->Read(entries[i])
+                                       : table_->ReadBlob(entries[i]).data();
+  }
+  return {rows, entries.size()};
+}
+
+void AccumulatorTable::Write(std::span<KeyEntry* const> entries,
+                             std::span<const std::string_view> rows) {
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (fixed_size_ == 0) {
+      table_->WriteBlob(entries[i], 0, rows[i]);
+    } else {
+      MILLRACE_CHECK(rows[i].size() == fixed_size_, "an accumulator row has the wrong size");
+      std::memcpy(table_->Write(entries[i]), rows[i].data(), fixed_size_);
+    }
+  }
+}
+
+}  // namespace millrace
