@@ -12,6 +12,8 @@ import org.apache.flink.util.SerializedThrowable;
 
 /** Turns Flink's long chains of exceptions into a message that names the cause. */
 public final class Failures {
+    static final String JOB_FAILED = "The job failed: ";
+
     private static final int MAX_CAUSE_LENGTH = 2000;
 
     /** The parser's list of hundreds of tokens, and stack traces within messages. */
@@ -41,7 +43,7 @@ public final class Failures {
             if (!isRoot
                     && (link instanceof JobException || link instanceof JobExecutionException)) {
                 lines.clear();
-                prefix = "The job failed: ";
+                prefix = JOB_FAILED;
                 continue;
             }
             String message = message(link);

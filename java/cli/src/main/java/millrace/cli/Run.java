@@ -54,7 +54,12 @@ public final class Run {
             try {
                 session.execute(statement);
             } catch (Exception | LinkageError | AssertionError | VirtualMachineError e) {
-                return fail(file, statement.line(), statement.relocate(Failures.describe(e)));
+                String message = Failures.describe(e);
+                boolean isAboutData = message.startsWith(Failures.JOB_FAILED);
+                return fail(
+                        file,
+                        statement.line(),
+                        isAboutData ? message : statement.relocate(message));
             }
         }
         return 0;
