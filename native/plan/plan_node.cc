@@ -4,6 +4,8 @@
 #include <string_view>
 
 #include "plan/aggregate_planners.h"
+#include "plan/join_planner.h"
+#include "plan/rank_planners.h"
 #include "plan/stateless_planners.h"
 
 namespace millrace {
@@ -27,6 +29,11 @@ const std::map<std::string_view, Planner>& Planners() {
       {"stream-exec-global-window-aggregate_1", PlanGlobalWindowAggregate},
 
       // Joins and ranking.
+      {"stream-exec-join_1", PlanJoin},
+      {"stream-exec-rank_1", PlanRank},
+      {"stream-exec-limit_1", PlanRank},
+      {"stream-exec-sort-limit_1", PlanRank},
+      {"stream-exec-deduplicate_1", PlanDeduplicate},
 
   };
   return kPlanners;

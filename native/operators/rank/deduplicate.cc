@@ -1,0 +1,209 @@
+#include "operators/rank/deduplicate.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/row_codec.h"
+
+namespace millrace {
+namespace {
+
+constexpr const char* kStateName = "deduplicate-state";
+
+// Reads a row's time. Flink does not check for NULL, and a binary row has 0 there.
+class Rowtime {
+ public:
+  Rowtime(const Type& row_type, int field)
+      : slot_(RowShape(row_type.children.size()).slot(field)) {}
+
+  int64_t Of(std::string_view row) const { return Load<int64_t>(row.data() + slot_); }
+
+ private:
+  size_t slot_;
+};
+
+// Flink counterpart: ProcTimeDeduplicateKeepFirstRowFunction.
+class FirstToArrive final : public RankingOperator {
+ public:
+  explicit FirstToArrive(RankingSpec spec) : RankingOperator(std::move(spec), Updates::kFail) {}
+
+ private:
+  void DeclareTables(StateRegistry& state) override {
+    seen_ = &state.AddValueTable(PrimitiveState(kStateName, TypeId::kBoolean));
+  }
+
+  void Apply(const Batch& batch, std::span<const Key> keys) override {
+    const auto entries = seen_->Probe(keys, {}, arena());
+    auto* firsts = arena().Allocate<uint32_t>(batch.size);
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < batch.size; ++row) {
+      if (seen_->Has(entries[row])) continue;
+      *seen_->Write(entries[row]) = 1;
+      firsts[count++] = row;
+    }
+    const auto rows = Encode(batch.Gather({firsts, count}, arena()));
+    for (uint32_t i = 0; i < count; ++i) Emit(RowKind::kInsert, rows[i], firsts[i]);
+  }
+
+  ValueTable* seen_ = nullptr;
+};
+
+// Flink counterpart: ProcTimeDeduplicateKeepLastRowFunction.
+class LastToArrive final : public RankingOperator {
+ public:
+  LastToArrive(RankingSpec spec, bool emits_insert)
+      : RankingOperator(std::move(spec), Updates::kFail), emits_insert_(emits_insert) {}
+
+ private:
+  void DeclareTables(StateRegistry& state) override {
+    last_ = &state.AddValueTable(RowState(kStateName));
+  }
+
+  void Apply(const Batch& batch, std::span<const Key> keys) override {
+    const auto rows = Encode(batch);
+    if (!emits_insert_) {
+      for (uint32_t row = 0; row < batch.size; ++row) Emit(RowKind::kUpdateAfter, rows[row], row);
+      return;
+    }
+    const auto entries = last_->Probe(keys, {}, arena());
+    for (uint32_t row = 0; row < batch.size; ++row) {
+      if (!last_->Has(entries[row])) {
+        Emit(RowKind::kInsert, rows[row], row);
+      } else {
+        const std::string_view last = last_->ReadBlob(entries[row]);
+        if (last == rows[row]) continue;
+        // Flink's heap backend holds the very row whose kind is then set. So once a key has been
+        // updated, no row equals the stored one, and repeats are emitted too.
+        *const_cast<char*>(rows[row].data()) = static_cast<char>(RowKind::kUpdateAfter);
+        Emit(RowKind::kUpdateBefore, last, row);
+        Emit(RowKind::kUpdateAfter, rows[row], row);
+      }
+      last_->WriteBlob(entries[row], 0, rows[row]);
+    }
+  }
+
+  const bool emits_insert_;
+  ValueTable* last_ = nullptr;
+};
+
+// Flink counterpart: RowTimeDeduplicateFunction. Among equal times, arrival decides.
+class ByRowtime final : public RankingOperator {
+ public:
+  ByRowtime(RankingSpec ranking, int rowtime_field, bool keeps_last, bool emits_insert)
+      : RankingOperator(std::move(ranking), Updates::kFail),
+        rowtime_(spec().row_type, rowtime_field),
+        keeps_last_(keeps_last),
+        first_kind_(emits_insert ? RowKind::kInsert : RowKind::kUpdateAfter) {}
+
+ private:
+  void DeclareTables(StateRegistry& state) override {
+    kept_ = &state.AddValueTable(RowState(kStateName));
+  }
+
+  void Apply(const Batch& batch, std::span<const Key> keys) override {
+    const auto rows = Encode(batch);
+    const auto entries = kept_->Probe(keys, {}, arena());
+    for (uint32_t row = 0; row < batch.size; ++row) {
+      if (!kept_->Has(entries[row])) {
+        Emit(first_kind_, rows[row], row);
+      } else {
+        const std::string_view kept = kept_->ReadBlob(entries[row]);
+        if ((rowtime_.Of(rows[row]) >= rowtime_.Of(kept)) != keeps_last_) continue;
+        Emit(RowKind::kUpdateBefore, kept, row);
+        Emit(RowKind::kUpdateAfter, rows[row], row);
+      }
+      kept_->WriteBlob(entries[row], 0, rows[row]);
+    }
+  }
+
+  const Rowtime rowtime_;
+  const bool keeps_last_;
+  const RowKind first_kind_;
+  ValueTable* kept_ = nullptr;
+};
+
+// Flink counterpart: RowTimeDeduplicateKeepFirstRowFunction.
+class FirstAtWatermark final : public RankingOperator {
+ public:
+  FirstAtWatermark(RankingSpec ranking, int rowtime_field)
+      : RankingOperator(std::move(ranking), Updates::kFail),
+        rowtime_(spec().row_type, rowtime_field) {}
+
+  void AdvanceWatermark(int64_t time, Output& out) override {
+    while (timers_->NextTime() && timers_->NextTime() <= time) FireTimers(time, out);
+    out.EmitWatermark(time);
+  }
+
+ private:
+  void DeclareTables(StateRegistry& state) override {
+    waiting_ = &state.AddValueTable(RowState("waiting-to-emit-on-timer"));
+    emitted_ =
+        &state.AddValueTable(PrimitiveState("already-emitted-state-boolean", TypeId::kBoolean));
+    timers_ = &state.AddTimers("user-timers", TimeDomain::kEventTime, key_type(), false);
+  }
+
+  void Apply(const Batch& batch, std::span<const Key> keys) override {
+    const auto rows = Encode(batch);
+    const auto emitted = emitted_->Find(keys, {}, arena());
+    const int64_t watermark = host().CurrentWatermark();
+    int64_t late = 0;
+    for (uint32_t row = 0; row < batch.size; ++row) {
+      const int64_t time = rowtime_.Of(rows[row]);
+      if (time < watermark) ++late;
+      if (time < watermark || emitted_->Has(emitted[row])) continue;
+      KeyEntry* entry = waiting_->ProbeOne(keys[row]);
+      if (waiting_->Has(entry)) {
+        const int64_t earliest = rowtime_.Of(waiting_->ReadBlob(entry));
+        if (time >= earliest) continue;
+        timers_->Delete(keys[row], 0, earliest);
+      }
+      timers_->Register(keys[row], 0, time);
+      waiting_->WriteBlob(entry, 0, rows[row]);
+    }
+    if (late != 0) host().Count("numLateRecordsDropped", late);
+  }
+
+  // Emits one batch of the rows that are due, each with its time as the record's timestamp.
+  void FireTimers(int64_t now, Output& out) {
+    const uint32_t limit = spec().batch_size;
+    auto* keys = arena().Allocate<Key>(limit);
+    const Column times{.values = arena().Allocate<int64_t>(limit), .layout = Layout::kBits64};
+    uint32_t size = 0;
+    for (DueTimers due; !(due = timers_->PopDue(now, limit - size, arena())).keys.empty();) {
+      std::ranges::copy(due.keys, keys + size);
+      std::fill_n(times.data<int64_t>() + size, due.keys.size(), due.time);
+      size += static_cast<uint32_t>(due.keys.size());
+    }
+    const auto waiting = waiting_->Probe({keys, size}, {}, arena());
+    const auto emitted = emitted_->Probe({keys, size}, {}, arena());
+    BeginChanges(&times, out);
+    for (uint32_t i = 0; i < size; ++i) {
+      Emit(RowKind::kInsert, waiting_->ReadBlob(waiting[i]), i);
+      waiting_->Remove(waiting[i]);
+      *emitted_->Write(emitted[i]) = 1;
+    }
+    EndChanges();
+  }
+
+  const Rowtime rowtime_;
+  ValueTable* waiting_ = nullptr;
+  ValueTable* emitted_ = nullptr;
+  TimerTable* timers_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Operator> MakeDeduplicate(RankingSpec ranking, const DeduplicateSpec& spec) {
+  const bool emits_insert = spec.emits_insert || ranking.emits_update_before;
+  if (!spec.rowtime_field) {
+    if (!spec.keeps_last) return std::make_unique<FirstToArrive>(std::move(ranking));
+    return std::make_unique<LastToArrive>(std::move(ranking), emits_insert);
+  }
+  if (!spec.keeps_last && spec.emits_only_insertions) {
+    return std::make_unique<FirstAtWatermark>(std::move(ranking), *spec.rowtime_field);
+  }
+  return std::make_unique<ByRowtime>(std::move(ranking), *spec.rowtime_field, spec.keeps_last,
+                                     emits_insert);
+}
+
+}  // namespace millrace

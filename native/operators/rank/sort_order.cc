@@ -1,0 +1,126 @@
+#include "operators/rank/sort_order.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+
+namespace millrace {
+namespace {
+
+bool HasFloats(const Type& type) {
+  return type.id == TypeId::kFloat || type.id == TypeId::kDouble ||
+         std::ranges::any_of(type.children, HasFloats);
+}
+
+// Flink's BinaryArrayData: a count, null bits in 4-byte words, and a slot per element.
+class ArrayShape {
+ public:
+  ArrayShape(const char* array, const Type& element)
+      : array_(array), width_(std::min<size_t>(ValueWidth(element.layout()), 8)) {
+    if (element.id == TypeId::kRow) width_ = 8;
+  }
+
+  size_t size() const { return Load<uint32_t>(array_); }
+  bool IsNull(size_t i) const { return ((array_[4 + i / 8] >> (i % 8)) & 1) != 0; }
+  size_t slot(size_t i) const { return 4 + (size() + 31) / 32 * 4 + width_ * i; }
+
+ private:
+  const char* array_;
+  size_t width_;
+};
+
+int Sign(int order) { return static_cast<int>(order > 0) - static_cast<int>(order < 0); }
+
+}  // namespace
+
+bool IsSortable(const Type& type) {
+  switch (type.id) {
+    case TypeId::kNull:
+    case TypeId::kMap:
+    case TypeId::kMultiset:
+    case TypeId::kRaw:
+    case TypeId::kVariant:
+      return false;
+    default:
+      return std::ranges::all_of(type.children, IsSortable);
+  }
+}
+
+SortOrder::SortOrder(const Type& row_type, const std::vector<SortField>& fields) {
+  const RowShape shape(row_type.children.size());
+  for (const SortField& field : fields) {
+    const Type& type = row_type.children.at(field.index);
+    const bool is_long =
+        type.layout() == Layout::kBits64 && type.id != TypeId::kDouble && !type.stores_nanos();
+    fields_.push_back({field, type, shape.slot(field.index), is_long});
+    has_floats_ = has_floats_ || HasFloats(type);
+  }
+}
+
+bool SortOrder::SameKey(const char* a, const char* b) const {
+  return std::ranges::all_of(fields_, [&](const Field& field) {
+    if (!HasFloats(field.type) || RowShape::IsNull(a, field.index)) return true;
+    if (field.type.children.empty()) return std::memcmp(a + field.slot, b + field.slot, 8) == 0;
+    return ReadBytesField(a, field.slot) == ReadBytesField(b, field.slot);
+  });
+}
+
+int SortOrder::CompareValues(const Type& type, const char* a, const char* b, size_t a_slot,
+                             size_t b_slot) {
+  if (type.id == TypeId::kFloat) return CompareAs<float>(a + a_slot, b + b_slot);
+  if (type.id == TypeId::kDouble) return CompareAs<double>(a + a_slot, b + b_slot);
+  if (type.stores_nanos()) {
+    // The slot holds the nanoseconds, and then the offset of the milliseconds.
+    const int order =
+        CompareAs<int64_t>(a + Load<uint32_t>(a + a_slot + 4), b + Load<uint32_t>(b + b_slot + 4));
+    return order != 0 ? order : CompareAs<int32_t>(a + a_slot, b + b_slot);
+  }
+  switch (type.layout()) {
+    case Layout::kBits8:
+      return CompareAs<int8_t>(a + a_slot, b + b_slot);
+    case Layout::kBits16:
+      return CompareAs<int16_t>(a + a_slot, b + b_slot);
+    case Layout::kBits32:
+      return CompareAs<int32_t>(a + a_slot, b + b_slot);
+    case Layout::kBits64:
+      return CompareAs<int64_t>(a + a_slot, b + b_slot);
+    case Layout::kBits128: {
+      const Int128 x = ReadWideDecimalField(a, a_slot);
+      const Int128 y = ReadWideDecimalField(b, b_slot);
+      return CompareAs<Int128>(&x, &y);
+    }
+    case Layout::kBytes:
+    case Layout::kFields:
+      break;
+  }
+  const std::string_view x = ReadBytesField(a, a_slot);
+  const std::string_view y = ReadBytesField(b, b_slot);
+  if (type.id == TypeId::kArray) return CompareArrays(type.children[0], x.data(), y.data());
+  if (type.id != TypeId::kRow) return Sign(x.compare(y));
+
+  // Within rows and arrays, NULL comes first whatever the sort field says.
+  const RowShape shape(type.children.size());
+  for (size_t i = 0; i < type.children.size(); ++i) {
+    const bool x_is_null = RowShape::IsNull(x.data(), i);
+    if (x_is_null != RowShape::IsNull(y.data(), i)) return x_is_null ? -1 : 1;
+    if (x_is_null) continue;
+    const size_t slot = shape.slot(i);
+    const int order = CompareValues(type.children[i], x.data(), y.data(), slot, slot);
+    if (order != 0) return order;
+  }
+  return 0;
+}
+
+int SortOrder::CompareArrays(const Type& element, const char* a, const char* b) {
+  const ArrayShape x(a, element);
+  const ArrayShape y(b, element);
+  for (size_t i = 0; i < std::min(x.size(), y.size()); ++i) {
+    if (x.IsNull(i) != y.IsNull(i)) return x.IsNull(i) ? -1 : 1;
+    if (x.IsNull(i)) continue;
+    const int order = CompareValues(element, a, b, x.slot(i), y.slot(i));
+    if (order != 0) return order;
+  }
+  return CompareAs<uint32_t>(a, b);
+}
+
+}  // namespace millrace

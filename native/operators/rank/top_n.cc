@@ -1,0 +1,226 @@
+#include "operators/rank/top_n.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/errors.h"
+
+namespace millrace {
+namespace {
+
+// Knows the last rank of each row's partition.
+class BoundedRanking : public RankingOperator {
+ protected:
+  BoundedRanking(RankingSpec spec, Updates updates, RankRange range)
+      : RankingOperator(std::move(spec), updates), range_(range) {}
+
+  const RankRange& range() const { return range_; }
+
+  void DeclareTables(StateRegistry& state) override {
+    if (range_.end_field) ends_ = &state.AddValueTable(PrimitiveState("rankEnd", TypeId::kBigInt));
+  }
+
+  const int64_t* RankEnds(const Batch& batch, std::span<const Key> keys) {
+    auto* ends = arena().Allocate<int64_t>(batch.size);
+    if (!range_.end_field) {
+      std::fill_n(ends, batch.size, range_.end);
+      return ends;
+    }
+    const auto entries = ends_->Probe(keys, {}, arena());
+    int64_t disagreements = 0;
+    for (uint32_t row = 0; row < batch.size; ++row) {
+      const int64_t stated = ReadEnd(batch.columns[*range_.end_field], row);
+      if (!ends_->Has(entries[row])) Store(ends_->Write(entries[row]), stated);
+      ends[row] = Load<int64_t>(ends_->Read(entries[row]));
+      if (ends[row] != stated) ++disagreements;
+    }
+    if (disagreements != 0) host().Count("topn.invalidTopSize", disagreements);
+    return ends;
+  }
+
+ private:
+  // Flink does not check for NULL, and a binary row has 0 there.
+  static int64_t ReadEnd(const Column& column, uint32_t row) {
+    if (column.IsNull(row)) return 0;
+    if (column.layout == Layout::kBits16) return column.data<int16_t>()[row];
+    if (column.layout == Layout::kBits32) return column.data<int32_t>()[row];
+    return column.data<int64_t>()[row];
+  }
+
+  const RankRange range_;
+  ValueTable* ends_ = nullptr;
+};
+
+// Keeps a partition's best rows in order. Flink keeps some more, which never show.
+class AppendOnlyTopN final : public BoundedRanking {
+ public:
+  AppendOnlyTopN(RankingSpec ranking, const std::vector<SortField>& order, RankRange range)
+      : BoundedRanking(std::move(ranking), Updates::kCountAsInsertions, range),
+        order_(spec().row_type, order) {
+    for (const SortField& field : order) {
+      sort_key_type_.children.push_back(spec().row_type.children[field.index]);
+    }
+  }
+
+ private:
+  // With a variable end, Flink takes a partition of this many rows for full when it admits a row.
+  static constexpr int64_t kAssumedVariableEnd = 100;
+
+  void DeclareTables(StateRegistry& state) override {
+    BoundedRanking::DeclareTables(state);
+    Type rows = Type::Of(TypeId::kArray);
+    rows.children = {spec().row_type};
+    lists_ = &state.AddListTable({.name = "data-state-with-append",
+                                  .kind = FlinkStateKind::kMap,
+                                  .key = key_type(),
+                                  .map_key = sort_key_type_,
+                                  .value = rows,
+                                  .encoding = "rows by rank"});
+  }
+
+  void Apply(const Batch& batch, std::span<const Key> keys) override {
+    const int64_t* ends = RankEnds(batch, keys);
+    const auto rows = Encode(batch);
+    const auto lists = lists_->Probe(keys, {}, arena());
+    const bool shifts_ranks = spec().emits_rank || range().start > 1;
+    for (uint32_t row = 0; row < batch.size; ++row) {
+      KeyEntry* list = lists[row];
+      const int64_t end = ends[row];
+      const uint32_t size = lists_->Size(list);
+      const bool beats_last = size != 0 && Compare(rows[row], list, size - 1) < 0;
+      const int64_t full = range().end_field ? std::min(end, kAssumedVariableEnd) : end;
+      if (!beats_last && size >= full) continue;
+
+      const uint32_t position = beats_last ? Search(rows[row], list, size - 1, 0) : size;
+      lists_->Insert(list, position, rows[row]);
+      if (shifts_ranks) {
+        EmitShift(list, position, end, row);
+      } else {
+        if (size >= end) Emit(RowKind::kDelete, lists_->At(list, size), row);
+        Emit(RowKind::kInsert, rows[row], row);
+      }
+      if (size >= end) lists_->RemoveLast(list);
+    }
+  }
+
+  int Compare(std::string_view row, const KeyEntry* list, uint32_t position) const {
+    return order_.Compare(row.data(), lists_->At(list, position).data());
+  }
+
+  // The first position before `high` for which Compare gives less than `limit`, or `high`.
+  uint32_t Search(std::string_view row, const KeyEntry* list, uint32_t high, int limit) const {
+    for (uint32_t low = 0; low < high;) {
+      const uint32_t middle = low + (high - low) / 2;
+      if (Compare(row, list, middle) < limit) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return high;
+  }
+
+  // Every rank from that of the row at `position` on has another row.
+  void EmitShift(const KeyEntry* list, uint32_t position, int64_t end, uint32_t cause) {
+    const uint32_t size = lists_->Size(list);
+    const bool grew = size <= end && size >= range().start;
+    if (order_.has_floats() && IsLostAmongTies(list, position)) {
+      if (!grew) return;
+      Flush();
+      throw UserError("java.lang.NullPointerException",
+                      "Top-N cannot rank rows whose sort keys tie but differ, as 0.0 and -0.0 do, "
+                      "or NaN and a number.");
+    }
+    for (int64_t rank = std::max(int64_t{position} + 1, range().start); rank < size; ++rank) {
+      Emit(RowKind::kUpdateBefore, lists_->At(list, rank), cause, rank);
+      Emit(RowKind::kUpdateAfter, lists_->At(list, rank - 1), cause, rank);
+    }
+    if (grew) Emit(RowKind::kInsert, lists_->At(list, size - 1), cause, size);
+  }
+
+  // Flink files a row with those that it ties with, and then looks for it by the bytes of the first
+  // one's sort key. If they differ it emits nothing, or a null row for a rank that was empty.
+  bool IsLostAmongTies(const KeyEntry* list, uint32_t position) const {
+    const std::string_view row = lists_->At(list, position);
+    return !order_.SameKey(row.data(), lists_->At(list, Search(row, list, position, 1)).data());
+  }
+
+  const SortOrder order_;
+  Type sort_key_type_ = Type::Row({});
+  ListTable* lists_ = nullptr;
+};
+
+class Top1 final : public RankingOperator {
+ public:
+  Top1(RankingSpec ranking, const std::vector<SortField>& order)
+      : RankingOperator(std::move(ranking), Updates::kCountAsInsertions),
+        order_(spec().row_type, order) {}
+
+ private:
+  void DeclareTables(StateRegistry& state) override {
+    best_ = &state.AddValueTable(RowState("Top1-Rank-State"));
+  }
+
+  void Apply(const Batch& batch, std::span<const Key> keys) override {
+    const auto rows = Encode(batch);
+    const auto entries = best_->Probe(keys, {}, arena());
+    for (uint32_t row = 0; row < batch.size; ++row) {
+      if (!best_->Has(entries[row])) {
+        Emit(RowKind::kInsert, rows[row], row);
+      } else {
+        const std::string_view best = best_->ReadBlob(entries[row]);
+        if (order_.Compare(rows[row].data(), best.data()) >= 0) continue;
+        Emit(RowKind::kUpdateBefore, best, row);
+        Emit(RowKind::kUpdateAfter, rows[row], row);
+      }
+      best_->WriteBlob(entries[row], 0, rows[row]);
+    }
+  }
+
+  const SortOrder order_;
+  ValueTable* best_ = nullptr;
+};
+
+class FirstN final : public BoundedRanking {
+ public:
+  FirstN(RankingSpec spec, RankRange range)
+      : BoundedRanking(std::move(spec), Updates::kFail, range) {}
+
+ private:
+  void DeclareTables(StateRegistry& state) override {
+    BoundedRanking::DeclareTables(state);
+    counts_ = &state.AddValueTable(PrimitiveState("counterState", TypeId::kInt));
+  }
+
+  void Apply(const Batch& batch, std::span<const Key> keys) override {
+    const int64_t* ends = RankEnds(batch, keys);
+    const auto rows = Encode(batch);
+    const auto entries = counts_->Probe(keys, {}, arena());
+    for (uint32_t row = 0; row < batch.size; ++row) {
+      const int64_t count = Load<int32_t>(counts_->Read(entries[row]));
+      if (count >= ends[row]) continue;
+      const auto rank = static_cast<int32_t>(count + 1);
+      Store(counts_->Write(entries[row]), rank);
+      if (rank >= range().start) Emit(RowKind::kInsert, rows[row], row, rank);
+    }
+  }
+
+  ValueTable* counts_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Operator> MakeAppendOnlyTopN(RankingSpec spec, const std::vector<SortField>& order,
+                                             RankRange range) {
+  return std::make_unique<AppendOnlyTopN>(std::move(spec), order, range);
+}
+
+std::unique_ptr<Operator> MakeTop1(RankingSpec spec, const std::vector<SortField>& order) {
+  return std::make_unique<Top1>(std::move(spec), order);
+}
+
+std::unique_ptr<Operator> MakeFirstN(RankingSpec spec, RankRange range) {
+  return std::make_unique<FirstN>(std::move(spec), range);
+}
+
+}  // namespace millrace

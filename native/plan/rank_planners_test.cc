@@ -1,0 +1,253 @@
+#include "plan/rank_planners.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <random>
+
+#include "core/errors.h"
+#include "plan/testing/aggregation.h"
+
+namespace millrace {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+const std::string kInt = R"({"type": "INTEGER"})";
+const std::string kRowtime =
+    R"({"type": "TIMESTAMP_WITHOUT_TIME_ZONE", "precision": 3, "kind": "ROWTIME"})";
+const std::string kProctime =
+    R"({"type": "TIMESTAMP_WITH_LOCAL_TIME_ZONE", "precision": 3, "kind": "PROCTIME"})";
+
+std::string Flag(const std::string& name, bool value) {
+  return ", \"" + name + "\": " + (value ? "true" : "false");
+}
+
+// The input is (key INT, ordered, tag INT).
+PlanNode Node(const std::string& members, const std::string& ordered, bool numbered) {
+  const std::string row = R"({"type": "ROW", "children": [)" + kInt + "," + ordered + "," + kInt;
+  PlanNode node;
+  node.json = Json::Parse("{" + members + R"(, "outputType": )" + row +
+                          (numbered ? R"(, {"type": "BIGINT"}]}})" : "]}}"));
+  node.inputs = {Type::FromJson(Json::Parse(row + "]}"))};
+  node.output = Type::FromJson(node.json["outputType"]);
+  node.settings.batch_size = 3;
+  return node;
+}
+
+KeyedHarness Start(const PlanNode& node) {
+  return {[node] { return std::get<PlannedOperator>(Plan(node)).op; }, node.inputs, node.output};
+}
+
+std::string Ranks(int start, int end) {
+  return R"({"type": "Constant", "start": )" + std::to_string(start) + R"(, "end": )" +
+         std::to_string(end) + "}";
+}
+
+struct TopN {
+  std::string range = Ranks(1, 2);
+  bool numbered = false;
+  bool update_before = true;
+  std::string ordered = kInt;
+  std::string strategy = "AppendFast";
+};
+
+PlanNode Node(const TopN& top) {
+  return Node(R"("type": "stream-exec-rank_1", "rankType": "ROW_NUMBER",
+                 "partition": {"fields": [0]},
+                 "orderBy": {"fields": [{"index": 1, "isAscending": true, "nullIsLast": false}]},
+                 "rankStrategy": {"type": ")" +
+                  top.strategy + R"("}, "rankRange": )" + top.range +
+                  Flag("outputRowNumber", top.numbered) +
+                  Flag("generateUpdateBefore", top.update_before),
+              top.ordered, top.numbered);
+}
+
+TEST(TopNTest, WithoutRankDeletesTheEvictedRowFirst) {
+  KeyedHarness top = Start(Node(TopN{}));
+  EXPECT_THAT(top.Process({"1, 5, 1", "1, 5, 2", "1, 5, 3", "1, 4, 4 @9"}),
+              ElementsAre("+I 1, 5, 1", "+I 1, 5, 2", "-D 1, 5, 2 @9", "+I 1, 4, 4 @9"));
+}
+
+TEST(TopNTest, WithRankUpdatesEveryShiftedRank) {
+  KeyedHarness top = Start(Node({.numbered = true}));
+  EXPECT_THAT(top.Process({"1, 5, 1", "1, 4, 2"}),
+              ElementsAre("+I 1, 5, 1, 1", "-U 1, 5, 1, 1", "+U 1, 4, 2, 1", "+I 1, 5, 1, 2"));
+  top.Restart();
+  EXPECT_THAT(top.Process({"1, 4, 3"}), ElementsAre("-U 1, 5, 1, 2", "+U 1, 4, 3, 2"));
+}
+
+TEST(TopNTest, Top1UpdatesOnlyForABetterRow) {
+  KeyedHarness top = Start(Node({.range = Ranks(1, 1), .strategy = "UpdateFast"}));
+  EXPECT_THAT(top.Process({"+U 1, 5, 1", "1, 5, 2"}), ElementsAre("+I 1, 5, 1"));
+  top.Restart();
+  EXPECT_THAT(top.Process({"1, NULL, 3"}), ElementsAre("-U 1, 5, 1", "+U 1, NULL, 3"));
+}
+
+TEST(TopNTest, FirstRowFixesAVariableEnd) {
+  KeyedHarness top = Start(Node({.range = R"({"type": "Variable", "endIndex": 2})"}));
+  EXPECT_THAT(top.Process({"1, 5, 1", "2, 5, NULL", "2, 4, 1"}), ElementsAre("+I 1, 5, 1"));
+  top.Restart();
+  EXPECT_THAT(top.Process({"1, 6, 3", "1, 4, 3"}), ElementsAre("-D 1, 5, 1", "+I 1, 4, 3"));
+  EXPECT_EQ(top.output().host().counters["topn.invalidTopSize"], 3);
+  // Beyond 100 rows, Flink admits only those that beat the last.
+  EXPECT_EQ(top.Process(Lines(150, "3, 5, 200")).size(), 100U);
+  EXPECT_THAT(top.Process({"3, 4, 200"}), ElementsAre("+I 3, 4, 200"));
+}
+
+TEST(TopNTest, ZerosOfEitherSignConfuseFlink) {
+  const PlanNode node = Node({.numbered = true, .ordered = R"({"type": "DOUBLE"})"});
+  KeyedHarness full = Start(node);
+  EXPECT_EQ(full.Process({"1, 0, 1", "1, 1, 2"}).size(), 2U);
+  EXPECT_THAT(full.Process({"1, -0.0, 3"}), IsEmpty());
+  KeyedHarness growing = Start(node);
+  EXPECT_THROW(growing.Process({"1, 0, 1", "1, -0.0, 2"}), UserError);
+  EXPECT_EQ(growing.output().Take().size(), 1U);
+}
+
+TEST(TopNTest, ProcessingTimeRanksByArrival) {
+  KeyedHarness top = Start(Node({.range = Ranks(2, 3), .numbered = true, .ordered = kProctime}));
+  EXPECT_THAT(top.Process({"1, 9, 1", "1, 8, 2"}), ElementsAre("+I 1, 8, 2, 2"));
+  top.Restart();
+  EXPECT_THAT(top.Process({"1, 7, 3", "1, 6, 4"}), ElementsAre("+I 1, 7, 3, 3"));
+}
+
+TEST(TopNTest, LimitHasNoPartitionAndNoOrder) {
+  KeyedHarness limit = Start(Node(R"("type": "stream-exec-limit_1", "generateUpdateBefore": false,
+                                     "rankStrategy": {"type": "AppendFast"}, "rankRange": )" +
+                                      Ranks(2, 3),
+                                  kInt, false));
+  EXPECT_THAT(limit.Process({"4, 4, 4", "3, 3, 3", "2, 2, 2", "1, 1, 1"}),
+              ElementsAre("+I 3, 3, 3", "+I 2, 2, 2"));
+}
+
+TEST(TopNTest, RefusesByName) {
+  const auto reason = [](const TopN& top) { return std::get<Refusal>(Plan(Node(top))).reason; };
+  EXPECT_THAT(reason({.strategy = "Retract"}), HasSubstr("Retract"));
+  EXPECT_THAT(reason({.strategy = "UpdateFast"}), HasSubstr("UpdateFast"));
+  EXPECT_THAT(reason({.ordered = R"({"type": "RAW"})"}), HasSubstr("ordering by RAW"));
+  EXPECT_THAT(reason({.range = R"({"type": "ConstantWithoutEnd"})"}), HasSubstr("no last rank"));
+}
+
+// The changes are the difference, rank by rank, between two stable sorts of all rows so far.
+TEST(TopNTest, AgreesWithSortingWhereverBatchesAreCut) {
+  for (int seed = 0; seed < 12; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    const int start = 1 + seed % 3;
+    const int end = start + seed % 4;
+    const bool update_before = seed % 2 == 0;
+    KeyedHarness top =
+        Start(Node({.range = Ranks(start, end), .numbered = true, .update_before = update_before}));
+    std::map<size_t, std::vector<std::pair<size_t, std::string>>> partitions;
+    for (int step = 0, tag = 0; step < 15; ++step) {
+      Lines batch;
+      Lines expected;
+      for (size_t size = 1 + random() % 12; size > 0; --size) {
+        const size_t key = random() % 6;
+        const size_t value = random() % 10;
+        batch.push_back(std::to_string(key) + ", " + std::to_string(value) + ", " +
+                        std::to_string(++tag));
+        auto& after = partitions[key];
+        const auto before = after;
+        after.emplace_back(value, batch.back());
+        std::ranges::stable_sort(after, {}, [](const auto& row) { return row.first; });
+        for (int i = start - 1; i < std::min<int>(end, after.size()); ++i) {
+          const std::string rank = ", " + std::to_string(i + 1);
+          const bool was_empty = i == std::ssize(before);
+          if (!was_empty && before[i] == after[i]) continue;
+          if (!was_empty && update_before) expected.push_back("-U " + before[i].second + rank);
+          expected.push_back((was_empty ? "+I " : "+U ") + after[i].second + rank);
+        }
+      }
+      ASSERT_EQ(top.Process(batch), expected);
+      if (random() % 3 == 0) top.Restart();
+    }
+  }
+}
+
+struct Deduplication {
+  bool rowtime = true;
+  bool keep_last = true;
+  bool insert_only = false;
+  bool update_before = true;
+  bool sensitive = true;
+};
+
+// Gives the same lines for one batch as for single rows with a restore after each.
+Lines Deduplicate(const Deduplication& spec, const Lines& rows) {
+  const PlanNode node =
+      Node(R"("type": "stream-exec-deduplicate_1", "uniqueKeys": [0], "configuration": {)" +
+               std::string(spec.sensitive ? "" : R"(
+              "table.exec.deduplicate.insert-update-after-sensitive-enabled": "false")") +
+               "}" + Flag("isRowtime", spec.rowtime) + Flag("keepLastRow", spec.keep_last) +
+               Flag("outputInsertOnly", spec.insert_only) +
+               Flag("generateUpdateBefore", spec.update_before),
+           spec.rowtime ? kRowtime : kProctime, false);
+  KeyedHarness by_row = Start(node);
+  Lines lines;
+  for (const std::string& row : rows) {
+    std::ranges::copy(by_row.Process({row}), std::back_inserter(lines));
+    by_row.Restart();
+  }
+  EXPECT_EQ(Start(node).Process(rows), lines);
+  return lines;
+}
+
+TEST(DeduplicateTest, RowtimeTiesGoToTheLastOrTheFirst) {
+  const Lines rows = {"1, 5, 1", "1, 5, 2 @5", "1, 4, 3"};
+  EXPECT_THAT(Deduplicate({}, rows), ElementsAre("+I 1, 5, 1", "-U 1, 5, 1 @5", "+U 1, 5, 2 @5"));
+  EXPECT_THAT(Deduplicate({.keep_last = false}, rows),
+              ElementsAre("+I 1, 5, 1", "-U 1, 5, 1", "+U 1, 4, 3"));
+  EXPECT_THAT(Deduplicate({.update_before = false, .sensitive = false}, rows),
+              ElementsAre("+U 1, 5, 1", "+U 1, 5, 2 @5"));
+}
+
+TEST(DeduplicateTest, ArrivalOrderSuppressesRepeatsUntilTheFirstUpdate) {
+  const Lines rows = {"1, NULL, 1", "1, NULL, 1", "1, NULL, 2", "1, NULL, 2", "2, NULL, 3 @4"};
+  EXPECT_THAT(Deduplicate({.rowtime = false, .update_before = false}, rows),
+              ElementsAre("+I 1, NULL, 1", "+U 1, NULL, 2", "+U 1, NULL, 2", "+I 2, NULL, 3 @4"));
+  EXPECT_THAT(Deduplicate({.rowtime = false, .keep_last = false}, rows),
+              ElementsAre("+I 1, NULL, 1", "+I 2, NULL, 3 @4"));
+  EXPECT_THAT(Deduplicate({.rowtime = false, .update_before = false, .sensitive = false},
+                          {"1, NULL, 1", "1, NULL, 1"}),
+              ElementsAre("+U 1, NULL, 1", "+U 1, NULL, 1"));
+}
+
+KeyedHarness StartFirstAtWatermark() {
+  return Start(Node(R"("type": "stream-exec-deduplicate_1", "uniqueKeys": [0], "isRowtime": true,
+                       "keepLastRow": false, "outputInsertOnly": true,
+                       "generateUpdateBefore": false)",
+                    kRowtime, false));
+}
+
+TEST(DeduplicateTest, InsertOnlyRowtimeWaitsForTheWatermark) {
+  KeyedHarness first = StartFirstAtWatermark();
+  EXPECT_THAT(first.Process({"1, 8, 1", "1, 5, 2", "1, 5, 3", "2, 4, 4", "3, 3, 5", "4, 2, 6"}),
+              IsEmpty());
+  first.Restart();
+  EXPECT_THAT(first.AdvanceWatermark(5),
+              ElementsAre("+I 4, 2, 6 @2", "+I 3, 3, 5 @3", "+I 2, 4, 4 @4", "+I 1, 5, 2 @5",
+                          "watermark 5"));
+  first.Restart();
+  EXPECT_THAT(first.Process({"1, 6, 7", "5, 4, 8", "5, 5, 9"}), IsEmpty());
+  EXPECT_EQ(first.output().host().counters["numLateRecordsDropped"], 1);
+  EXPECT_THAT(first.AdvanceWatermark(9), ElementsAre("+I 5, 5, 9 @5", "watermark 9"));
+}
+
+TEST(DeduplicateTest, FailsOnAnUpdateAfterTheRowsBeforeIt) {
+  KeyedHarness first = Start(Node(R"("type": "stream-exec-deduplicate_1", "uniqueKeys": [0],
+                                     "isRowtime": false, "keepLastRow": false,
+                                     "generateUpdateBefore": false)",
+                                  kProctime, false));
+  EXPECT_THROW(first.Process({"1, 1, 1", "+U 2, 2, 2", "3, 3, 3"}), UserError);
+  EXPECT_THAT(first.output().Take(), ElementsAre("+I 1, 1, 1"));
+}
+
+}  // namespace
+}  // namespace millrace
