@@ -17,6 +17,7 @@ final class RowBuffer implements AutoCloseable {
     }
 
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long REPLY_MILLIS = 250;
 
     private final OperatorSpec spec;
     private final ProcessingTimeService clock;
@@ -73,11 +74,30 @@ final class RowBuffer implements AutoCloseable {
 
     void flush() throws Exception {
         BatchBuilder rows = pending;
-        if (rows != null) {
-            pending = null;
+        if (rows == null) {
+            return;
+        }
+        pending = null;
+        try {
             receiver.accept(pendingInput, rows.build());
-            rows.clear();
-            lastFlushNanos = System.nanoTime();
+        } catch (Exception e) {
+            awaitCoordinatorReplies();
+            throw e;
+        }
+        rows.clear();
+        lastFlushNanos = System.nanoTime();
+    }
+
+    /**
+     * A row fails later here than on Flink, so its source may have asked for another split since.
+     * If the reply found the task failed, Flink would report that lost event as the job's failure
+     * and hide the cause.
+     */
+    private static void awaitCoordinatorReplies() {
+        try {
+            Thread.sleep(REPLY_MILLIS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 
