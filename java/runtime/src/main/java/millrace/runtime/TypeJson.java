@@ -29,6 +29,10 @@ public final class TypeJson {
                 LogicalTypeFamily.CHARACTER_STRING, LogicalTypeFamily.BINARY_STRING)) {
             json.put("precision", LogicalTypeChecks.getLength(type));
         }
+        if (LogicalTypeChecks.canBeTimeAttributeType(type)
+                && LogicalTypeChecks.isTimeAttribute(type)) {
+            json.put("kind", LogicalTypeChecks.isRowtimeAttribute(type) ? "ROWTIME" : "PROCTIME");
+        }
         if (!type.getChildren().isEmpty()) {
             ArrayNode children = json.putArray("children");
             type.getChildren().forEach(child -> children.add(of(child)));
