@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <chrono>
 #include <cstring>
 
 #include "core/errors.h"
 #include "core/unaligned.h"
+#include "functions/calendar.h"
 
 namespace millrace::csv {
 namespace {
@@ -18,9 +18,6 @@ constexpr size_t kMaxTextBytes = size_t{256} << 20;
 constexpr size_t kMaxScalarBytes = 64;
 // Jackson quotes a text of more UTF-16 units without looking at them.
 constexpr size_t kLongestUnquoted = 24;
-constexpr int64_t kMillisPerDay = 86'400'000;
-constexpr int64_t kFirstDay = -719'528;  // 0000-01-01
-constexpr int64_t kLastDay = 2'932'896;  // 9999-12-31
 
 char* Append(char* to, std::string_view text) {
   CopyBytes(to, text.data(), text.size());
@@ -38,11 +35,10 @@ char* AppendTwoDigits(char* to, uint32_t value) {
 }
 
 char* AppendDate(char* to, int64_t days) {
-  const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(days))};
-  const auto year = static_cast<uint32_t>(static_cast<int>(date.year()));
-  to = AppendTwoDigits(AppendTwoDigits(to, year / 100), year % 100);
-  to = AppendTwoDigits(Append(to, "-"), static_cast<unsigned>(date.month()));
-  return AppendTwoDigits(Append(to, "-"), static_cast<unsigned>(date.day()));
+  const CivilDate date = DateOf(days);
+  to = AppendTwoDigits(AppendTwoDigits(to, date.year / 100), date.year % 100);
+  to = AppendTwoDigits(Append(to, "-"), date.month);
+  return AppendTwoDigits(Append(to, "-"), date.day);
 }
 
 // The fraction has no trailing zeros.
@@ -124,13 +120,11 @@ class FieldWriter {
     }
     const int64_t millis = id == TypeId::kDate ? column.data<int32_t>()[row] * kMillisPerDay
                                                : column.data<int64_t>()[row];
-    if (millis < kFirstDay * kMillisPerDay || millis >= (kLastDay + 1) * kMillisPerDay) {
-      return nullptr;
-    }
-    const int64_t elapsed = millis - kFirstDay * kMillisPerDay;
-    to = AppendDate(to, elapsed / kMillisPerDay + kFirstDay);
+    if (!IsOrdinaryTime(millis)) return nullptr;
+    const int64_t of_day = FloorMod(millis, kMillisPerDay);
+    to = AppendDate(to, (millis - of_day) / kMillisPerDay);
     if (id == TypeId::kDate) return to;
-    to = AppendTime(Append(to, " "), elapsed % kMillisPerDay, column.Nanos(row));
+    to = AppendTime(Append(to, " "), of_day, column.Nanos(row));
     return id == TypeId::kTimestampLtz ? Append(to, "Z") : to;
   }
 

@@ -30,7 +30,7 @@ struct Lines {
 std::optional<std::string> Refusal(const Type& row_type);
 
 // A line for each of `rows`, in `arena`. Gives nothing if they are for Flink's own encoder: one has
-// invalid UTF-8, a year outside 0 to 9999 or a time outside the day, or they may exceed 256 MiB.
+// invalid UTF-8, a year outside 1 to 9999 or a time outside the day, or they may exceed 256 MiB.
 // Requires: no refusal.
 std::optional<Lines> Encode(const Type& row_type, std::span<const Column> columns, Selection rows,
                             const EncodeOptions& options, Arena& arena);

@@ -51,7 +51,7 @@ TEST(CsvEncoder, WritesDecimalsWithoutTrailingZeros) {
 }
 
 TEST(CsvEncoder, WritesDatesAndTimes) {
-  EXPECT_EQ(Text(Type::Of(TypeId::kDate), {"-719528", "2932896"}), "0000-01-01\n9999-12-31\n");
+  EXPECT_EQ(Text(Type::Of(TypeId::kDate), {"-719162", "2932896"}), "0001-01-01\n9999-12-31\n");
   EXPECT_EQ(Text(Type::Of(TypeId::kTime), {"0", "3723010"}), "00:00:00\n01:02:03.01\n");
   EXPECT_EQ(Text(Type::Of(TypeId::kTimestamp, 9), {"-1:1"}), "\"1969-12-31 23:59:59.999000001\"\n");
   EXPECT_EQ(Text(Type::Of(TypeId::kTimestampLtz, 3), {"0"}), "\"1970-01-01 00:00:00Z\"\n");

@@ -164,7 +164,8 @@ TEST(JsonLines, Strings) {
 
 TEST(JsonLines, DatesAndTimes) {
   EXPECT_EQ(Value(Type::Of(TypeId::kDate), "\"2000-02-29\""), "11016");
-  ExpectUnsure(Type::Of(TypeId::kDate), {"\"1900-02-29\"", "\"2000-00-01\"", "\"2000-1-1\"", "1"});
+  ExpectUnsure(Type::Of(TypeId::kDate), {"\"1900-02-29\"", "\"2000-00-01\"", "\"2000-01-00\"",
+                                         "\"0000-01-01\"", "\"2000-1-1\"", "1"});
   EXPECT_EQ(Value(Type::Of(TypeId::kTime), "\"01:02:03.999\""), "3723000");
   ExpectUnsure(Type::Of(TypeId::kTime), {"\"24:00:00\"", "\"01:02\"", "\"01:02:60\""});
 

@@ -1,15 +1,12 @@
 #include "formats/json/times.h"
 
-#include <chrono>
 #include <cstring>
 
 #include "formats/json/scanner.h"
+#include "functions/calendar.h"
 
 namespace millrace::json {
 namespace {
-
-constexpr int kNanosPerMilli = 1'000'000;
-constexpr int64_t kMillisPerDay = 86'400'000;
 
 bool ReadTwoDigits(const char* text, int limit, int& value) {
   value = (text[0] - '0') * 10 + (text[1] - '0');
@@ -26,10 +23,9 @@ bool ReadDate(const char* text, int32_t& days) {
       !ReadTwoDigits(text + 5, 13, month) || text[7] != '-' || !ReadTwoDigits(text + 8, 32, day)) {
     return false;
   }
-  const auto date = std::chrono::year(century * 100 + year) / month / day;
-  if (!date.ok()) return false;
-  days = static_cast<int32_t>(std::chrono::sys_days(date).time_since_epoch().count());
-  return true;
+  if (month == 0) return false;
+  days = DaysOf({.year = century * 100 + year, .month = month, .day = day});
+  return IsOrdinaryDay(days) && DateOf(days).day == day;
 }
 
 // HH:mm

@@ -1,4 +1,4 @@
-// Quoted dates and times in their usual spelling: a year of four digits, a day that exists, and
+// Quoted dates and times in their usual spelling: a year from 0001 to 9999, a day that exists, and
 // seconds with a fraction of one to nine digits or none. The conventions are those of scanner.h.
 // Flink counterpart: TimeFormats.
 #pragma once

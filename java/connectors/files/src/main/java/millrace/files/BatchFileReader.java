@@ -11,12 +11,11 @@ import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.impl.FileSourceReader;
 import org.apache.flink.connector.file.src.reader.BulkFormat;
 import org.apache.flink.core.io.InputStatus;
-import org.apache.flink.metrics.groups.OperatorIOMetricGroup;
 
 /** Flink's FileSourceReader for a format that makes batches and holds native memory. */
 final class BatchFileReader implements SourceReader<Object, FileSourceSplit> {
     private final FileSourceReader<Object, FileSourceSplit> stock;
-    private final OperatorIOMetricGroup metrics;
+    private final SourceCounters counters;
     private final AutoCloseable nativeMemory;
 
     private ReaderOutput<Object> target;
@@ -26,8 +25,8 @@ final class BatchFileReader implements SourceReader<Object, FileSourceSplit> {
             SourceReaderContext context,
             BulkFormat<Object, FileSourceSplit> format,
             AutoCloseable nativeMemory) {
+        counters = new SourceCounters(context);
         stock = new FileSourceReader<>(context, format, context.getConfiguration());
-        metrics = context.metricGroup().getIOMetricGroup();
         this.nativeMemory = nativeMemory;
     }
 
@@ -35,7 +34,7 @@ final class BatchFileReader implements SourceReader<Object, FileSourceSplit> {
     public InputStatus pollNext(ReaderOutput<Object> output) throws Exception {
         if (output != target) {
             target = output;
-            counting = new RowCountingOutput(output, output, metrics);
+            counting = new RowCountingOutput(output, output, counters);
         }
         return stock.pollNext(counting);
     }

@@ -5,8 +5,6 @@ import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceOutput;
-import org.apache.flink.metrics.Counter;
-import org.apache.flink.metrics.groups.OperatorIOMetricGroup;
 
 /**
  * A source's output, or a split's, that makes the source's counters count rows where Flink counts
@@ -15,19 +13,13 @@ import org.apache.flink.metrics.groups.OperatorIOMetricGroup;
 final class RowCountingOutput implements ReaderOutput<Object> {
     private final ReaderOutput<Object> reader;
     private final SourceOutput<Object> target;
-    private final OperatorIOMetricGroup metrics;
-    private final Counter rowsIn;
-    private final Counter rowsOut;
+    private final SourceCounters counters;
 
     RowCountingOutput(
-            ReaderOutput<Object> reader,
-            SourceOutput<Object> target,
-            OperatorIOMetricGroup metrics) {
+            ReaderOutput<Object> reader, SourceOutput<Object> target, SourceCounters counters) {
         this.reader = reader;
         this.target = target;
-        this.metrics = metrics;
-        rowsIn = metrics.getNumRecordsInCounter();
-        rowsOut = metrics.getNumRecordsOutCounter();
+        this.counters = counters;
     }
 
     @Override
@@ -38,20 +30,18 @@ final class RowCountingOutput implements ReaderOutput<Object> {
     @Override
     public void collect(Object record, long timestamp) {
         if (record == JsonBulkFormat.NOTHING) {
-            rowsIn.dec();
+            counters.dropRecord();
             return;
         }
         if (record instanceof BatchRef) {
-            int uncounted = ((BatchRef) record).size() - 1;
-            rowsIn.inc(uncounted);
-            rowsOut.inc(uncounted);
+            counters.emitBatch(((BatchRef) record).size());
         }
         target.collect(record, timestamp);
     }
 
     @Override
     public SourceOutput<Object> createOutputForSplit(String splitId) {
-        return new RowCountingOutput(reader, reader.createOutputForSplit(splitId), metrics);
+        return new RowCountingOutput(reader, reader.createOutputForSplit(splitId), counters);
     }
 
     @Override
