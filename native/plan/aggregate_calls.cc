@@ -6,13 +6,16 @@
 namespace millrace {
 namespace {
 
-Refusable<AggregateCall> PlanCall(const Json& json, const Type& input, bool retracting) {
-  if (json["internalName"].is_null()) {
-    const Json& name = json["userFunction"];
-    return Refuse(name.is_null() ? "user-defined aggregate functions are not supported"
-                                 : "the user-defined aggregate function " + name.AsString() +
-                                       " is not supported");
+Refusal RefuseUserFunction(const Json& call) {
+  std::string name;
+  for (const char* member : {"systemName", "catalogName", "class"}) {
+    if (name.empty() && !call[member].is_null()) name = call[member].AsString() + " ";
   }
+  return Refuse("the user-defined aggregate function " + name + "is not supported");
+}
+
+Refusable<AggregateCall> PlanCall(const Json& json, const Type& input, bool retracting) {
+  if (json["internalName"].is_null()) return RefuseUserFunction(json);
   const std::string& qualified = json["internalName"].AsString();  // "$NAME$version"
   const std::string name = qualified.substr(1, qualified.rfind('$') - 1);
   const std::vector<int> arguments = json["argList"].AsInts();

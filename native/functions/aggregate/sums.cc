@@ -7,6 +7,7 @@
 #include "functions/aggregate/adapter.h"
 #include "functions/aggregate/families.h"
 #include "functions/decimal.h"
+#include "functions/wrapping.h"
 
 namespace millrace::aggregate {
 namespace {
@@ -18,20 +19,12 @@ concept Primitive = sizeof(T) <= 8;
 
 template <Primitive T>
 T Plus(T left, T right) {
-  if constexpr (std::floating_point<T>) {
-    return left + right;
-  } else {
-    return static_cast<T>(static_cast<uint64_t>(left) + static_cast<uint64_t>(right));
-  }
+  return WrappingAdd(left, right);
 }
 
 template <Primitive T>
 T Minus(T left, T right) {
-  if constexpr (std::floating_point<T>) {
-    return left - right;
-  } else {
-    return static_cast<T>(static_cast<uint64_t>(left) - static_cast<uint64_t>(right));
-  }
+  return WrappingSubtract(left, right);
 }
 
 DecimalTotal Plus(DecimalTotal left, DecimalTotal right) {

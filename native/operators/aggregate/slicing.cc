@@ -3,17 +3,14 @@
 #include <algorithm>
 
 #include "core/errors.h"
+#include "functions/wrapping.h"
 
 namespace millrace {
 namespace {
 
-// Java's arithmetic, for times at the ends of the range.
-int64_t Plus(int64_t a, int64_t b) { return static_cast<int64_t>(uint64_t(a) + uint64_t(b)); }
-int64_t Minus(int64_t a, int64_t b) { return static_cast<int64_t>(uint64_t(a) - uint64_t(b)); }
-
 int64_t Floor(int64_t time, int64_t offset, int64_t size) {
-  const int64_t remainder = Minus(time, offset) % size;
-  return Minus(time, remainder < 0 ? remainder + size : remainder);
+  const int64_t remainder = WrappingSubtract(time, offset) % size;
+  return WrappingSubtract(time, remainder < 0 ? remainder + size : remainder);
 }
 
 }  // namespace
@@ -21,7 +18,7 @@ int64_t Floor(int64_t time, int64_t offset, int64_t size) {
 std::span<int64_t> Slicing::Assign(const Batch& batch, Host& host, Arena& arena) const {
   const std::span slices(arena.Allocate<int64_t>(batch.size), batch.size);
   if (source == Source::kClock) {
-    std::ranges::fill(slices, Next(Floor(Plus(host.Now(), zone_offset), offset, step)));
+    std::ranges::fill(slices, Next(Floor(WrappingAdd(host.Now(), zone_offset), offset, step)));
     return slices;
   }
   const Column& column = batch.columns[field];
@@ -38,7 +35,7 @@ std::span<int64_t> Slicing::Assign(const Batch& batch, Host& host, Arena& arena)
   // Most rows share the slice of the row before, which saves a division.
   int64_t start = Floor(0, offset, step);
   for (uint32_t row = 0; row < batch.size; ++row) {
-    const int64_t time = Plus(times[row], zone_offset);
+    const int64_t time = WrappingAdd(times[row], zone_offset);
     if (time < start || time >= Next(start)) start = Floor(time, offset, step);
     slices[row] = Next(start);
   }
@@ -46,21 +43,24 @@ std::span<int64_t> Slicing::Assign(const Batch& batch, Host& host, Arena& arena)
 }
 
 int64_t Slicing::WindowStart(int64_t window) const {
-  return shape == Shape::kCumulate ? Floor(Minus(window, 1), offset, size) : Minus(window, size);
+  return shape == Shape::kCumulate ? Floor(WrappingSubtract(window, int64_t{1}), offset, size)
+                                   : WrappingSubtract(window, size);
 }
 
 int64_t Slicing::FirstSlice(int64_t window) const { return Next(WindowStart(window)); }
 
 int64_t Slicing::LastWindow(int64_t slice) const {
   if (!shares_slices()) return slice;
-  return Plus(shape == Shape::kCumulate ? WindowStart(slice) : Previous(slice), size);
+  return WrappingAdd(shape == Shape::kCumulate ? WindowStart(slice) : Previous(slice), size);
 }
 
-int64_t Slicing::Next(int64_t end) const { return Plus(end, step); }
+int64_t Slicing::Next(int64_t end) const { return WrappingAdd(end, step); }
 
-int64_t Slicing::Previous(int64_t end) const { return Minus(end, step); }
+int64_t Slicing::Previous(int64_t end) const { return WrappingSubtract(end, step); }
 
-int64_t Slicing::FiringTime(int64_t window) const { return Minus(window, 1 + zone_offset); }
+int64_t Slicing::FiringTime(int64_t window) const {
+  return WrappingSubtract(window, 1 + zone_offset);
+}
 
 bool FlushSchedule::is_punctual() const {
   return !slicing_.is_event_time() || (slicing_.offset - slicing_.zone_offset) % slicing_.step == 0;
@@ -74,7 +74,7 @@ bool FlushSchedule::Advance(int64_t watermark) {
   if (watermark <= watermark_) return false;
   watermark_ = watermark;
   if (watermark < next_look_) return false;
-  next_look_ = Plus(Floor(watermark, 0, slicing_.step), slicing_.step - 1);
+  next_look_ = WrappingAdd(Floor(watermark, 0, slicing_.step), slicing_.step - 1);
   if (next_look_ <= watermark) next_look_ = slicing_.Next(next_look_);
   return slicing_.HasFired(earliest_slice_, watermark);
 }
