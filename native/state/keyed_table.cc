@@ -117,7 +117,7 @@ void KeyedTable::Save(SnapshotWriter& out) const {
     }
     const std::span<KeyEntry* const> entries(group.data(), size);
     for (const KeyEntry* entry : entries) PrefetchBlock(entry, 32 + payload_size_);
-    PrefetchPayloads(entries, Access::kScan);
+    PrefetchPayloads(entries, Access::kSave);
     for (const KeyEntry* entry : entries) {
       RecordWriter& record = out.Records(entry->key_group_);
       record.WriteBytes(entry->key());

@@ -45,7 +45,7 @@ class KeyedTable : public Table {
   bool Has(const KeyEntry* entry) const { return entry != nullptr && entry->present_; }
 
  protected:
-  enum class Access : uint8_t { kUpdate, kScan };
+  enum class Access : uint8_t { kUpdate, kScan, kSave };
 
   KeyedTable(TableSchema schema, const TableContext& context);
 

@@ -10,17 +10,17 @@ namespace millrace {
 
 ListTable::ListTable(TableSchema schema, const TableContext& context)
     : KeyedTable(std::move(schema), context) {
-  set_payload_size(sizeof(PoolVector<std::string_view>));
+  set_payload_size(sizeof(PoolVector<KeptBytes>));
 }
 
 std::string_view ListTable::Insert(KeyEntry* list, uint32_t position, std::string_view row) {
-  const std::string_view kept = Keep(row);
+  const KeptBytes kept = Keep(row);
   Rows(list).PushBack(kept, pool());
   const auto later = Rows(list).items().subspan(position);
   std::copy_backward(later.begin(), later.end() - 1, later.end());
   later.front() = kept;
   MarkPresent(list);
-  return kept;
+  return kept.view();
 }
 
 void ListTable::RemoveLast(KeyEntry* list) {
@@ -34,20 +34,13 @@ void ListTable::PrefetchPayloads(std::span<KeyEntry* const> entries, Access /*ac
     if (Has(entry)) __builtin_prefetch(&Rows(entry).items().back());
   }
   for (const KeyEntry* entry : entries) {
-    if (Has(entry)) __builtin_prefetch(Rows(entry).items().back().data());
+    if (Has(entry)) __builtin_prefetch(Rows(entry).items().back().data);
   }
 }
 
 void ListTable::SavePayload(const KeyEntry* entry, RecordWriter& out) const {
-  constexpr size_t kLookAhead = 8;
-  const auto rows = Rows(entry).items();
   out.WriteCount(Size(entry));
-  for (size_t i = 0, fetched = 0; i < rows.size(); ++i) {
-    for (; fetched < std::min(rows.size(), i + kLookAhead); ++fetched) {
-      PrefetchBlock(rows[fetched].data(), rows[fetched].size());
-    }
-    out.WriteBytes(rows[i]);
-  }
+  for (KeptBytes& row : Rows(entry).items()) row.was_lent = out.Lend(row.view());
 }
 
 void ListTable::RestorePayload(KeyEntry* entry, RecordReader& in) {

@@ -17,7 +17,7 @@ class ListTable final : public KeyedTable {
   uint32_t Size(const KeyEntry* list) const { return Rows(list).size(); }
   // 8-aligned. Requires: position < Size.
   std::string_view At(const KeyEntry* list, uint32_t position) const {
-    return Rows(list)[position];
+    return Rows(list)[position].view();
   }
 
   // Stores a copy of `row` and returns it. Later rows move up. Requires: position <= Size.
@@ -26,8 +26,8 @@ class ListTable final : public KeyedTable {
   void RemoveLast(KeyEntry* list);
 
  private:
-  static PoolVector<std::string_view>& Rows(const KeyEntry* list) {
-    return *reinterpret_cast<PoolVector<std::string_view>*>(Payload(list));
+  static PoolVector<KeptBytes>& Rows(const KeyEntry* list) {
+    return *reinterpret_cast<PoolVector<KeptBytes>*>(Payload(list));
   }
 
   std::string_view record_kind() const override { return "list"; }

@@ -81,9 +81,9 @@ void MapTable::PrefetchPayloads(std::span<KeyEntry* const> entries, Access acces
   for (const KeyEntry* entry : entries) {
     if (!Has(entry)) continue;
     const auto members = Set(entry).members();
-    __builtin_prefetch(access == Access::kScan ? &members.front() : &members.back());
+    __builtin_prefetch(access == Access::kUpdate ? &members.back() : &members.front());
   }
-  if (access != Access::kScan) return;
+  if (access == Access::kUpdate) return;
   for (const KeyEntry* entry : entries) {
     if (!Has(entry)) continue;
     const auto members = Set(entry).members();
@@ -98,9 +98,13 @@ void MapTable::SavePayload(const KeyEntry* entry, RecordWriter& out) const {
   out.WriteCount(static_cast<uint32_t>(members.size()));
   for (size_t i = 0; i < members.size(); ++i) {
     const std::string_view key = members[i]->key();
-    // The members of one map are of much the same size.
-    if (i + kLookAhead < members.size()) PrefetchBlock(members[i + kLookAhead], key.size() + 16);
-    out.WriteBytes(key);
+    if (i + kLookAhead < members.size()) {
+      // The members of one map are of much the same size, which says where the value lies.
+      const auto* ahead = reinterpret_cast<const char*>(members[i + kLookAhead]);
+      __builtin_prefetch(ahead);
+      __builtin_prefetch(ahead + sizeof(Member) + key.size());
+    }
+    if (out.Lend(key)) MemberSet::MarkLent(members[i]);
     SaveValue(Read(members[i]), out);
   }
 }

@@ -16,6 +16,7 @@ Member* MemberSet::NewMember(std::string_view key, size_t value_size, MemoryPool
   char* block = pool.Allocate(MemberSize(key.size(), value_size));
   auto* member = reinterpret_cast<Member*>(block);
   member->key_size_ = static_cast<uint32_t>(key.size());
+  member->was_lent_ = 0;
   CopyBytes(block + sizeof(Member), key.data(), key.size());
   // Most values are one word, which is not worth a call.
   if (value_size == 8) {
@@ -27,7 +28,7 @@ Member* MemberSet::NewMember(std::string_view key, size_t value_size, MemoryPool
 }
 
 void MemberSet::RetireMember(const Member* member, size_t value_size, MemoryPool& pool) {
-  pool.Retire(member, MemberSize(member->key_size_, value_size));
+  pool.Retire(member, MemberSize(member->key_size_, value_size), member->was_lent_ != 0);
 }
 
 void MemberSet::Add(Member* member, uint32_t hash, MemoryPool& pool) {

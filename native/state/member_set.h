@@ -22,7 +22,8 @@ class Member {
   friend class MemberSet;
 
   // The key's bytes follow, and then, 8-aligned, the value.
-  uint32_t key_size_;
+  uint32_t key_size_ : 31;
+  uint32_t was_lent_ : 1;
   uint32_t position_;
 };
 
@@ -33,6 +34,10 @@ class MemberSet {
   static void RetireMember(const Member* member, size_t value_size, MemoryPool& pool);
   static char* ValueOf(const Member* member) {
     return const_cast<char*>(member->key().data()) + RoundUp(member->key_size_, 8);
+  }
+  // A snapshot has borrowed the key.
+  static void MarkLent(Member* member) {
+    if (member->was_lent_ == 0) member->was_lent_ = 1;
   }
   static uint32_t PositionOf(const Member* member) { return member->position_; }
 

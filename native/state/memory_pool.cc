@@ -47,6 +47,14 @@ MemoryPool::~MemoryPool() {
 void MemoryPool::FreeRetired() {
   for (const Block& block : retired_) Free(block.address, block.size);
   retired_.clear();
+  for (; !loans_.empty() && *loans_.front().ended; loans_.pop_front()) {
+    for (const Block& block : loans_.front().retired) Free(block.address, block.size);
+  }
+}
+
+std::shared_ptr<std::atomic<bool>> MemoryPool::OpenLoan() {
+  loans_.push_back({std::make_shared<std::atomic<bool>>(false), {}});
+  return loans_.back().ended;
 }
 
 size_t MemoryPool::RoundUpToClass(size_t size, size_t& size_class) {

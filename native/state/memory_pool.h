@@ -4,8 +4,11 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -44,9 +47,15 @@ class MemoryPool {
     Give((size + 7) / 8, block);
   }
 
-  // The block stays readable until FreeRetired.
-  void Retire(const void* block, size_t size) { retired_.push_back({block, size}); }
+  // The block stays readable until FreeRetired. If it `was_lent` to a snapshot, it also stays so
+  // until all loans that are open have ended.
+  void Retire(const void* block, size_t size, bool was_lent) {
+    (was_lent && !loans_.empty() ? loans_.back().retired : retired_).push_back({block, size});
+  }
   void FreeRetired();
+
+  // Opens a loan. Any thread ends it by setting the flag, and keeps the pool alive until then.
+  std::shared_ptr<std::atomic<bool>> OpenLoan();
 
   // What the pool holds of the system's memory.
   size_t reserved_bytes() const { return reserved_bytes_; }
@@ -65,6 +74,11 @@ class MemoryPool {
   struct Block {
     const void* address;
     size_t size;
+  };
+
+  struct Loan {
+    std::shared_ptr<std::atomic<bool>> ended;
+    std::vector<Block> retired;
   };
 
   char* Take(size_t size_class, size_t size) {
@@ -100,6 +114,7 @@ class MemoryPool {
   size_t reserved_bytes_ = 0;
   std::unordered_map<char*, size_t> reservations_;
   std::vector<Block> retired_;
+  std::deque<Loan> loans_;  // The oldest first.
 };
 
 }  // namespace millrace

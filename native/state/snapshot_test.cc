@@ -106,6 +106,47 @@ TEST(SnapshotTest, OutlivesItsStoreUnchanged) {
   EXPECT_EQ(section, VersionOne());
 }
 
+// Snapshots overlap and end out of order, while every long row is replaced many times.
+TEST(SnapshotTest, BorrowedRowsSurviveChangesAndAreFreedAfterwards) {
+  auto tables = std::make_unique<Tables>();
+  const Key key = Key::Of(kKey);
+  int version = 0;
+  const auto row = [](int number) {
+    return std::string(200, 'x') + std::to_string(number + 10000);
+  };
+  const auto replace_rows = [&] {
+    Arena arena;
+    for (int i = 0; i < 100; ++i, ++version) {
+      tables->values.WriteBlob(tables->values.ProbeOne(key), 0, row(version));
+      KeyEntry* set = tables->multisets.Probe({&key, 1}, {}, arena)[0];
+      tables->multisets.RemoveOne(set, row(version - 1));
+      tables->multisets.Append(set, row(version));
+      KeyEntry* list = tables->lists.ProbeOne(key);
+      tables->lists.Insert(list, 0, row(version));
+      if (version > 0) tables->lists.RemoveLast(list);
+      tables->store.EndBatch();
+    }
+  };
+  std::vector<std::pair<std::unique_ptr<Snapshot>, std::string>> open;
+  const auto finish = [&](size_t i) {
+    std::string section;
+    for (std::string_view piece; !(piece = open[i].first->Read(94, 99)).empty();) section += piece;
+    EXPECT_EQ(section, open[i].second);
+    open.erase(open.begin() + static_cast<ptrdiff_t>(i));
+  };
+  for (int round = 0; round < 100; ++round) {
+    replace_rows();
+    if (open.size() == 2) finish(round % 3 == 0 ? 0 : 1);
+    std::string expected = SaveKeyGroups(tables->store, 94, 94).at(94);
+    open.emplace_back(tables->store.TakeSnapshot(), std::move(expected));
+  }
+  EXPECT_LT(tables->store.reserved_bytes(), 16U << 10);
+  replace_rows();
+  tables.reset();
+  finish(1);
+  finish(0);
+}
+
 TEST(SnapshotTest, RefusesEveryTruncationAndEveryDamagedByte) {
   const std::string section = VersionOne();
   for (size_t at = 0; at < section.size(); ++at) {

@@ -8,41 +8,50 @@
 namespace millrace {
 namespace {
 
-// Frames double, so that thousands of small key groups take little room.
-constexpr size_t kFirstFrame = 256;
-constexpr size_t kFullFrame = size_t{64} << 10;
+// Blocks double, so that thousands of small key groups take little room.
+constexpr size_t kFirstBlock = 256;
+constexpr size_t kFullBlock = size_t{64} << 10;
 
 }  // namespace
 
 void RecordWriter::BeginTable(std::string_view description) {
-  EndFrame();
+  EndBlock();
   description_ = description;
 }
 
-void RecordWriter::WriteAcrossFrames(const char* bytes, size_t size) {
-  if (!description_.empty()) {
-    snapshot_.sections_[section_].push_back({FrameKind::kTable, std::exchange(description_, {})});
-  }
+void RecordWriter::WriteAcrossBlocks(const char* bytes, size_t size) {
   while (size > room_) {
     const size_t part = room_;
     WriteRaw(bytes, part);
     bytes += part;
     size -= part;
-    const size_t capacity = std::clamp(2 * used_, kFirstFrame, kFullFrame);
-    EndFrame();
-    frame_ = snapshot_.pool_.Allocate(capacity);
-    room_ = capacity;
+    BeginBlock();
   }
   WriteRaw(bytes, size);
 }
 
-void RecordWriter::EndFrame() {
-  if (used_ != 0) snapshot_.sections_[section_].push_back({FrameKind::kRecords, {frame_, used_}});
-  used_ = room_ = 0;
+void RecordWriter::BeginBlock() {
+  const size_t capacity = std::clamp(2 * capacity_, kFirstBlock, kFullBlock);
+  EndBlock();
+  if (!description_.empty()) {
+    snapshot_.sections_[section_].push_back(
+        {FrameKind::kTable, std::exchange(description_, {}), {}});
+  }
+  block_ = snapshot_.pool_.Allocate(capacity);
+  room_ = capacity_ = capacity;
 }
 
-SnapshotWriter::SnapshotWriter(KeyGroups key_groups)
-    : first_key_group_(key_groups.first), snapshot_(new Snapshot(key_groups)) {
+void RecordWriter::EndBlock() {
+  if (capacity_ == 0) return;
+  using Borrowed = Snapshot::Borrowed;
+  const std::span borrowed(reinterpret_cast<const Borrowed*>(block_ + used_ + room_),
+                           reinterpret_cast<const Borrowed*>(block_ + capacity_));
+  snapshot_.sections_[section_].push_back({FrameKind::kRecords, {block_, used_}, borrowed});
+  used_ = room_ = capacity_ = 0;
+}
+
+SnapshotWriter::SnapshotWriter(KeyGroups key_groups, std::shared_ptr<MemoryPool> lender)
+    : first_key_group_(key_groups.first), snapshot_(new Snapshot(key_groups, std::move(lender))) {
   writers_.reserve(key_groups.count());
   for (size_t i = 0; i < key_groups.count(); ++i) writers_.emplace_back(*snapshot_, i);
 }
@@ -55,7 +64,7 @@ void SnapshotWriter::BeginTable(std::string_view description) {
 }
 
 std::unique_ptr<Snapshot> SnapshotWriter::Finish() {
-  for (RecordWriter& writer : writers_) writer.EndFrame();
+  for (RecordWriter& writer : writers_) writer.EndBlock();
   return std::move(snapshot_);
 }
 

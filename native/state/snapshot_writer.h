@@ -1,5 +1,5 @@
 // Takes a snapshot in one pass: a table's records come in any order, and each is appended to the
-// frames of its key group.
+// blocks of its key group.
 #pragma once
 
 #include <cstdint>
@@ -18,9 +18,9 @@ class RecordWriter {
 
   void WriteRaw(const void* bytes, size_t size) {
     if (size > room_) [[unlikely]] {
-      return WriteAcrossFrames(static_cast<const char*>(bytes), size);
+      return WriteAcrossBlocks(static_cast<const char*>(bytes), size);
     }
-    CopyBytes(frame_ + used_, bytes, size);
+    CopyBytes(block_ + used_, bytes, size);
     used_ += size;
     room_ -= size;
   }
@@ -31,24 +31,44 @@ class RecordWriter {
     WriteRaw(bytes.data(), bytes.size());
   }
 
+  // Writes as WriteBytes does, but may borrow the bytes, and then returns true. The caller says so
+  // when it retires them. Requires: they are in the store's pool, and never change.
+  [[nodiscard]] bool Lend(std::string_view bytes) {
+    if (!Borrows(bytes)) {
+      WriteBytes(bytes);
+      return false;
+    }
+    const auto size = static_cast<uint32_t>(bytes.size());
+    WriteCount(size);
+    if (room_ < sizeof(Snapshot::Borrowed)) BeginBlock();
+    room_ -= sizeof(Snapshot::Borrowed);
+    Store(block_ + used_ + room_,
+          Snapshot::Borrowed{bytes.data(), size, static_cast<uint32_t>(used_)});
+    return true;
+  }
+  static bool Borrows(std::string_view bytes) { return bytes.size() >= 64; }
+
  private:
   friend class SnapshotWriter;
 
   void BeginTable(std::string_view description);
-  void WriteAcrossFrames(const char* bytes, size_t size);
-  void EndFrame();
+  void WriteAcrossBlocks(const char* bytes, size_t size);
+  void BeginBlock();
+  void EndBlock();
 
   Snapshot& snapshot_;
   const size_t section_;
   std::string_view description_;  // Of the table, until its first record is written.
-  char* frame_ = nullptr;
+  // Copied bytes fill a block from its start, and the list of borrowed ones from its end.
+  char* block_ = nullptr;
+  size_t capacity_ = 0;
   size_t used_ = 0;
   size_t room_ = 0;
 };
 
 class SnapshotWriter {
  public:
-  explicit SnapshotWriter(KeyGroups key_groups);
+  SnapshotWriter(KeyGroups key_groups, std::shared_ptr<MemoryPool> lender);
 
   // The records that follow are those of this table.
   void BeginTable(std::string_view description);

@@ -44,7 +44,7 @@ TimerTable& StateRegistry::AddTimers(std::string_view service, TimeDomain domain
 
 void StateRegistry::EndBatch() {
   for (const auto& table : tables_) table->EndBatch();
-  pool_.FreeRetired();
+  pool_->FreeRetired();
 }
 
 }  // namespace millrace

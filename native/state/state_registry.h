@@ -30,12 +30,13 @@ class StateRegistry {
   // it before it returns from any call in which it used a table, and may do so more often.
   void EndBatch();
 
-  size_t reserved_bytes() const { return pool_.reserved_bytes(); }
+  size_t reserved_bytes() const { return pool_->reserved_bytes(); }
 
  protected:
-  explicit StateRegistry(KeyGroups key_groups) : context_{pool_, key_groups} {}
+  explicit StateRegistry(KeyGroups key_groups) : context_{*pool_, key_groups} {}
   ~StateRegistry() = default;
 
+  const std::shared_ptr<MemoryPool>& pool() const { return pool_; }
   const KeyGroups& key_groups() const { return context_.key_groups; }
   const std::vector<std::unique_ptr<Table>>& tables() const { return tables_; }
 
@@ -43,7 +44,8 @@ class StateRegistry {
   template <typename T, typename... Options>
   T& Add(TableSchema schema, Options... options);
 
-  MemoryPool pool_;
+  // Snapshots share it.
+  const std::shared_ptr<MemoryPool> pool_ = std::make_shared<MemoryPool>();
   const TableContext context_;
   std::vector<std::unique_ptr<Table>> tables_;
 };

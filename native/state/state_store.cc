@@ -30,7 +30,7 @@ StateStore::StateStore(uint32_t first_key_group, uint32_t last_key_group, uint32
 
 std::unique_ptr<Snapshot> StateStore::TakeSnapshot() {
   EndBatch();
-  SnapshotWriter writer(key_groups());
+  SnapshotWriter writer(key_groups(), pool());
   for (const auto& table : tables()) {
     writer.BeginTable(Describe(*table));
     table->Save(writer);

@@ -16,7 +16,7 @@ class StateStore final : public StateRegistry {
   // Owns the key groups from `first_key_group` to `last_key_group`, both included.
   StateStore(uint32_t first_key_group, uint32_t last_key_group, uint32_t max_parallelism);
 
-  // A copy of all tables, which may outlive the store. Requires: no batch is under way.
+  // All tables as they are, which may outlive the store. Requires: no batch is under way.
   std::unique_ptr<Snapshot> TakeSnapshot();
 
   // Adds one key group of a snapshot, whose section `source` is about to give. Throws if that is

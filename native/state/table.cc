@@ -13,20 +13,20 @@ Table::Table(TableSchema schema, const TableContext& context)
       blob_offset_(RoundUp(schema_.shape.fixed_size, 8)) {}
 
 std::string_view Table::ReplaceBlob(char* value, uint32_t blob, std::string_view bytes) {
-  const std::string_view kept = Keep(bytes);
-  Retire(BlobOf(value, blob));
-  Store(value + blob_offset_ + blob * kBlobCellSize, kept);
-  return kept;
+  KeptBytes& kept = Blobs(value)[blob];
+  Retire(std::exchange(kept, Keep(bytes)));
+  return kept.view();
 }
 
 void Table::RetireBlobs(const char* value) {
-  for (uint32_t blob = 0; blob < schema_.shape.blob_count; ++blob) Retire(BlobOf(value, blob));
+  for (uint32_t blob = 0; blob < schema_.shape.blob_count; ++blob) Retire(Blobs(value)[blob]);
 }
 
 void Table::SaveValue(const char* value, RecordWriter& out) const {
   out.WriteRaw(value, schema_.shape.fixed_size);
   for (uint32_t blob = 0; blob < schema_.shape.blob_count; ++blob) {
-    out.WriteBytes(BlobOf(value, blob));
+    KeptBytes& kept = Blobs(value)[blob];
+    kept.was_lent = out.Lend(kept.view());
   }
 }
 

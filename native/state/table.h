@@ -26,6 +26,15 @@ struct TableContext {
   KeyGroups key_groups;
 };
 
+// Bytes in the pool, which never change.
+struct KeptBytes {
+  std::string_view view() const { return {data, size}; }
+
+  const char* data;
+  uint32_t size;
+  bool was_lent;  // To a snapshot.
+};
+
 class Table {
  public:
   Table(const Table&) = delete;
@@ -40,10 +49,10 @@ class Table {
   MemoryPool& pool() const { return context_.pool; }
   const KeyGroups& key_groups() const { return context_.key_groups; }
 
-  // A value as the schema shapes it: the fixed part, then a view per blob.
-  size_t value_size() const { return blob_offset_ + schema_.shape.blob_count * kBlobCellSize; }
+  // A value as the schema shapes it: the fixed part, then the blobs.
+  size_t value_size() const { return blob_offset_ + schema_.shape.blob_count * sizeof(KeptBytes); }
   std::string_view BlobOf(const char* value, uint32_t blob) const {
-    return Load<std::string_view>(value + blob_offset_ + blob * kBlobCellSize);
+    return Blobs(value)[blob].view();
   }
   std::string_view ReplaceBlob(char* value, uint32_t blob, std::string_view bytes);
   void RetireBlobs(const char* value);
@@ -51,21 +60,23 @@ class Table {
   void LoadValue(char* value, RecordReader& in);
 
   // A copy in the pool, and the end of its life.
-  std::string_view Keep(std::string_view bytes) {
+  KeptBytes Keep(std::string_view bytes) {
     if (bytes.empty()) return {};
-    return {
-        static_cast<char*>(std::memcpy(pool().Allocate(bytes.size()), bytes.data(), bytes.size())),
-        bytes.size()};
+    char* copy = pool().Allocate(bytes.size());
+    std::memcpy(copy, bytes.data(), bytes.size());
+    return {copy, static_cast<uint32_t>(bytes.size()), false};
   }
-  void Retire(std::string_view kept) {
-    if (!kept.empty()) pool().Retire(kept.data(), kept.size());
+  void Retire(const KeptBytes& kept) {
+    if (kept.size != 0) pool().Retire(kept.data, kept.size, kept.was_lent);
   }
 
  private:
   friend class StateRegistry;
   friend class StateStore;
 
-  static constexpr size_t kBlobCellSize = sizeof(std::string_view);
+  KeptBytes* Blobs(const char* value) const {
+    return reinterpret_cast<KeptBytes*>(const_cast<char*>(value) + blob_offset_);
+  }
 
   virtual void EndBatch() {}
   // Names the layout of this table's records in a snapshot.

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <utility>
 
+#include "state/snapshot_writer.h"
+
 namespace millrace {
 
 ValueTable::ValueTable(TableSchema schema, const TableContext& context)
@@ -16,11 +18,12 @@ void ValueTable::Remove(KeyEntry* entry) {
   MarkAbsent(entry);
 }
 
-void ValueTable::PrefetchPayloads(std::span<KeyEntry* const> entries, Access /*access*/) const {
+void ValueTable::PrefetchPayloads(std::span<KeyEntry* const> entries, Access access) const {
   for (uint32_t blob = 0; blob < schema().shape.blob_count; ++blob) {
     for (const KeyEntry* entry : entries) {
       if (!Has(entry)) continue;
       const std::string_view bytes = ReadBlob(entry, blob);
+      if (access == Access::kSave && RecordWriter::Borrows(bytes)) continue;
       PrefetchBlock(bytes.data(), bytes.size());
     }
   }

@@ -42,8 +42,8 @@ public final class KeyedSnapshots {
     }
 
     /**
-     * Copies the store's tables, on the task's thread. The result uploads the copy and needs the
-     * store no more. It must be run or cancelled, or {@code cancelables} closed, to free the copy.
+     * Takes a snapshot, on the task's thread. The result uploads it, and may outlive the store. It
+     * must be run or cancelled, or {@code cancelables} closed, to free the snapshot.
      */
     public static RunnableFuture<SnapshotResult<KeyedStateHandle>> snapshot(
             long storeHandle,

@@ -8,7 +8,7 @@ final class NativeSnapshots {
 
     private NativeSnapshots() {}
 
-    /** Copies the store's tables. Returns a snapshot to {@link #free}, or 0 if they are empty. */
+    /** Returns a snapshot of the store's tables to {@link #free}, or 0 if they are empty. */
     static native long take(long store);
 
     /**
