@@ -83,6 +83,12 @@ void ResolveField(std::string_view name, Expression& expression) {
   if (!row.in_jvm()) expression.kind = Kind::kField;
 }
 
+// Flink leaves a time attribute its milliseconds, whatever the precision of the cast.
+bool NarrowsTimeAttribute(const Json& call, const Expression& expression) {
+  return expression.name.ends_with("CAST") && expression.type.is_timestamp() &&
+         expression.type.precision < 3 && !call["operands"].items()[0]["type"]["kind"].is_null();
+}
+
 bool IsBoolean(const Expression& expression) { return expression.type.id == TypeId::kBoolean; }
 
 }  // namespace
@@ -148,7 +154,7 @@ void ExpressionParser::ReadCall(const Json& json, Expression& expression) {
     }
   } else if (name == "CASE") {
     if (operands.size() % 2 == 1 && CastBranches(expression)) expression.kind = Kind::kCase;
-  } else {
+  } else if (!NarrowsTimeAttribute(json, expression)) {
     Bind(expression);
   }
   // Where Flink's <> of arrays, maps or rows is NULL, a condition takes it for TRUE.

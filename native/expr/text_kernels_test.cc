@@ -45,6 +45,8 @@ TEST(Text, CastsTrimAndPadCharacters) {
 TEST(Text, CaseMappingIsNativeForAscii) {
   EXPECT_EQ(Apply("UPPER", "STRING", {"STRING"}, {"'`az{@AZ['", "''", "'ß'"}),
             Texts({"'`AZ{@AZ['", "''", "row 2: host"}));
+  EXPECT_EQ(Apply("LOWER", "STRING", {"STRING"}, {"'AZ['", "'@AZ[a'", "'`az{@AZ[\x7F ABCDEFGHIJ'"}),
+            Texts({"'az['", "'@az[a'", "'`az{@az[\x7F abcdefghij'"}));
 }
 
 TEST(Text, SplitIndexKeepsEmptyPieces) {

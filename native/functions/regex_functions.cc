@@ -4,6 +4,7 @@
 #include <memory>
 #include <new>
 
+#include "functions/byte_search.h"
 #include "functions/regex_translation.h"
 #include "functions/registry.h"
 #include "functions/text.h"
@@ -24,7 +25,7 @@ class Regex {
     auto regex = std::make_shared<Regex>();
     int error = 0;
     PCRE2_SIZE error_offset = 0;
-    // PCRE2's analysis of what may backtrack has had bugs that change a match.
+    // Backtracks just as Java does, so that no result rests on PCRE2's analysis of the pattern.
     regex->code_.reset(pcre2_compile(Bytes(translated.pattern), translated.pattern.size(),
                                      PCRE2_UTF | PCRE2_NO_AUTO_POSSESS, &error, &error_offset,
                                      nullptr));
@@ -39,7 +40,7 @@ class Regex {
   }
 
   Partial<std::string_view> Extract(std::string_view text, size_t group) {
-    const size_t required = text.find(translated_.required);
+    const size_t required = FindText(text, translated_.required);
     if (required == text.npos) return std::nullopt;
     if (!IsValidUtf8(text)) return kLeaveToJvm;
     size_t start = required - std::min(required, translated_.max_lead);

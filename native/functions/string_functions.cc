@@ -3,6 +3,8 @@
 #include <limits>
 #include <string_view>
 
+#include "core/unaligned.h"
+#include "functions/byte_search.h"
 #include "functions/registry.h"
 #include "functions/text.h"
 
@@ -11,6 +13,23 @@ namespace {
 
 using Text = std::string_view;
 
+// Flips the case of the 26 letters from kFirst on, in one word of ASCII.
+template <char kFirst, typename Word>
+void FlipWord(const char* from, char* to) {
+  constexpr auto kOnes = static_cast<Word>(0x0101010101010101U);
+  const auto word = Load<Word>(from);
+  const auto letters = (word + kOnes * (0x80 - kFirst)) & ~(word + kOnes * (0x80 - kFirst - 26));
+  Store(to, static_cast<Word>(word ^ (letters & kOnes * 0x80) >> 2));
+}
+
+// Requires: the text has at least one word. The last word overlaps the one before it.
+template <char kFirst, typename Word>
+void FlipWords(Text text, char* flipped) {
+  const size_t last = text.size() - sizeof(Word);
+  for (size_t i = 0; i < last; i += sizeof(Word)) FlipWord<kFirst, Word>(&text[i], flipped + i);
+  FlipWord<kFirst, Word>(&text[last], flipped + last);
+}
+
 // Beyond ASCII, the JVM's locale and Unicode tables decide.
 template <char kFirst>
 void FlipCase(KernelCall& call) {
@@ -18,9 +37,13 @@ void FlipCase(KernelCall& call) {
   ApplyToRows(call, [plain, &arena = call.arena](Text text) -> Partial<Text> {
     if (!plain || !IsAscii(text)) return kLeaveToJvm;
     char* flipped = arena.Allocate<char>(text.size());
-    std::ranges::transform(text, flipped, [](char c) {
-      return static_cast<char>(c ^ (static_cast<uint8_t>(c - kFirst) < 26 ? 0x20 : 0));
-    });
+    if (text.size() >= sizeof(uint64_t)) {
+      FlipWords<kFirst, uint64_t>(text, flipped);
+    } else if (text.size() >= sizeof(uint32_t)) {
+      FlipWords<kFirst, uint32_t>(text, flipped);
+    } else if (!text.empty()) {
+      FlipWords<kFirst, uint8_t>(text, flipped);
+    }
     return Text(flipped, text.size());
   });
 }
@@ -32,24 +55,14 @@ MaybeBinding BindFlipCase(const CallSite& site) {
   return Binding{FlipCase<kFirst>, {.can_defer = true, .java_strings = true}};
 }
 
-size_t Find(Text text, Text wanted) {
-  return wanted.size() == 1 ? text.find(wanted[0]) : text.find(wanted);
-}
-
 // Flink splits a Java string, in which invalid UTF-8 has been replaced. That moves no ASCII.
 Partial<Text> SplitIndex(Text text, Text separator, int32_t index) {
   if (index < 0 || text.empty()) return std::nullopt;  // To Flink, '' has no pieces at all.
-  const bool plain = separator.size() == 1 ? separator[0] >> 7 == 0 : IsAscii(separator);
-  if (separator.empty() || !(plain || (IsValidUtf8(separator) && IsValidUtf8(text)))) {
+  if (separator.empty() || !(IsAscii(separator) || (IsValidUtf8(separator) && IsValidUtf8(text)))) {
     return kLeaveToJvm;
   }
-  for (; index > 0; --index) {
-    const size_t cut = Find(text, separator);
-    if (cut == text.npos) return std::nullopt;
-    text.remove_prefix(cut + separator.size());
-  }
-  const Text piece = text.substr(0, Find(text, separator));
-  if (!IsValidUtf8(piece)) return kLeaveToJvm;
+  const std::optional<Text> piece = FindPiece(text, separator, index);
+  if (piece && !IsValidUtf8(*piece)) return kLeaveToJvm;
   return piece;
 }
 

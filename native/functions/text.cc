@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "core/unaligned.h"
-
 namespace millrace {
 namespace {
 
@@ -28,18 +26,6 @@ bool IsWellFormed(std::string_view bytes) {
 }
 
 }  // namespace
-
-bool IsAscii(std::string_view text) {
-  uint64_t bits = 0;
-  if (text.size() < 8) {
-    for (const char byte : text) bits |= static_cast<uint8_t>(byte);
-  } else {
-    const size_t last = text.size() - 8;
-    for (size_t i = 0; i < last; i += 8) bits |= Load<uint64_t>(text.data() + i);
-    bits |= Load<uint64_t>(text.data() + last);
-  }
-  return (bits & 0x8080808080808080U) == 0;
-}
 
 bool IsValidUtf8(std::string_view text) {
   if (IsAscii(text)) return true;

@@ -2,13 +2,32 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 #include "core/arena.h"
+#include "core/unaligned.h"
 
 namespace millrace {
 
-bool IsAscii(std::string_view text);
+// Loads overlap, so that texts of similar sizes take the same branches.
+inline bool IsAscii(std::string_view text) {
+  const char* data = text.data();
+  const size_t size = text.size();
+  uint64_t bits = 0;
+  if (size > 8) {
+    for (size_t i = 0; i < size - 8; i += 8) bits |= Load<uint64_t>(data + i);
+    bits |= Load<uint64_t>(data + size - 8);
+  } else if (size > 4) {
+    bits = Load<uint32_t>(data) | Load<uint32_t>(data + size - 4);
+  } else if (size > 1) {
+    bits = Load<uint16_t>(data) | Load<uint16_t>(data + size - 2);
+  } else if (size == 1) {
+    bits = Load<uint8_t>(data);
+  }
+  return (bits & 0x8080808080808080U) == 0;
+}
+
 // Whether the text comes back unchanged from a Java String.
 bool IsValidUtf8(std::string_view text);
 
