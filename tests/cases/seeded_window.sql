@@ -27,6 +27,7 @@ FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '2' SECOND, INTERVAL '6' S
 GROUP BY k, window_start, window_end;
 
 -- query: one_phase_hop_with_offset_distinct_and_filter
+-- no-restore: Flink flushes its row buffer by windows without the offset, and also at a checkpoint
 SELECT k, window_end, COUNT(DISTINCT name), COUNT(DISTINCT v) FILTER (WHERE flag), COUNT(*) FILTER (WHERE flag)
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '3' SECOND, INTERVAL '9' SECOND, INTERVAL '1' SECOND))
 GROUP BY k, window_start, window_end;
@@ -64,6 +65,7 @@ FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '2' SECOND, INTERVAL '6' S
 GROUP BY k, window_start, window_end;
 
 -- query: two_phase_hop_with_offset_distinct_and_filter
+-- no-restore: Flink flushes its row buffer by windows without the offset, and also at a checkpoint
 SELECT k, window_end, COUNT(DISTINCT name), COUNT(DISTINCT v) FILTER (WHERE flag), COUNT(*) FILTER (WHERE flag)
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '3' SECOND, INTERVAL '9' SECOND, INTERVAL '1' SECOND))
 GROUP BY k, window_start, window_end;

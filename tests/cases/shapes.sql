@@ -33,7 +33,7 @@ SELECT keys.k, nothing.k FROM keys LEFT JOIN nothing ON keys.k = nothing.k;
 -- query: one_column_twice
 SELECT name, name, k, COUNT(*), MAX(name) FROM b GROUP BY name, k;
 
--- query: join_multiplies_one_row_beyond_a_batch
+-- query: values_straight_into_a_cross_join
 SELECT a.id, o.n FROM a, (VALUES (1), (2)) AS o(n);
 
 -- query: union_of_rows_and_batches_into_a_sink

@@ -20,11 +20,11 @@ enum Snapshot {
     /** Runs a query on this share of its input, takes the snapshot, and returns its path. */
     String takeAt(double share, Session session, String query, Recording sink, Path directory)
             throws Exception {
-        session.set("execution.checkpointing.dir", directory.toUri())
+        session.set(Session.CHECKPOINTS_ON_REQUEST)
+                .set("execution.checkpointing.dir", directory.toUri())
                 .set(
                         "execution.checkpointing.externalized-checkpoint-retention",
-                        "RETAIN_ON_CANCELLATION")
-                .set(Session.CHECKPOINTS_ON_REQUEST);
+                        "RETAIN_ON_CANCELLATION");
         Playback playback = session.holdAt(share);
         try (Job job = session.start(query, sink)) {
             job.awaitHeld(playback);

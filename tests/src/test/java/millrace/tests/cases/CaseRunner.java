@@ -49,12 +49,12 @@ final class CaseRunner {
                         query, expected(query).compare(), job -> assertEngine(query, job)));
     }
 
-    /** State is always behind an exchange, and only a table's rows can be held back. */
+    /** State is always behind an exchange. VALUES keeps no position, and would come twice. */
     boolean canRestore(Query query) {
         try {
             String plan = explain(query).executionPlan();
             return plan.contains("Exchange(")
-                    && plan.contains("TableSourceScan(")
+                    && !plan.contains("Values(")
                     && !query.marks().containsKey(Query.NO_RESTORE)
                     && !expected(query).isFailure();
         } catch (RuntimeException | AssertionError e) {

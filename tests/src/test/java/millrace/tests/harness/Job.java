@@ -20,7 +20,6 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
-import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 
 /** A job on the shared cluster. Closing it cancels it, if it still runs. */
 public final class Job implements AutoCloseable {
@@ -147,11 +146,8 @@ public final class Job implements AutoCloseable {
         }
     }
 
-    /** VALUES is a source too, but of the older kind, and no playback holds it. */
-    private long sourceCount() {
-        return graph.getStreamNodes().stream()
-                .filter(node -> node.getOperatorFactory() instanceof SourceOperatorFactory)
-                .count();
+    private int sourceCount() {
+        return graph.getSourceIDs().size();
     }
 
     private boolean allTasksStarted() throws Exception {

@@ -1,5 +1,6 @@
 package millrace.tests.harness;
 
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,8 +16,12 @@ public final class Session {
     /** Without the pause, the first periodic checkpoint would come at a random time. */
     public static final Map<String, String> CHECKPOINTS_ON_REQUEST =
             Map.of(
-                    "execution.checkpointing.interval", "1 d",
-                    "execution.checkpointing.min-pause", "1 d");
+                    "execution.checkpointing.interval",
+                    "1 d",
+                    "execution.checkpointing.min-pause",
+                    "1 d",
+                    "execution.checkpointing.dir",
+                    Path.of("target", "checkpoints").toUri().toString());
 
     public static final Map<String, String> ONE_RESTART =
             Map.of(
