@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from launcher import debian, maven, pypi, tidy, toolchain
-from launcher.layout import JAVA, NATIVE, ROOT, files_under
+from launcher.freshness import exclusive
+from launcher.layout import BUILD, JAVA, NATIVE, ROOT, files_under
 from launcher.process import LauncherError, announce, output_of, run_visibly
 
 _PYTHON_SOURCES = ("millrace", "tools")
@@ -39,12 +40,16 @@ def _clang_format() -> None:
     run_visibly([_llvm_program("clang-format"), "--dry-run", "--Werror", *_cpp_sources()])
 
 
-def _java_11_api() -> None:
-    for module in maven.PRODUCT_MODULES:
-        shutil.rmtree(JAVA / module / "target" / "classes", ignore_errors=True)
-    release = ["-Dmaven.compiler.release=11", "-Dmaven.compiler.failOnWarning=false"]
-    projects = ",".join(maven.PRODUCT_MODULES)
-    output_of(maven.command("--quiet", "--projects", projects, *release, "compile"))
+def _javac() -> None:
+    """Compiles against Java 11's API, and then with warnings as errors: see java/pom.xml."""
+    product = ["--projects", ",".join(maven.PRODUCT_MODULES)]
+    java_11 = [*product, "-Dmaven.compiler.release=11", "-Dmaven.compiler.failOnWarning=false"]
+    with exclusive(BUILD):
+        for options in (java_11, []):
+            # Maven does not compile again for a change of options alone.
+            for module in (*maven.PRODUCT_MODULES, "cli"):
+                shutil.rmtree(JAVA / module / "target", ignore_errors=True)
+            output_of(maven.command("--quiet", *options, "compile"))
 
 
 def _shellcheck() -> None:
@@ -76,7 +81,7 @@ def _cpp_sources() -> list[Path]:
 LINTERS: dict[str, Callable[[], object]] = {
     "clang-format": _clang_format,
     "spotless": lambda: output_of(maven.command("--quiet", "spotless:check")),
-    "java-11-api": _java_11_api,
+    "javac": _javac,
     "shellcheck": _shellcheck,
     "ruff": _check_with_ruff,
     "mypy": lambda: output_of([pypi.program("mypy", "1.18.2"), *_PYTHON_SOURCES]),

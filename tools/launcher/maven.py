@@ -22,8 +22,9 @@ def compile_modules(modules: Sequence[str]) -> None:
     stamp = Stamp(JAVA / modules[0] / "target" / "compiled.stamp", inputs)
     if stamp.is_current() and all(_classes(module).is_dir() for module in modules):
         return
-    announce(f"Compiling Java ({', '.join(modules)}); the first time, Maven downloads libraries")
-    # A warning that only a later JDK gives must not stop a user's build. The tests do stop.
+    first = "" if _classes(modules[0]).is_dir() else "; Maven may download libraries first"
+    announce(f"Compiling Java ({', '.join(modules)}){first}")
+    # A warning that only a later JDK gives must not stop a user's build. The linter stops.
     lenient = "-Dmaven.compiler.failOnWarning=false"
     with stamp.renewing():
         output_of(command("--quiet", "--projects", ",".join(modules), lenient, "compile"))
