@@ -111,5 +111,16 @@ TEST(Standby, GetsAllCaseMappingInATurkishLocale) {
   EXPECT_EQ(query.Run({"1, 'I'"}), Texts({"'ı'"}));
 }
 
+TEST(Standby, BuildsTheRowsThatHaveANullInANotNullField) {
+  const Texts input = {"INT!", "TIMESTAMP 3"};
+  const std::string row = RowOf({"INT!", "TIMESTAMP 3", "STRING"});
+  Query query(
+      {.input = input, .select = {Call("ROW", row, {Ref(0), Ref(1), Str("a")})}, .output = {row}});
+  EXPECT_EQ(Describe(query.jvm_calls), Texts());
+  query.ExpectJvmCall(input, {"NULL, 2"}, {row}, {"(-1, 2, 'a')"});
+  EXPECT_EQ(query.Run({"1, 5:7", "NULL, 2", "3, NULL"}),
+            Texts({"(1, 5, 'a')", "(-1, 2, 'a')", "(3, NULL, 'a')"}));
+}
+
 }  // namespace
 }  // namespace millrace

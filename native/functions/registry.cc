@@ -11,6 +11,7 @@ const FunctionRegistry& FunctionRegistry::BuiltIns() {
     RegisterDateFormat(registry);
     RegisterLogic(registry);
     RegisterRegexFunctions(registry);
+    RegisterRowConstructor(registry);
     RegisterSearch(registry);
     RegisterStringFunctions(registry);
     RegisterTimeFunctions(registry);

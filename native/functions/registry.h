@@ -75,6 +75,7 @@ void RegisterComparisons(FunctionRegistry& registry);
 void RegisterDateFormat(FunctionRegistry& registry);
 void RegisterLogic(FunctionRegistry& registry);
 void RegisterRegexFunctions(FunctionRegistry& registry);
+void RegisterRowConstructor(FunctionRegistry& registry);
 void RegisterSearch(FunctionRegistry& registry);
 void RegisterStringFunctions(FunctionRegistry& registry);
 void RegisterTimeFunctions(FunctionRegistry& registry);
