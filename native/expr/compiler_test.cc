@@ -50,6 +50,15 @@ TEST(JvmCalls, TakeWhatIsUnknown) {
             Texts({"SEARCH($0, Sarg) OF $0"}));
 }
 
+TEST(JvmCalls, TakeTheUsersOfWhatAColumnCannotHold) {
+  const Rex rounded = Call("ROUND", "DECIMAL 5 2", {Lit("'1.25'", "DECIMAL 5 2!"), Ref(0)});
+  EXPECT_EQ(Calls({Positive(Call("-", "DECIMAL 5 2", {rounded}))}),
+            Texts({">(-(ROUND('1.25', $0)), 0) OF $0"}));
+  const Rex array = Call("ARRAY", "ARRAY", {Ref(0)});
+  EXPECT_EQ(Calls({Ref(0)}, Call("<>", "BOOLEAN", {array, array})),
+            Texts({" WHERE <>(ARRAY($0), ARRAY($0)) OF $0"}));
+}
+
 TEST(JvmCalls, KeepUserFunctionsInOneLoop) {
   EXPECT_EQ(Calls({Ref(0)}, Positive(Call("+", "INT", {F(), F()}))),
             Texts({"+(f($0), f($0)) OF $0"}));

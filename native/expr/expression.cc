@@ -89,6 +89,16 @@ bool NarrowsTimeAttribute(const Json& call, const Expression& expression) {
          expression.type.precision < 3 && !call["operands"].items()[0]["type"]["kind"].is_null();
 }
 
+// Whether Flink's code for this call yields more than a column of its type can hold.
+bool ExceedsAColumn(const Expression& call) {
+  // Where <> of arrays, maps or rows is NULL, a condition takes it for TRUE.
+  if (call.name == "<>") return true;
+  // A rounded decimal may have another scale than its type, and other calls may pass it on.
+  return call.type.id == TypeId::kDecimal &&
+         (call.name == "ROUND" || call.name == "TRUNCATE" ||
+          std::ranges::any_of(call.operands, &Expression::inseparable));
+}
+
 bool IsBoolean(const Expression& expression) { return expression.type.id == TypeId::kBoolean; }
 
 }  // namespace
@@ -157,8 +167,7 @@ void ExpressionParser::ReadCall(const Json& json, Expression& expression) {
   } else if (!NarrowsTimeAttribute(json, expression)) {
     Bind(expression);
   }
-  // Where Flink's <> of arrays, maps or rows is NULL, a condition takes it for TRUE.
-  if (expression.in_jvm() && name == "<>") expression.inseparable = true;
+  if (expression.in_jvm() && ExceedsAColumn(expression)) expression.inseparable = true;
 }
 
 bool ExpressionParser::CastBranches(Expression& expression) {
