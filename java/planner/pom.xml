@@ -26,5 +26,27 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Calcite's annotations. javac warns when it cannot read them. -->
+    <dependency>
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <!-- Flink's Scala planner takes arrays where its Java interface takes varargs, so no
+                 override matches both. -->
+            <arg>-Xlint:-overrides</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

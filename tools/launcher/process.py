@@ -12,6 +12,7 @@ from launcher.layout import ROOT
 
 Command = Sequence[Union[str, Path]]
 PROCESSORS = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+_MAX_WORDS_SHOWN = 12
 
 
 class LauncherError(Exception):
@@ -23,7 +24,9 @@ def announce(message: str) -> None:
 
 
 def quoted(command: Command) -> str:
-    return shlex.join(str(word) for word in command)
+    """For a message. A long list of files is cut short."""
+    shown = shlex.join(str(word) for word in command[:_MAX_WORDS_SHOWN])
+    return shown + (" ..." if len(command) > _MAX_WORDS_SHOWN else "")
 
 
 def attempt(
