@@ -24,7 +24,7 @@ struct PreciseTime {
   int64_t millis = 0;
   int32_t nanos = 0;
 
-  auto operator<=>(const PreciseTime&) const = default;
+  auto operator<=>(const PreciseTime&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 template <typename T>
