@@ -93,32 +93,40 @@ SELECT MIN(b), MAX(b), MIN(i8), MAX(i64), MIN(f), MAX(f), MIN(d), MAX(d), MIN(wi
   MIN(dt), MAX(tm), MIN(ts), MAX(ts), MIN(ltz), MAX(ltz) FROM typed;
 
 -- query: first_and_last_value_skip_nulls
+-- fallback: GroupAggregate: the aggregate function FIRST_VALUE(VARCHAR) is not supported
 SELECT region, FIRST_VALUE(product), LAST_VALUE(product), FIRST_VALUE(price), LAST_VALUE(qty), LAST_VALUE(paid)
 FROM sales GROUP BY region;
 
 -- query: listagg_separators_and_empty_strings
+-- fallback: GroupAggregate: the aggregate function LISTAGG(VARCHAR) is not supported
 SELECT region, LISTAGG(product), LISTAGG(product, ' → '), LISTAGG(DISTINCT product) FROM sales GROUP BY region;
 
 -- query: array_agg_and_collect
+-- fallback: GroupAggregate: the aggregate function ARRAY_AGG(INTEGER) is not supported
 SELECT region, ARRAY_AGG(qty), ARRAY_AGG(product IGNORE NULLS), ARRAY_AGG(DISTINCT product), COLLECT(product)
 FROM sales GROUP BY region;
 
 -- query: variance_family
+-- jvm
 SELECT region, STDDEV_POP(qty), STDDEV_SAMP(qty), VAR_POP(qty), VAR_SAMP(price), VARIANCE(CAST(qty AS DOUBLE)),
   STDDEV(CAST(price AS DOUBLE)) FROM sales GROUP BY region;
 
 -- query: percentile_single_array_and_frequency
+-- fallback: GroupAggregate: the aggregate function PERCENTILE(INTEGER, DOUBLE) is not supported
 SELECT region, PERCENTILE(qty, 0.5), PERCENTILE(price, ARRAY[0.0, 0.25, 1.0]), PERCENTILE(price, 0.9, id)
 FROM sales GROUP BY region;
 
 -- query: json_objectagg_null_handling
+-- fallback: GroupAggregate: the aggregate function JSON_OBJECTAGG_NULL_ON_NULL(VARCHAR, VARCHAR) is not supported
 SELECT region, JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE product NULL ON NULL),
   JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE price ABSENT ON NULL) FROM sales GROUP BY region;
 
 -- query: json_objectagg_fails_on_duplicate_key
+-- fallback: GroupAggregate: the aggregate function JSON_OBJECTAGG_NULL_ON_NULL(VARCHAR, VARCHAR) is not supported
 SELECT JSON_OBJECTAGG(KEY product VALUE qty) FROM sales WHERE product IS NOT NULL;
 
 -- query: json_arrayagg_beside_count
+-- fallback: GroupAggregate: the aggregate function JSON_ARRAYAGG_ABSENT_ON_NULL(VARCHAR) is not supported
 SELECT region, JSON_ARRAYAGG(product), JSON_ARRAYAGG(weight), COUNT(*) FROM sales GROUP BY region;
 
 -- query: distinct_and_filter_share_a_column
@@ -139,12 +147,15 @@ SELECT b, i8, i16, i32, i64, f, small, wide, dt, tm, ltz, COUNT(*) FROM typed
 GROUP BY b, i8, i16, i32, i64, f, small, wide, dt, tm, ltz;
 
 -- query: binary_and_nanosecond_keys
+-- fallback: Expand: there is no native operator for it
 SELECT bin, ts, COUNT(*) FROM typed GROUP BY GROUPING SETS ((bin), (ts));
 
 -- query: array_and_row_keys
+-- fallback: Expand: there is no native operator for it
 SELECT tags, point, SUM(n) FROM nested GROUP BY GROUPING SETS ((tags), (point));
 
 -- query: cube_tells_null_key_from_total
+-- fallback: Expand: there is no native operator for it
 SELECT region, paid, GROUPING(region), GROUPING_ID(region, paid), SUM(qty), COUNT(DISTINCT product)
 FROM sales WHERE id < 12 GROUP BY CUBE (region, paid);
 
@@ -164,15 +175,18 @@ SELECT grp, COUNT(*), COUNT(amount), SUM(amount), AVG(amount), SUM(fee), AVG(fee
 SELECT grp, MIN(amount), MAX(amount), MIN(tag), MAX(tag), MAX(fee) FROM ledger GROUP BY grp;
 
 -- query: retract_first_and_last_value
+-- fallback: GroupAggregate: the aggregate function FIRST_VALUE(VARCHAR) is not supported
 SELECT grp, FIRST_VALUE(tag), LAST_VALUE(tag), FIRST_VALUE(amount), LAST_VALUE(fee) FROM ledger GROUP BY grp;
 
 -- query: retract_listagg_array_agg_collect
+-- fallback: GroupAggregate: the aggregate function LISTAGG(VARCHAR, CHAR) is not supported
 SELECT grp, LISTAGG(tag, '|'), ARRAY_AGG(amount), COLLECT(tag) FROM ledger GROUP BY grp;
 
 -- query: retract_distinct_counts_duplicates
 SELECT grp, COUNT(DISTINCT tag), SUM(DISTINCT amount), COUNT(DISTINCT amount) FILTER (WHERE fee > 2) FROM ledger GROUP BY grp;
 
 -- query: retract_percentile_variance_json
+-- fallback: GroupAggregate: the aggregate function PERCENTILE(INTEGER, DOUBLE) is not supported
 SELECT grp, PERCENTILE(amount, 0.5), VAR_POP(CAST(amount AS DOUBLE)), JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE tag)
 FROM ledger GROUP BY grp;
 
@@ -200,21 +214,26 @@ SELECT n, COUNT(*), MIN(region), SUM(total) FROM (SELECT region, COUNT(*) AS n, 
 GROUP BY n;
 
 -- query: user_aggregate_with_retraction
+-- fallback: GroupAggregate: the user-defined aggregate function `default_catalog`.`default_database`.`weighted_avg` is not supported
 SELECT grp, weighted_avg(CAST(amount AS BIGINT), id), COUNT(*) FROM ledger GROUP BY grp;
 
 -- query: user_aggregate_with_map_view
+-- fallback: GroupAggregate: the user-defined aggregate function `default_catalog`.`default_database`.`top_count` is not supported
 SELECT region, top_count(product), top_count(DISTINCT product), top_count(product) FILTER (WHERE paid) FROM sales GROUP BY region;
 
 -- With a TTL, an unchanged result is emitted again.
 -- query: state_ttl_hint_emits_unchanged_results
+-- fallback: GroupAggregate: state TTL is not supported
 SELECT /*+ STATE_TTL('sales' = '2d') */ region, MAX(price) FROM sales GROUP BY region;
 
 SET 'table.exec.state.ttl' = '1 d';
 
 -- query: state_ttl_with_distinct_and_retraction
+-- fallback: GroupAggregate: state TTL is not supported
 SELECT grp, COUNT(DISTINCT tag), MAX(amount) FROM ledger GROUP BY grp;
 
 -- query: state_ttl_select_distinct
+-- fallback: GroupAggregate: state TTL is not supported
 SELECT DISTINCT region FROM sales;
 
 SET 'table.exec.state.ttl' = '0 ms';
@@ -224,26 +243,32 @@ SET 'table.exec.mini-batch.size' = '3';
 SET 'table.optimizer.agg-phase-strategy' = 'ONE_PHASE';
 
 -- query: mini_batch_one_phase
+-- fallback: MiniBatchAssigner: there is no native operator for it
 SELECT region, COUNT(*), AVG(price), FIRST_VALUE(product), LAST_VALUE(qty), LISTAGG(product) FROM sales GROUP BY region;
 
 -- query: mini_batch_one_phase_retractions
+-- fallback: MiniBatchAssigner: there is no native operator for it
 SELECT grp, COUNT(*), SUM(amount), MIN(amount), COUNT(DISTINCT tag) FROM ledger GROUP BY grp;
 
 SET 'table.optimizer.agg-phase-strategy' = 'TWO_PHASE';
 
 -- query: two_phase_append
+-- fallback: MiniBatchAssigner: there is no native operator for it
 SELECT region, COUNT(*), SUM(price), AVG(qty), MIN(product), MAX(ts), COUNT(DISTINCT product), COLLECT(qty),
   weighted_avg(CAST(qty AS BIGINT), id) FROM sales GROUP BY region;
 
 -- query: two_phase_retractions
+-- fallback: MiniBatchAssigner: there is no native operator for it
 SELECT grp, COUNT(*), SUM(fee), AVG(amount), MIN(amount), MAX(tag), COUNT(DISTINCT tag) FROM ledger GROUP BY grp;
 
 SET 'table.optimizer.distinct-agg.split.enabled' = 'true';
 SET 'table.optimizer.distinct-agg.split.bucket-num' = '4';
 
 -- query: distinct_split_incremental
+-- fallback: MiniBatchAssigner: there is no native operator for it
 SELECT region, COUNT(DISTINCT product), COUNT(DISTINCT qty) FILTER (WHERE paid), SUM(qty), AVG(qty), MAX(price)
 FROM sales GROUP BY region;
 
 -- query: distinct_split_retractions
+-- fallback: MiniBatchAssigner: there is no native operator for it
 SELECT grp, COUNT(DISTINCT tag), SUM(DISTINCT amount), COUNT(*) FROM ledger GROUP BY grp;

@@ -28,41 +28,49 @@ SELECT id,
 FROM input;
 
 -- query: string_overflows_int
+-- jvm
 SELECT id,
   CAST(num AS INT)
 FROM input;
 
 -- query: string_is_not_a_boolean
+-- jvm
 SELECT id,
   CAST(flag AS BOOLEAN)
 FROM input;
 
 -- query: string_is_not_a_date
+-- jvm
 SELECT id,
   CAST(day_text AS DATE)
 FROM input;
 
 -- query: nan_to_decimal
+-- jvm
 SELECT id,
   CAST(d AS DECIMAL(10, 2))
 FROM input;
 
 -- query: invalid_base64
+-- jvm
 SELECT id,
   FROM_BASE64(b64)
 FROM input;
 
 -- query: json_value_error_on_error
+-- jvm
 SELECT id,
   JSON_VALUE(j, 'strict $.a' ERROR ON ERROR)
 FROM input WHERE j IS NOT NULL;
 
 -- query: element_of_two
+-- jvm
 SELECT id,
   ELEMENT(a)
 FROM input;
 
 -- query: user_function_throws
+-- jvm
 SELECT id,
   inverse(n)
 FROM input;

@@ -20,6 +20,7 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: overloads_inside_expressions
+-- jvm
 -- Mask cuts row 3 inside a surrogate pair.
 SELECT id,
   mask(name),
@@ -32,6 +33,7 @@ SELECT id,
 FROM sales;
 
 -- query: guards_keep_zero_away
+-- jvm
 SELECT id,
   CASE WHEN n <> 0 THEN inverse(n) END,
   IF(n = 0, -1, inverse(n)),
@@ -42,6 +44,7 @@ SELECT id,
 FROM sales;
 
 -- query: function_in_filter
+-- jvm
 SELECT id,
   inverse(n),
   inverse(n) + inverse(-n),
@@ -49,6 +52,7 @@ SELECT id,
 FROM sales WHERE n <> 0 AND inverse(n) <> 0 AND mask(name) LIKE '%*';
 
 -- query: row_result_and_its_fields
+-- jvm
 SELECT id,
   describe_sale(ts, amount),
   describe_sale(ts, amount).doubled * 2,
@@ -58,6 +62,7 @@ SELECT id,
 FROM sales;
 
 -- query: asynchronous_function
+-- jvm
 SELECT id,
   async_length(name),
   async_length(mask(name)) - CHAR_LENGTH(name),
@@ -67,6 +72,7 @@ FROM sales WHERE async_length(name) <> 1 OR name IS NULL;
 SET 'pipeline.global-job-parameters' = 'mask:##';
 
 -- query: job_parameter_reaches_open
+-- jvm
 SELECT id,
   mask(name),
   CONCAT_WS('/', mask(name), mask(CAST(l AS STRING))),

@@ -30,6 +30,7 @@ SELECT event_id, user_id, action, url, ts FROM (
   WHERE agent IS NULL OR LOWER(agent) NOT LIKE '%bot%') WHERE rn = 1;
 
 -- query: visit_length_and_bounce_rate
+-- fallback: WindowAggregate: SESSION windows are not supported
 SELECT user_id, COUNT(*) AS visits, SUM(CASE WHEN hits = 1 THEN 1 ELSE 0 END) * 1.0 / COUNT(*) AS bounce_rate, MAX(seconds)
 FROM (
   SELECT user_id, COUNT(*) AS hits, TIMESTAMPDIFF(SECOND, window_start, window_end) - 300 AS seconds
@@ -38,12 +39,14 @@ FROM (
 GROUP BY user_id;
 
 -- query: number_visits_with_lag_and_running_sum
+-- fallback: OverAggregate: there is no native operator for it
 SELECT event_id, user_id, SUM(is_new) OVER (PARTITION BY user_id ORDER BY ts) AS visit_no FROM (
   SELECT event_id, user_id, ts,
     CASE WHEN previous IS NULL OR TIMESTAMPDIFF(MINUTE, previous, CAST(ts AS TIMESTAMP(3))) >= 10 THEN 1 ELSE 0 END AS is_new
   FROM (SELECT *, LAG(CAST(ts AS TIMESTAMP(3))) OVER (PARTITION BY user_id ORDER BY ts) AS previous FROM human_clicks));
 
 -- query: ordered_funnel
+-- jvm
 SELECT COUNT(viewed), COUNT(*) FILTER (WHERE carted > viewed), COUNT(*) FILTER (WHERE carted > viewed AND bought > carted)
 FROM (
   SELECT user_id, MIN(CASE WHEN action = 'view' THEN ts END) AS viewed, MIN(CASE WHEN action = 'cart' THEN ts END) AS carted,
@@ -51,11 +54,13 @@ FROM (
   FROM human_clicks GROUP BY user_id);
 
 -- query: running_visitors_by_traffic_source
+-- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 WITH tagged AS (SELECT user_id, COALESCE(PARSE_URL(url, 'QUERY', 'utm_source'), 'direct') AS origin, ts FROM human_clicks)
 SELECT DATE_FORMAT(window_end, 'HH:mm'), origin, COUNT(*) AS hits, COUNT(DISTINCT user_id) AS visitors
 FROM TABLE(CUMULATE(TABLE tagged, DESCRIPTOR(ts), INTERVAL '5' MINUTE, INTERVAL '30' MINUTE)) GROUP BY window_start, window_end, origin;
 
 -- query: abandoned_carts
+-- fallback: IntervalJoin: there is no native operator for it
 SELECT c.user_id, c.ts FROM (SELECT * FROM human_clicks WHERE action = 'cart') c
 LEFT JOIN (SELECT * FROM human_clicks WHERE action = 'buy') b
 ON c.user_id = b.user_id AND b.ts BETWEEN c.ts AND c.ts + INTERVAL '10' MINUTE WHERE b.event_id IS NULL;
@@ -111,11 +116,13 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: wide_order_table
+-- fallback: ChangelogNormalize: there is no native operator for it
 SELECT o.order_id, l.line_no, UPPER(o.status), mask(s.email), COALESCE(s.country, '??'), p.category, l.qty * p.price
 FROM shop_orders o JOIN order_lines l ON o.order_id = l.order_id
 LEFT JOIN products p ON l.sku = p.sku LEFT JOIN shoppers s ON o.customer_id = s.customer_id;
 
 -- query: best_seller_per_category
+-- fallback: ChangelogNormalize: there is no native operator for it
 SELECT category, sku, revenue FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY category ORDER BY revenue DESC, sku) AS rn FROM (
     SELECT p.category, p.sku, SUM(l.qty * p.price) AS revenue
@@ -123,6 +130,7 @@ SELECT category, sku, revenue FROM (
     WHERE o.status <> 'cancelled' GROUP BY p.category, p.sku)) WHERE rn = 1;
 
 -- query: order_documents_for_a_search_index
+-- fallback: DropUpdateBefore: there is no native operator for it
 SELECT o.order_id, JSON_OBJECT('status' VALUE o.status, 'units' VALUE d.units, 'skus' VALUE d.skus)
 FROM shop_orders o LEFT JOIN (
   SELECT order_id, SUM(qty) AS units, ARRAY_SORT(ARRAY_AGG(sku)) AS skus FROM order_lines GROUP BY order_id) d
@@ -142,6 +150,7 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: stock_to_reorder
+-- fallback: ChangelogNormalize: there is no native operator for it
 WITH on_hand AS (SELECT sku, SUM(CASE kind WHEN 'in' THEN qty ELSE -qty END) AS units FROM stock_moves GROUP BY sku),
 reserved AS (
   SELECT l.sku, SUM(l.qty) AS units FROM order_lines l
@@ -185,12 +194,14 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: card_velocity_rule
+-- fallback: OverAggregate: there is no native operator for it
 SELECT id, card, n, spent FROM (
   SELECT id, card, COUNT(*) OVER w AS n, SUM(amount) OVER w AS spent, COUNT(DISTINCT country) OVER w AS countries FROM payments
   WINDOW w AS (PARTITION BY card ORDER BY ts RANGE BETWEEN INTERVAL '10' MINUTE PRECEDING AND CURRENT ROW))
 WHERE n >= 3 OR countries > 1;
 
 -- query: impossible_travel
+-- fallback: IntervalJoin: there is no native operator for it
 SELECT a.card, a.country, b.country, TIMESTAMPDIFF(SECOND, CAST(a.ts AS TIMESTAMP(3)), CAST(b.ts AS TIMESTAMP(3)))
 FROM payments a JOIN payments b ON a.card = b.card AND a.country <> b.country AND b.ts > a.ts AND b.ts <= a.ts + INTERVAL '10' MINUTE;
 
@@ -199,6 +210,7 @@ SELECT p.id, p.card, p.amount, p.ts, COALESCE(m.risk, 5) AS risk
 FROM payments p LEFT JOIN merchants FOR SYSTEM_TIME AS OF p.pt m ON p.merchant = m.merchant;
 
 -- query: small_probes_then_a_risky_purchase
+-- fallback: LookupJoin: there is no native operator for it
 SELECT * FROM rated_payments MATCH_RECOGNIZE (PARTITION BY card ORDER BY ts
   MEASURES COUNT(P.id) AS probes, B.id AS big_id, B.amount AS amount
   AFTER MATCH SKIP PAST LAST ROW PATTERN (P+ B) WITHIN INTERVAL '30' MINUTE
@@ -209,6 +221,7 @@ SELECT p.merchant, p.ts, ROUND(p.amount * r.to_eur, 2) AS eur
 FROM payments p LEFT JOIN fx_rates FOR SYSTEM_TIME AS OF p.ts r ON p.currency = r.currency;
 
 -- query: settlement_in_euros
+-- fallback: ChangelogNormalize: there is no native operator for it
 SELECT merchant, window_start, SUM(eur), COUNT(*) - COUNT(eur) AS unpriced
 FROM TABLE(TUMBLE(TABLE euro_payments, DESCRIPTOR(ts), INTERVAL '15' MINUTE)) GROUP BY merchant, window_start, window_end;
 
@@ -230,6 +243,7 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: downsample_twice
+-- jvm
 WITH fine AS (
   SELECT device, window_time AS rt, SUM(reading.celsius) AS total, COUNT(reading.celsius) AS n, MIN(reading.volts) AS volts
   FROM TABLE(TUMBLE(TABLE telemetry, DESCRIPTOR(ts), INTERVAL '30' SECOND)) GROUP BY device, window_start, window_end, window_time)
@@ -237,6 +251,7 @@ SELECT device, window_start, ROUND(SUM(total) / NULLIF(SUM(n), 0), 2), MIN(volts
 FROM TABLE(TUMBLE(TABLE fine, DESCRIPTOR(rt), INTERVAL '2' MINUTE)) GROUP BY device, window_start, window_end;
 
 -- query: time_spent_in_each_state
+-- fallback: OverAggregate: there is no native operator for it
 SELECT device, previous_state, SUM(millis - previous_millis) / 1000 AS seconds, COUNT(*) FILTER (WHERE state <> previous_state) AS exits
 FROM (
   SELECT device, state, millis, LAG(state) OVER w AS previous_state, LAG(millis) OVER w AS previous_millis FROM telemetry
@@ -244,6 +259,7 @@ FROM (
 WHERE previous_state IS NOT NULL GROUP BY device, previous_state;
 
 -- query: outliers_by_z_score
+-- fallback: OverAggregate: there is no native operator for it
 SELECT device, millis, ROUND((celsius - mean) / spread, 3) FROM (
   SELECT device, millis, celsius, AVG(celsius) OVER w AS mean, STDDEV_POP(celsius) OVER w AS spread
   FROM (SELECT device, millis, ts, reading.celsius AS celsius FROM telemetry)
@@ -287,10 +303,12 @@ SELECT i.campaign, i.imp_id, c.imp_id AS clicked, i.ts FROM impressions i
 LEFT JOIN ad_clicks c ON i.imp_id = c.imp_id AND c.ts BETWEEN i.ts AND i.ts + INTERVAL '2' MINUTE;
 
 -- query: click_through_rate
+-- fallback: IntervalJoin: there is no native operator for it
 SELECT campaign, window_start, COUNT(DISTINCT imp_id), CAST(COUNT(DISTINCT clicked) AS DOUBLE) / COUNT(DISTINCT imp_id)
 FROM TABLE(TUMBLE(TABLE served, DESCRIPTOR(ts), INTERVAL '5' MINUTE)) GROUP BY campaign, window_start, window_end;
 
 -- query: last_touch_attribution
+-- fallback: IntervalJoin: there is no native operator for it
 SELECT COALESCE(campaign, 'organic'), COUNT(*), SUM(revenue) FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY conv_id ORDER BY seen DESC) AS rn FROM (
     SELECT c.conv_id, c.revenue, i.campaign, DATE_FORMAT(i.ts, 'HH:mm:ss') AS seen FROM conversions c
@@ -320,15 +338,18 @@ SELECT JSON_VALUE(line, '$.svc') AS svc, UPPER(JSON_VALUE(line, '$.level')) AS s
 FROM raw_logs WHERE line IS JSON;
 
 -- query: error_rate_and_latency_per_route
+-- jvm
 SELECT route, window_end, COUNT(*), ROUND(100.0 * COUNT(*) FILTER (WHERE status >= 500) / COUNT(*), 1), AVG(ms), MAX(ms)
 FROM TABLE(HOP(TABLE logs, DESCRIPTOR(ts), INTERVAL '30' SECOND, INTERVAL '1' MINUTE))
 WHERE route IS NOT NULL GROUP BY route, window_start, window_end;
 
 -- query: most_frequent_error_templates
+-- fallback: GroupAggregate: the aggregate function LAST_VALUE(VARCHAR) is not supported
 SELECT svc, REGEXP_REPLACE(msg, '\d+', '#') AS template, COUNT(*) AS n, LAST_VALUE(msg)
 FROM logs WHERE severity IN ('ERROR', 'WARN') GROUP BY svc, REGEXP_REPLACE(msg, '\d+', '#') ORDER BY n DESC, template LIMIT 2;
 
 -- query: log_counts_per_tag_and_hour
+-- fallback: Correlate: there is no native operator for it
 SELECT FLOOR(ts TO HOUR), COALESCE(tag, 'untagged'), severity, COUNT(*)
 FROM logs LEFT JOIN UNNEST(tags) AS t (tag) ON TRUE GROUP BY FLOOR(ts TO HOUR), COALESCE(tag, 'untagged'), severity;
 
@@ -358,6 +379,7 @@ SELECT category, AVG(winning), COUNT(*) FROM (
 GROUP BY category;
 
 -- query: hottest_lots_keep_ties
+-- fallback: WindowJoin: there is no native operator for it
 WITH counts AS (
   SELECT lot_id, window_start, window_end, COUNT(*) AS n
   FROM TABLE(HOP(TABLE bids, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '10' SECOND)) GROUP BY lot_id, window_start, window_end)
@@ -372,6 +394,7 @@ SET 'table.optimizer.distinct-agg.split.enabled' = 'true';
 SET 'table.exec.state.ttl' = '36 h';
 
 -- query: tuned_sales_dashboard
+-- fallback: MiniBatchAssigner: there is no native operator for it
 SELECT o.placed, s.country, COUNT(DISTINCT o.order_id), COUNT(DISTINCT o.customer_id) FILTER (WHERE o.status = 'paid'), SUM(l.qty)
 FROM shop_orders o JOIN order_lines l ON o.order_id = l.order_id LEFT JOIN shoppers s ON o.customer_id = s.customer_id
 GROUP BY ROLLUP (o.placed, s.country);

@@ -11,7 +11,7 @@ CREATE TABLE punctual (id INT, k INT, v INT, ts TIMESTAMP_LTZ(3), WATERMARK FOR 
 WITH ('connector' = 'generated', 'count' = '6000', 'seed' = '42', 'distinct' = 'k:80,v:200',
   'disorder-millis' = '900', 'rows-per-watermark' = '0');
 
-SET 'table.local-time-zone' = 'Asia/Kathmandu';
+SET 'table.local-time-zone' = 'GMT+05:45';
 
 SET 'table.optimizer.agg-phase-strategy' = 'ONE_PHASE';
 SET 'parallelism.default' = '1';
@@ -26,20 +26,27 @@ SELECT k, window_start, window_end, COUNT(v), SUM(price), AVG(v), MAX(name)
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '2' SECOND, INTERVAL '6' SECOND))
 GROUP BY k, window_start, window_end;
 
--- query: one_phase_hop_with_offset_distinct_and_filter
+-- query: one_phase_hop_with_offset_and_filter
+-- fallback: WindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in HOP and CUMULATE windows
 -- no-restore: Flink flushes its row buffer by windows without the offset, and also at a checkpoint
-SELECT k, window_end, COUNT(DISTINCT name), COUNT(DISTINCT v) FILTER (WHERE flag), COUNT(*) FILTER (WHERE flag)
+SELECT k, window_end, MIN(name), MAX(v) FILTER (WHERE flag), COUNT(*) FILTER (WHERE flag)
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '3' SECOND, INTERVAL '9' SECOND, INTERVAL '1' SECOND))
 GROUP BY k, window_start, window_end;
 
 -- query: one_phase_tumble_without_a_key
-SELECT window_start, window_time, COUNT(*), COUNT(DISTINCT k)
+SELECT window_start, window_time, COUNT(*), SUM(k)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' SECOND))
 GROUP BY window_start, window_end, window_time;
+
+-- query: one_phase_tumble_with_distinct
+SELECT k, window_end, COUNT(DISTINCT name), COUNT(DISTINCT v) FILTER (WHERE flag)
+FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '5' SECOND))
+GROUP BY k, window_start, window_end;
 
 SET 'parallelism.default' = '2';
 
 -- query: one_phase_parallel_hop_in_local_time
+-- fallback: WindowAggregate: windows in a time zone whose offset changes are not supported
 SELECT k, window_start, COUNT(*), SUM(v)
 FROM TABLE(HOP(TABLE punctual, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '15' SECOND))
 GROUP BY k, window_start, window_end;
@@ -64,20 +71,28 @@ SELECT k, window_start, window_end, COUNT(v), SUM(price), AVG(v), MAX(name)
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '2' SECOND, INTERVAL '6' SECOND))
 GROUP BY k, window_start, window_end;
 
--- query: two_phase_hop_with_offset_distinct_and_filter
+-- query: two_phase_hop_with_offset_and_filter
+-- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 -- no-restore: Flink flushes its row buffer by windows without the offset, and also at a checkpoint
-SELECT k, window_end, COUNT(DISTINCT name), COUNT(DISTINCT v) FILTER (WHERE flag), COUNT(*) FILTER (WHERE flag)
+SELECT k, window_end, MIN(name), MAX(v) FILTER (WHERE flag), COUNT(*) FILTER (WHERE flag)
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '3' SECOND, INTERVAL '9' SECOND, INTERVAL '1' SECOND))
 GROUP BY k, window_start, window_end;
 
 -- query: two_phase_tumble_without_a_key
-SELECT window_start, window_time, COUNT(*), COUNT(DISTINCT k)
+-- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
+SELECT window_start, window_time, COUNT(*), SUM(k)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' SECOND))
 GROUP BY window_start, window_end, window_time;
+
+-- query: two_phase_tumble_with_distinct
+SELECT k, window_end, COUNT(DISTINCT name), COUNT(DISTINCT v) FILTER (WHERE flag)
+FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '5' SECOND))
+GROUP BY k, window_start, window_end;
 
 SET 'parallelism.default' = '2';
 
 -- query: two_phase_parallel_hop_in_local_time
+-- fallback: LocalWindowAggregate: windows in a time zone whose offset changes are not supported
 SELECT k, window_start, COUNT(*), SUM(v)
 FROM TABLE(HOP(TABLE punctual, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '15' SECOND))
 GROUP BY k, window_start, window_end;

@@ -81,23 +81,28 @@ SELECT k, window_start, SUM(v)
 FROM TABLE(TUMBLE(TABLE unhurried, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '-7' SECOND)) GROUP BY k, window_start, window_end;
 
 -- query: tumble_distinct_filter_having
+-- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT window_end, COUNT(DISTINCT tag), SUM(DISTINCT v), COUNT(DISTINCT k) FILTER (WHERE price > 2), MAX(v) FILTER (WHERE tag = 'y')
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start, window_end HAVING COUNT(*) > 1;
 
 -- query: tumble_order_sensitive_aggregates
+-- fallback: WindowAggregate: the aggregate function FIRST_VALUE(INTEGER) is not supported
 SELECT k, window_end, FIRST_VALUE(v), LAST_VALUE(tag), LISTAGG(tag, '/'), ARRAY_AGG(id)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '20' SECOND)) GROUP BY k, window_start, window_end;
 
 -- query: tumble_rollup
+-- fallback: Expand: there is no native operator for it
 SELECT window_start, k, tag, GROUPING_ID(k, tag), SUM(v)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '20' SECOND)) GROUP BY window_start, window_end, ROLLUP (k, tag);
 
 -- query: tumble_user_aggregates
+-- fallback: WindowAggregate: the user-defined aggregate function `default_catalog`.`default_database`.`weighted_avg` is not supported
 SELECT k, window_end, weighted_avg(CAST(v AS BIGINT), id), top_count(tag)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '30' SECOND)) GROUP BY k, window_start, window_end;
 
 -- Without window_end in the key this is an ordinary aggregate, which keeps late rows.
 -- query: grouped_by_window_start_only
+-- fallback: WindowTableFunction: there is no native operator for it
 SELECT window_start, SUM(v) FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start;
 
 -- query: hop_partly_late_rows
@@ -105,11 +110,13 @@ SELECT k, window_start, window_end, COUNT(*), SUM(v), MIN(price)
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '15' SECOND)) GROUP BY k, window_start, window_end;
 
 -- query: hop_distinct_with_offset
+-- fallback: LocalWindowAggregate: the aggregate function COLLECT(VARCHAR) is not supported
 SELECT window_start, COUNT(DISTINCT tag), COLLECT(k), STDDEV_POP(CAST(v AS DOUBLE))
 FROM TABLE(HOP(TABLE unhurried, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '20' SECOND, INTERVAL '3' SECOND))
 GROUP BY window_start, window_end;
 
 -- query: cumulate_repeats_quiet_steps
+-- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT k, window_start, window_end, COUNT(*), SUM(v), COUNT(DISTINCT tag)
 FROM TABLE(CUMULATE(TABLE events, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '20' SECOND)) GROUP BY k, window_start, window_end;
 
@@ -136,21 +143,26 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: session_merges_and_late_rows
+-- fallback: WindowAggregate: SESSION windows are not supported
 SELECT who, window_start, window_end, COUNT(*), SUM(id), COUNT(DISTINCT page), MAX(page)
 FROM TABLE(SESSION(TABLE visits PARTITION BY who, DESCRIPTOR(ts), INTERVAL '5' SECOND)) GROUP BY who, window_start, window_end;
 
 -- query: session_without_partition
+-- fallback: WindowAggregate: SESSION windows are not supported
 SELECT window_start, window_end, COUNT(DISTINCT who), AVG(id)
 FROM TABLE(SESSION(TABLE visits, DESCRIPTOR(ts), INTERVAL '2' SECOND)) GROUP BY window_start, window_end;
 
 -- query: session_rows_without_aggregate compare=bag
+-- fallback: WindowTableFunction: there is no native operator for it
 SELECT id, who, window_start, window_end FROM TABLE(SESSION(TABLE visits PARTITION BY who, DESCRIPTOR(ts), INTERVAL '5' SECOND));
 
 -- query: tumble_over_retractions
+-- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT k, window_start, COUNT(*), SUM(v), MAX(v), COUNT(DISTINCT v)
 FROM TABLE(TUMBLE(TABLE corrections, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY k, window_start, window_end;
 
 -- query: hop_over_retractions
+-- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT k, window_start, COUNT(*), SUM(v), MIN(v)
 FROM TABLE(HOP(TABLE corrections, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '10' SECOND)) GROUP BY k, window_start, window_end;
 
@@ -163,18 +175,22 @@ SELECT window_start, window_end, MAX(total), SUM(n), COUNT(*)
 FROM TABLE(TUMBLE(TABLE per_five_seconds, DESCRIPTOR(rt), INTERVAL '20' SECOND)) GROUP BY window_start, window_end;
 
 -- query: plain_hop_keeps_late_rows
+-- fallback: WindowTableFunction: there is no native operator for it
 SELECT id, window_start, window_end, window_time
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '4' SECOND, INTERVAL '10' SECOND));
 
 -- query: plain_cumulate
+-- fallback: WindowTableFunction: there is no native operator for it
 SELECT v, window_start, window_end FROM TABLE(CUMULATE(TABLE ancient, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '15' SECOND));
 
 -- query: window_top_n_over_rows
+-- fallback: WindowTableFunction: there is no native operator for it
 SELECT id, v, window_start, rn FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY v DESC) AS rn
   FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND))) WHERE rn <= 2;
 
 -- query: window_top_n_over_aggregate_rank_range
+-- fallback: WindowRank: there is no native operator for it
 SELECT * FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY n DESC, tag) AS rn FROM (
     SELECT window_start, window_end, tag, COUNT(*) AS n
@@ -182,28 +198,34 @@ SELECT * FROM (
     GROUP BY window_start, window_end, tag)) WHERE rn BETWEEN 2 AND 3;
 
 -- query: window_dedup_last_row
+-- fallback: WindowTableFunction: there is no native operator for it
 SELECT id, k, window_end FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end, k ORDER BY ts DESC) AS rn
   FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND))) WHERE rn = 1;
 
 -- query: window_dedup_first_row
+-- fallback: WindowTableFunction: there is no native operator for it
 SELECT id, k, window_end FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end, k ORDER BY ts) AS rn
   FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND))) WHERE rn <= 1;
 
 -- query: legacy_tumble
+-- fallback: GroupWindowAggregate: there is no native operator for it
 SELECT k, TUMBLE_START(ts, INTERVAL '10' SECOND), TUMBLE_ROWTIME(ts, INTERVAL '10' SECOND), SUM(v), COUNT(DISTINCT tag)
 FROM events GROUP BY k, TUMBLE(ts, INTERVAL '10' SECOND);
 
 -- query: legacy_hop_size_not_a_multiple_of_slide
+-- fallback: GroupWindowAggregate: there is no native operator for it
 SELECT k, HOP_START(ts, INTERVAL '4' SECOND, INTERVAL '10' SECOND), HOP_END(ts, INTERVAL '4' SECOND, INTERVAL '10' SECOND), SUM(v)
 FROM events GROUP BY k, HOP(ts, INTERVAL '4' SECOND, INTERVAL '10' SECOND);
 
 -- query: legacy_session
+-- fallback: GroupWindowAggregate: there is no native operator for it
 SELECT who, SESSION_START(ts, INTERVAL '5' SECOND), SESSION_END(ts, INTERVAL '5' SECOND), COUNT(page), SUM(id)
 FROM visits GROUP BY who, SESSION(ts, INTERVAL '5' SECOND);
 
 -- query: legacy_tumble_over_retractions
+-- fallback: GroupWindowAggregate: there is no native operator for it
 SELECT k, TUMBLE_END(ts, INTERVAL '10' SECOND), COUNT(*), MAX(v) FROM corrections GROUP BY k, TUMBLE(ts, INTERVAL '10' SECOND);
 
 CREATE TABLE untimed (v INT, ts TIMESTAMP(3), WATERMARK FOR ts AS ts)
@@ -235,18 +257,22 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: daylight_saving_days
+-- fallback: LocalWindowAggregate: windows in a time zone whose offset changes are not supported
 SELECT window_start, window_end, window_time, SUM(v)
 FROM TABLE(TUMBLE(TABLE meter, DESCRIPTOR(ts), INTERVAL '1' DAY)) GROUP BY window_start, window_end, window_time;
 
 -- query: daylight_saving_hours
+-- fallback: LocalWindowAggregate: windows in a time zone whose offset changes are not supported
 SELECT window_start, window_end, window_time, SUM(v)
 FROM TABLE(TUMBLE(TABLE meter, DESCRIPTOR(ts), INTERVAL '1' HOUR)) GROUP BY window_start, window_end, window_time;
 
 -- query: daylight_saving_hop
+-- fallback: LocalWindowAggregate: windows in a time zone whose offset changes are not supported
 SELECT window_start, window_end, SUM(v)
 FROM TABLE(HOP(TABLE meter, DESCRIPTOR(ts), INTERVAL '1' HOUR, INTERVAL '2' HOUR)) GROUP BY window_start, window_end;
 
 -- query: daylight_saving_legacy_tumble
+-- fallback: GroupWindowAggregate: there is no native operator for it
 SELECT TUMBLE_START(ts, INTERVAL '3' HOUR), TUMBLE_ROWTIME(ts, INTERVAL '3' HOUR), SUM(v) FROM meter GROUP BY TUMBLE(ts, INTERVAL '3' HOUR);
 
 SET 'table.local-time-zone' = 'UTC';
@@ -257,6 +283,7 @@ SELECT k, window_start, window_end, SUM(v)
 FROM TABLE(TUMBLE(TABLE ancient, DESCRIPTOR(ts), INTERVAL '7' SECOND)) GROUP BY k, window_start, window_end;
 
 -- query: one_phase_hop
+-- fallback: WindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in HOP and CUMULATE windows
 SELECT k, window_end, SUM(v), AVG(price), COUNT(DISTINCT tag)
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '10' SECOND)) GROUP BY k, window_start, window_end;
 
@@ -268,6 +295,7 @@ SET 'table.optimizer.agg-phase-strategy' = 'TWO_PHASE';
 SET 'table.optimizer.distinct-agg.split.enabled' = 'true';
 
 -- query: two_phase_distinct_split
+-- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT k, window_end, COUNT(DISTINCT tag), SUM(v), AVG(v)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY k, window_start, window_end;
 
@@ -278,4 +306,5 @@ SET 'table.exec.emit.late-fire.delay' = '0 ms';
 SET 'table.exec.emit.allow-lateness' = '20 s';
 
 -- query: legacy_tumble_fires_again_for_late_rows
+-- fallback: GroupWindowAggregate: there is no native operator for it
 SELECT k, TUMBLE_START(ts, INTERVAL '10' SECOND), SUM(v) FROM events GROUP BY k, TUMBLE(ts, INTERVAL '10' SECOND);

@@ -18,8 +18,8 @@ final class Sales {
     /** An OVER aggregate, which is not native, between operators that are. */
     static final String WITH_OVER =
             """
-            SELECT k, MAX(running) FROM (
-              SELECT k, SUM(v + 1) OVER (PARTITION BY name ORDER BY ts) AS running FROM sales)
+            SELECT k, MAX(so_far) FROM (
+              SELECT k, SUM(v + 1) OVER (PARTITION BY name ORDER BY ts) AS so_far FROM sales)
             GROUP BY k""";
 
     private Sales() {}

@@ -38,7 +38,7 @@ final class StatefulQuery {
             UNION ALL SELECT 'tumble', k, COUNT(*), SUM(price)
               FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' SECOND))
               GROUP BY k, window_start, window_end
-            UNION ALL SELECT 'hop', k, COUNT(DISTINCT v), MIN(price)
+            UNION ALL SELECT 'hop', k, COUNT(v), MIN(price)
               FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '1' SECOND, INTERVAL '3' SECOND))
               GROUP BY k, window_start, window_end""";
 
