@@ -60,7 +60,6 @@ SELECT * FROM keyless l LEFT JOIN keyed r ON l.name IS NOT DISTINCT FROM r.name 
 SELECT l.id, r.id FROM appended l JOIN keyed r ON l.name = r.name WHERE l.id <= 40;
 
 -- query: no_equality
--- fallback: DropUpdateBefore: there is no native operator for it
 SELECT l.id, r.k FROM appended l JOIN keyless r ON l.k > r.k + 500 WHERE l.id <= 60;
 
 SET 'parallelism.default' = '2';

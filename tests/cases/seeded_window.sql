@@ -27,7 +27,6 @@ FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '2' SECOND, INTERVAL '6' S
 GROUP BY k, window_start, window_end;
 
 -- query: one_phase_hop_with_offset_and_filter
--- fallback: WindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in HOP and CUMULATE windows
 -- no-restore: Flink flushes its row buffer by windows without the offset, and also at a checkpoint
 SELECT k, window_end, MIN(name), MAX(v) FILTER (WHERE flag), COUNT(*) FILTER (WHERE flag)
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '3' SECOND, INTERVAL '9' SECOND, INTERVAL '1' SECOND))
@@ -46,7 +45,6 @@ GROUP BY k, window_start, window_end;
 SET 'parallelism.default' = '2';
 
 -- query: one_phase_parallel_hop_in_local_time
--- fallback: WindowAggregate: windows in a time zone whose offset changes are not supported
 SELECT k, window_start, COUNT(*), SUM(v)
 FROM TABLE(HOP(TABLE punctual, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '15' SECOND))
 GROUP BY k, window_start, window_end;
@@ -72,19 +70,18 @@ FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '2' SECOND, INTERVAL '6' S
 GROUP BY k, window_start, window_end;
 
 -- query: two_phase_hop_with_offset_and_filter
--- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 -- no-restore: Flink flushes its row buffer by windows without the offset, and also at a checkpoint
 SELECT k, window_end, MIN(name), MAX(v) FILTER (WHERE flag), COUNT(*) FILTER (WHERE flag)
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '3' SECOND, INTERVAL '9' SECOND, INTERVAL '1' SECOND))
 GROUP BY k, window_start, window_end;
 
 -- query: two_phase_tumble_without_a_key
--- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT window_start, window_time, COUNT(*), SUM(k)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' SECOND))
 GROUP BY window_start, window_end, window_time;
 
 -- query: two_phase_tumble_with_distinct
+-- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT k, window_end, COUNT(DISTINCT name), COUNT(DISTINCT v) FILTER (WHERE flag)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '5' SECOND))
 GROUP BY k, window_start, window_end;
@@ -92,7 +89,6 @@ GROUP BY k, window_start, window_end;
 SET 'parallelism.default' = '2';
 
 -- query: two_phase_parallel_hop_in_local_time
--- fallback: LocalWindowAggregate: windows in a time zone whose offset changes are not supported
 SELECT k, window_start, COUNT(*), SUM(v)
 FROM TABLE(HOP(TABLE punctual, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '15' SECOND))
 GROUP BY k, window_start, window_end;

@@ -22,7 +22,6 @@ SELECT SUM(k), COUNT(k) FROM keys;
 SELECT COUNT(*) FROM (SELECT k FROM keys WHERE k > 100);
 
 -- query: only_constants
--- fallback: DropUpdateBefore: there is no native operator for it
 SELECT 1, 'a', CAST(NULL AS INT) FROM b WHERE k <> 3;
 
 -- query: filter_drops_every_row
@@ -79,7 +78,6 @@ SELECT k, id, ts FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY ts D
 SET 'pipeline.object-reuse' = 'true';
 
 -- query: fan_out_with_object_reuse
--- fallback: DropUpdateBefore: there is no native operator for it
 SELECT k, CAST(NULL AS STRING), COUNT(*) FROM b GROUP BY k
 UNION ALL SELECT CAST(NULL AS INT), name, SUM(v) FROM b GROUP BY name
 UNION ALL SELECT k, name, v FROM b WHERE v <> 3;
@@ -87,7 +85,6 @@ UNION ALL SELECT k, name, v FROM b WHERE v <> 3;
 SET 'pipeline.operator-chaining.enabled' = 'false';
 
 -- query: fan_out_without_chaining
--- fallback: DropUpdateBefore: there is no native operator for it
 SELECT k, CAST(NULL AS STRING), COUNT(*) FROM b GROUP BY k
 UNION ALL SELECT CAST(NULL AS INT), name, SUM(v) FROM b GROUP BY name
 UNION ALL SELECT k, name, v FROM b WHERE v <> 3;
