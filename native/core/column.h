@@ -54,9 +54,10 @@ struct Column {
   Column* fields = nullptr;
   uint32_t field_count = 0;
   Layout layout = Layout::kBits8;
-  // Flink would hold these texts as Java strings. It orders two such by UTF-16 units, and any
-  // others by UTF-8 bytes. Lost when stored or sent.
-  bool java_strings = false;
+  // Flink would hold these texts, arrays or maps as Java objects rather than bytes, which changes
+  // how it compares them: two such texts are ordered by UTF-16 units, any others by UTF-8 bytes.
+  // Lost when stored or sent.
+  bool java_objects = false;
 };
 
 // `nulls` if any of its `size` rows is NULL, else nullptr.

@@ -65,7 +65,7 @@ class KernelNode : public Node {
     binding_.kernel(call);
     if (!call.deferred().empty()) FinishInJvm(call, operands, frame);
     if (call.failure) frame.Fail(scalar ? rows.front() : call.failed_row, call.failure);
-    if (binding_.traits.java_strings) call.result.java_strings = true;
+    if (binding_.traits.java_objects) call.result.java_objects = true;
     return scalar ? Vector::Scalar(call.result) : Vector{call.result};
   }
 

@@ -107,7 +107,7 @@ Column WithoutNulls(const Column& column, const Type& type, uint32_t size, Arena
                          !type.is_timestamp() && column.layout < Layout::kBits128;
   if (!(primitive || type.is_text()) || NullsIfAny(column.nulls, size) == nullptr) return column;
   Column filled = Column::Allocate(type, size, arena);
-  filled.java_strings = column.java_strings;
+  filled.java_objects = column.java_objects;
   const size_t width = ValueWidth(column.layout);
   CopyBytes(filled.values, column.values, size * width);
   for (uint32_t row = 0; row < size; ++row) {

@@ -76,7 +76,7 @@ MaybeBinding BindCast(const CallSite& site) {
     return Binding::Identity();
   }
   if (IsInteger(from) && to.id == TypeId::kVarchar && to.precision == kUnboundedLength) {
-    return WithOperandTypes(BindRows<PrintInteger>({.java_strings = true}), site,
+    return WithOperandTypes(BindRows<PrintInteger>({.java_objects = true}), site,
                             {Type::Of(TypeId::kBigInt)});
   }
   if (from.id == TypeId::kTimestamp && to.id == TypeId::kDate) {

@@ -81,7 +81,7 @@ Binding CompareBytes(Relation relation) {
     });
   }
   return BindRows([relation](KernelCall& call, std::string_view left, std::string_view right) {
-    const bool java = call.operands[0].column.java_strings && call.operands[1].column.java_strings;
+    const bool java = call.operands[0].column.java_objects && call.operands[1].column.java_objects;
     return relation.Holds(CompareText(left, right, java), 0);
   });
 }

@@ -138,7 +138,7 @@ MaybeBinding BindDateFormat(const CallSite& site) {
   return Binding{[compiled = std::move(*pattern), shift = *offset](KernelCall& call) {
                    FormatRows(compiled, shift, call);
                  },
-                 {.can_defer = true, .costly = true, .java_strings = true}};
+                 {.can_defer = true, .costly = true, .java_objects = true}};
 }
 
 }  // namespace

@@ -85,8 +85,8 @@ struct KernelTraits {
   bool can_defer = false;
   // Far cheaper than Flink's code.
   bool costly = false;
-  // Flink's function returns a String: see Column::java_strings.
-  bool java_strings = false;
+  // Flink's function returns a String: see Column::java_objects.
+  bool java_objects = false;
 };
 
 struct Binding {

@@ -160,7 +160,7 @@ Vector Literal::ToVector(const Type& type, Arena& arena) const {
   Column column = Column::Allocate(type, 1, arena);
   if (column.layout == Layout::kBytes) {
     *column.data<std::string_view>() = text_;
-    column.java_strings = type.is_text();
+    column.java_objects = type.is_text();
   } else if (type.id == TypeId::kFloat) {
     *column.data<float>() = static_cast<float>(real_);
   } else if (type.id == TypeId::kDouble) {

@@ -89,7 +89,7 @@ MaybeBinding BindRegexpExtract(const CallSite& site) {
       [regex, index = static_cast<size_t>(group)](KernelCall& /*call*/, std::string_view text) {
         return regex->Extract(text, index);
       },
-      {.can_defer = true, .costly = true, .java_strings = true});
+      {.can_defer = true, .costly = true, .java_objects = true});
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace {
 
 // A binary row has no Java strings, and no nanoseconds in a compact timestamp.
 void KeepWhatIsStored(const Type& type, Column& column) {
-  column.java_strings = false;
+  column.java_objects = false;
   if (!type.stores_nanos()) column.nanos = nullptr;
 }
 

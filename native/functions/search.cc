@@ -100,7 +100,7 @@ MaybeBinding SearchText(const CallSite& site) {
       return (std::ranges::find(set.points, text) != set.points.end()) != set.negated;
     }
     return set.Contains(text, [&](std::string_view left, std::string_view right) {
-      return CompareText(left, right, call.operands[0].column.java_strings) < 0;
+      return CompareText(left, right, call.operands[0].column.java_objects) < 0;
     });
   });
 }

@@ -52,7 +52,7 @@ template <char kFirst>
 MaybeBinding BindFlipCase(const CallSite& site) {
   if (!site.operand_type(0).is_text()) return std::nullopt;
   // Flink keeps ASCII as bytes, but both orders agree on it.
-  return Binding{FlipCase<kFirst>, {.can_defer = true, .java_strings = true}};
+  return Binding{FlipCase<kFirst>, {.can_defer = true, .java_objects = true}};
 }
 
 // Flink splits a Java string, in which invalid UTF-8 has been replaced. That moves no ASCII.
@@ -112,7 +112,7 @@ MaybeBinding BindConcat(const CallSite& site) {
 
 void RegisterStringFunctions(FunctionRegistry& registry) {
   constexpr KernelTraits kPartial{.can_defer = true};
-  constexpr KernelTraits kSplit{.can_defer = true, .costly = true, .java_strings = true};
+  constexpr KernelTraits kSplit{.can_defer = true, .costly = true, .java_objects = true};
   registry.Add("LOWER", 1, BindFlipCase<'A'>);
   registry.Add("UPPER", 1, BindFlipCase<'a'>);
   registry.AddScalar<SplitIndex, kSplit>("SPLIT_INDEX");

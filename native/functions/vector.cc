@@ -36,13 +36,13 @@ uint32_t FirstNull(const Column& column, uint32_t size) {
 
 ColumnAssembler::ColumnAssembler(const Type& type, uint32_t size, Arena& arena)
     : column_(Column::Allocate(type, size, arena)), size_(size), arena_(arena) {
-  column_.java_strings = type.is_text();
+  column_.java_objects = column_.layout == Layout::kBytes;
 }
 
 void ColumnAssembler::Copy(const Vector& source, Selection from, Selection to) {
   if (from.empty()) return;
   // The mark is per column, so it survives only if every source has it.
-  if (!source.column.is_absent() && !source.column.java_strings) column_.java_strings = false;
+  if (!source.column.is_absent() && !source.column.java_objects) column_.java_objects = false;
   CopyInto(column_, source, from, to);
 }
 

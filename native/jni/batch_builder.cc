@@ -86,7 +86,7 @@ class BatchBuilder {
     if (column.nulls == nullptr) return Column::Absent(type, batch_arena_);
     column.nulls = NullsIfAny(column.nulls, size);
     if (column.nanos != nullptr && AllZero(column.nanos, size)) column.nanos = nullptr;
-    column.java_strings = column.java_strings && type.is_text();
+    column.java_objects = column.java_objects && column.layout == Layout::kBytes;
     if (column.field_count != 0) column.fields = BuildFields(type, column.children(), size).data();
     return column;
   }
@@ -96,7 +96,7 @@ class BatchBuilder {
       if (column.nulls == nullptr) continue;
       std::fill_n(column.nulls, size, 1);
       if (column.nanos != nullptr) std::fill_n(column.nanos, size, 0);
-      column.java_strings = true;  // Until Java meets a string that is not one.
+      column.java_objects = true;  // Until Java meets a binary value.
       ClearColumns(column.children(), size);
     }
   }

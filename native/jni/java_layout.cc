@@ -16,7 +16,7 @@ static_assert(offsetof(Batch, columns) == 0 && offsetof(Batch, kinds) == 8 &&
               offsetof(Batch, timestamps) == 16 && offsetof(Batch, size) == 28);
 static_assert(offsetof(Column, values) == 0 && offsetof(Column, nulls) == 8 &&
               offsetof(Column, nanos) == 16 && offsetof(Column, fields) == 24 &&
-              offsetof(Column, java_strings) == 37 && sizeof(Column) == 40);
+              offsetof(Column, java_objects) == 37 && sizeof(Column) == 40);
 static_assert(offsetof(ExchangePart, rows) == 0 && offsetof(ExchangePart, size) == 8 &&
               offsetof(ExchangePart, channel) == 12 && sizeof(ExchangePart) == 16);
 static_assert(sizeof(std::string_view) == 16);

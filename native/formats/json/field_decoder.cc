@@ -54,7 +54,7 @@ FieldDecoder::FieldDecoder(const Type& type, const Demand& demand, uint32_t capa
                            DecodeContext& context)
     : id_(type.id),
       row_mask_(demand.is_nothing() ? 0 : ~uint32_t{0}),
-      column_{.layout = type.layout(), .java_strings = type.is_text()},
+      column_{.layout = type.layout(), .java_objects = type.layout() == Layout::kBytes},
       timestamps_(context.options.iso_timestamps ? 'T' : ' ', type.id == TypeId::kTimestampLtz),
       context_(context),
       type_(type) {

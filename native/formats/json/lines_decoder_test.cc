@@ -110,7 +110,7 @@ TEST(JsonLines, MakesOnlyWhatIsDemanded) {
   EXPECT_TRUE(batch.columns[1].fields[0].is_absent());
   const Column& url = batch.columns[1].fields[1];
   EXPECT_EQ(url.nulls, nullptr);
-  EXPECT_TRUE(url.java_strings);
+  EXPECT_TRUE(url.java_objects);
   EXPECT_EQ(url.data<std::string_view>()[0].data(), &padded[text.find("u\"}")]);
 }
 

@@ -32,7 +32,7 @@ public final class BatchRows {
     }
 
     /**
-     * @param forExpressions whether strings must compare as they would in Flink's own operators,
+     * @param forExpressions whether values must compare as they would in Flink's own operators,
      *     which costs decoding them
      */
     public BatchRows(RowType type, boolean forExpressions) {

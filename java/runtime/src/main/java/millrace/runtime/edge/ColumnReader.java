@@ -26,24 +26,24 @@ final class ColumnReader {
     private final ValueForm form;
     private final int width;
     private final ColumnReader[] fields;
-    private final boolean restoresJavaStrings;
+    private final boolean restoresJavaObjects;
 
     private long values;
     private long nulls;
     private long nanos;
-    private boolean javaStrings;
+    private boolean javaObjects;
 
-    ColumnReader(LogicalType declared, boolean restoresJavaStrings) {
+    ColumnReader(LogicalType declared, boolean restoresJavaObjects) {
         type = TypeJson.withoutDistinct(declared);
         form = ValueForm.of(type);
         width = form.width;
-        fields = form == ValueForm.ROW ? forFields(type, restoresJavaStrings) : null;
-        this.restoresJavaStrings = restoresJavaStrings;
+        fields = form == ValueForm.ROW ? forFields(type, restoresJavaObjects) : null;
+        this.restoresJavaObjects = restoresJavaObjects;
     }
 
-    static ColumnReader[] forFields(LogicalType rowType, boolean restoresJavaStrings) {
+    static ColumnReader[] forFields(LogicalType rowType, boolean restoresJavaObjects) {
         return rowType.getChildren().stream()
-                .map(field -> new ColumnReader(field, restoresJavaStrings))
+                .map(field -> new ColumnReader(field, restoresJavaObjects))
                 .toArray(ColumnReader[]::new);
     }
 
@@ -65,9 +65,9 @@ final class ColumnReader {
         values = UNSAFE.getLong(column + NativeMemory.COLUMN_VALUES);
         nulls = UNSAFE.getLong(column + NativeMemory.COLUMN_NULLS);
         nanos = UNSAFE.getLong(column + NativeMemory.COLUMN_NANOS);
-        javaStrings =
-                restoresJavaStrings
-                        && UNSAFE.getByte(column + NativeMemory.COLUMN_JAVA_STRINGS) != 0;
+        javaObjects =
+                restoresJavaObjects
+                        && UNSAFE.getByte(column + NativeMemory.COLUMN_JAVA_OBJECTS) != 0;
         if (fields != null) {
             pointTo(fields, UNSAFE.getLong(column + NativeMemory.COLUMN_FIELDS));
         }
@@ -113,13 +113,13 @@ final class ColumnReader {
                 return TimestampData.fromEpochMillis(
                         UNSAFE.getLong(address), nanos == 0 ? 0 : UNSAFE.getInt(nanos + 4L * row));
             case STRING:
-                return string(bytes(address));
+                return represent(StringData.fromBytes(bytes(address)));
             case BINARY:
                 return bytes(address);
             case ARRAY:
-                return wrap(new BinaryArrayData(), bytes(address));
+                return represent(wrap(new BinaryArrayData(), bytes(address)));
             case MAP:
-                return wrap(new BinaryMapData(), bytes(address));
+                return represent(wrap(new BinaryMapData(), bytes(address)));
             case RAW:
                 return RawValueData.fromBytes(bytes(address));
             case VARIANT:
@@ -147,12 +147,8 @@ final class ColumnReader {
         return DecimalData.fromBigDecimal(value, decimal.getPrecision(), decimal.getScale());
     }
 
-    private StringData string(byte[] utf8) {
-        StringData string = StringData.fromBytes(utf8);
-        if (javaStrings) {
-            string.toString(); // Caches the Java string, which decides how Flink compares it.
-        }
-        return string;
+    private Object represent(Object binary) {
+        return javaObjects ? JavaObjects.of(binary, type) : binary;
     }
 
     private static byte[] bytes(long view) {

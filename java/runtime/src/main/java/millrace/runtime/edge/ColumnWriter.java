@@ -3,14 +3,15 @@ package millrace.runtime.edge;
 import static org.apache.flink.core.memory.MemoryUtils.UNSAFE;
 
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import millrace.runtime.TypeJson;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.MemorySegment;
+import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.MapData;
 import org.apache.flink.table.data.RawValueData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.TimestampData;
@@ -143,12 +144,14 @@ final class ColumnWriter {
                 writeBytes(from.getBinary(position), address);
                 break;
             case ARRAY:
-                ArrayDataSerializer arrays = (ArrayDataSerializer) serializer;
-                writeBinary(arrays.toBinaryArray(from.getArray(position)), address);
+                ArrayData array = from.getArray(position);
+                noteBinaryIf(array instanceof BinaryFormat);
+                writeBinary(((ArrayDataSerializer) serializer).toBinaryArray(array), address);
                 break;
             case MAP:
-                MapDataSerializer maps = (MapDataSerializer) serializer;
-                writeBinary(maps.toBinaryMap(from.getMap(position)), address);
+                MapData map = from.getMap(position);
+                noteBinaryIf(map instanceof BinaryFormat);
+                writeBinary(((MapDataSerializer) serializer).toBinaryMap(map), address);
                 break;
             case RAW:
                 writeRaw(from.getRawValue(position), address);
@@ -161,23 +164,25 @@ final class ColumnWriter {
         }
     }
 
+    /** As in a binary row, the digits are kept even if the value's scale is not its type's. */
     private void writeDecimal(DecimalData value, long address) {
-        if (form == ValueForm.COMPACT_DECIMAL && value.scale() == scale) {
+        if (form == ValueForm.COMPACT_DECIMAL) {
             UNSAFE.putLong(address, value.toUnscaledLong());
             return;
         }
-        BigInteger unscaled =
-                value.toBigDecimal().setScale(scale, RoundingMode.HALF_UP).unscaledValue();
+        BigInteger unscaled = value.toBigDecimal().unscaledValue();
         UNSAFE.putLong(address, unscaled.longValue());
-        if (form == ValueForm.WIDE_DECIMAL) {
-            UNSAFE.putLong(address + 8, unscaled.shiftRight(64).longValue());
+        UNSAFE.putLong(address + 8, unscaled.shiftRight(64).longValue());
+    }
+
+    private void noteBinaryIf(boolean binary) {
+        if (binary) {
+            UNSAFE.putByte(column + NativeMemory.COLUMN_JAVA_OBJECTS, (byte) 0);
         }
     }
 
     private void writeString(BinaryStringData string, long address) {
-        if (string.getJavaObject() == null) {
-            UNSAFE.putByte(column + NativeMemory.COLUMN_JAVA_STRINGS, (byte) 0);
-        }
+        noteBinaryIf(string.getJavaObject() == null);
         string.ensureMaterialized();
         writeBinary(string.getBinarySection(), address);
     }

@@ -13,7 +13,7 @@ final class NativeMemory {
     static final int COLUMN_NULLS = 8;
     static final int COLUMN_NANOS = 16;
     static final int COLUMN_FIELDS = 24;
-    static final int COLUMN_JAVA_STRINGS = 37;
+    static final int COLUMN_JAVA_OBJECTS = 37;
     private static final int COLUMN_BYTES = 40;
 
     static final int VIEW_SIZE = 0;
