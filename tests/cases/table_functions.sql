@@ -45,7 +45,7 @@ SELECT id, i, j, cell FROM docs CROSS JOIN UNNEST(grid) WITH ORDINALITY AS r (ce
 CROSS JOIN UNNEST(cells) WITH ORDINALITY AS c (cell, j);
 
 -- query: unnest_keeps_the_kind_of_change
--- fallback: DropUpdateBefore: there is no native operator for it
+-- fallback: Correlate: there is no native operator for it
 SELECT id, tag FROM edits, UNNEST(tags) AS t (tag);
 
 -- query: unnest_multiset_from_collect compare=final
@@ -69,7 +69,7 @@ SELECT word, COUNT(*), MAX(place) FROM edits, LATERAL TABLE(words(body)) GROUP B
 SELECT id, async_length(body), async_length(tags[1]) + 1 FROM docs WHERE async_length(body) IS NULL OR async_length(body) > 0;
 
 -- query: async_scalar_over_retractions
--- fallback: DropUpdateBefore: there is no native operator for it
+-- jvm
 SELECT id, async_length(body) FROM edits;
 
 -- query: values_with_mixed_types_then_aggregate

@@ -13,7 +13,8 @@ import millrace.tests.harness.Session;
 
 /** The things that can be done with the queries of one case file. */
 final class CaseRunner {
-    private static final Pattern ONLY_A_SOURCE = Pattern.compile("(TableSourceScan|Values)\\(.*");
+    private static final Pattern ONLY_A_SOURCE =
+            Pattern.compile("Sink\\(.*\\s+\\+- (TableSourceScan|Values)\\(.*");
 
     private final CaseFile file;
     private final Map<String, Result> recorded;

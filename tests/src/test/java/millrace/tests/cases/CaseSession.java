@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
+import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Await;
 import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
@@ -12,6 +13,7 @@ import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
 import millrace.tests.harness.Text;
 import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.TableResult;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
@@ -29,8 +31,10 @@ final class CaseSession {
         this.options = options;
     }
 
+    /** With a sink, as the job has: without one, Flink may plan for other kinds of change. */
     Explanation explain(Query query) {
-        return sessionFor(query).explain(query.sql());
+        Table table = sessionFor(query).tables().sqlQuery(query.sql());
+        return new Explanation(table.insertInto(new Recording().descriptor()).explain());
     }
 
     int parallelism(Query query) {
