@@ -1,6 +1,8 @@
 #include "plan/plan_node.h"
 
+#include <algorithm>
 #include <map>
+#include <set>
 #include <string_view>
 
 #include "plan/aggregate_planners.h"
@@ -39,15 +41,26 @@ const std::map<std::string_view, Planner>& Planners() {
   return kPlanners;
 }
 
+// Whether Flink applies state TTL and mini-batch to the node. Older compiled plans have no
+// "state" member.
+bool HasTableState(const Json& node) {
+  static const std::set<std::string_view> kOlder = {
+      "stream-exec-group-aggregate_1", "stream-exec-join_1",       "stream-exec-rank_1",
+      "stream-exec-limit_1",           "stream-exec-sort-limit_1", "stream-exec-deduplicate_1"};
+  return !node["state"].is_null() || kOlder.contains(node["type"].AsString());
+}
+
+bool IsPositive(const Json& duration) {
+  return !duration.is_null() && duration.AsString().find_first_of("123456789") != std::string::npos;
+}
+
 bool HasStateTtl(const Json& node) {
-  for (const Json& state : node["state"].items()) {
-    if (!state["ttl"].AsString().starts_with("0 ")) return true;
-  }
-  return false;
+  if (node["state"].is_null()) return IsPositive(node["configuration"]["table.exec.state.ttl"]);
+  return std::ranges::any_of(node["state"].items(),
+                             [](const Json& state) { return IsPositive(state["ttl"]); });
 }
 
 bool HasMiniBatch(const Json& node) {
-  if (node["state"].is_null()) return false;  // Windows and stateless operators do not bundle.
   const Json& enabled = node["configuration"]["table.exec.mini-batch.enabled"];
   return !enabled.is_null() && enabled.AsString() == "true";
 }
@@ -70,8 +83,10 @@ PlanNode PlanNode::Parse(std::string_view text) {
 Refusable<PlannedOperator> Plan(const PlanNode& node) {
   const auto planner = Planners().find(node.json["type"].AsString());
   if (planner == Planners().end()) return Refuse("there is no native operator for it");
-  if (HasStateTtl(node.json)) return Refuse("state TTL is not supported");
-  if (HasMiniBatch(node.json)) return Refuse("mini-batch is not supported");
+  if (HasTableState(node.json)) {
+    if (HasStateTtl(node.json)) return Refuse("state TTL is not supported");
+    if (HasMiniBatch(node.json)) return Refuse("mini-batch is not supported");
+  }
   return planner->second(node);
 }
 

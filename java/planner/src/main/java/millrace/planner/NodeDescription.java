@@ -32,6 +32,10 @@ final class NodeDescription {
         this.classLoader = classLoader;
     }
 
+    String type() {
+        return envelope.get("node").path("type").asText();
+    }
+
     /** Why Flink could not write the node as JSON, or null. */
     String writingFailure() {
         return envelope.get("node").path("unwritable").textValue();

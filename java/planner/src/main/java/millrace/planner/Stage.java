@@ -4,14 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import millrace.runtime.StateBackends;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.operator.JvmCallSpec;
 import millrace.runtime.operator.NativePlanner;
 import millrace.runtime.operator.OperatorSpec;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.flink.api.dag.Transformation;
-import org.apache.flink.configuration.StateBackendOptions;
-import org.apache.flink.runtime.state.hashmap.HashMapStateBackendFactory;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
 
@@ -39,6 +38,11 @@ final class Stage {
         this.node = node;
     }
 
+    /** Whether it only checks or stamps the rows that enter a sink. */
+    boolean isSinkGuard() {
+        return node.type().startsWith("sink-");
+    }
+
     /** Why the operator must stay Flink's. Ask this first. */
     Optional<String> refusal() {
         if (node.writingFailure() != null) {
@@ -55,15 +59,11 @@ final class Stage {
     }
 
     private Optional<String> stateRefusal() {
-        String backend = node.config.get(StateBackendOptions.STATE_BACKEND);
-        if (!backend.equalsIgnoreCase("hashmap")
-                && !backend.equals(HashMapStateBackendFactory.class.getName())) {
-            return Optional.of("the state backend " + backend + " is not supported");
-        }
         if (node.config.get(ExecutionConfigOptions.TABLE_EXEC_ASYNC_STATE_ENABLED)) {
             return Optional.of("asynchronous state is not supported");
         }
-        return Optional.empty();
+        return StateBackends.unsupported(node.config)
+                .map(backend -> "the state backend " + backend + " is not supported");
     }
 
     /** Plans the operator for what its consumers read. */

@@ -18,28 +18,34 @@ import org.slf4j.LoggerFactory;
 final class Swap {
     private static final Logger LOG = LoggerFactory.getLogger(Swap.class);
 
-    private Swap() {}
+    private final ExecNodeGraph graph;
+    private Verdict verdict = new Verdict();
+    private Optional<Wiring> wiring = Optional.empty();
 
-    static Verdict run(
+    /** Decides, and changes nothing. */
+    Swap(
             PlannerBase planner,
             ExecNodeGraph graph,
             List<Transformation<?>> roots,
             MillraceOptions options) {
-        Verdict verdict = new Verdict();
-        Optional<Wiring> wiring;
+        this.graph = graph;
         try {
             wiring = decide(new QueryGraph(planner, graph, options), roots, options, verdict);
         } catch (RuntimeException | LinkageError | StackOverflowError e) {
             LOG.warn("Millrace could not plan a query, which stays on Flink.", e);
-            Verdict failed = new Verdict();
-            failed.refuse("the query could not be planned: " + e);
-            return failed;
+            verdict = new Verdict();
+            verdict.refuse("the query could not be planned: " + e);
         }
-        if (wiring.isPresent()) {
-            wiring.get().install();
-            verdict.markPlanChanged();
-        }
+    }
+
+    Verdict verdict() {
         return verdict;
+    }
+
+    /** Returns the graph if this changed its transformations. */
+    Optional<ExecNodeGraph> install() {
+        wiring.ifPresent(Wiring::install);
+        return wiring.map(installed -> graph);
     }
 
     private static Optional<Wiring> decide(
@@ -47,7 +53,7 @@ final class Swap {
             List<Transformation<?>> roots,
             MillraceOptions options,
             Verdict verdict) {
-        if (query.stages.isEmpty() && query.foreignOperators.isEmpty()) {
+        if (query.stages.stream().allMatch(Stage::isSinkGuard) && query.foreignOperators.isEmpty()) {
             verdict.markPassThrough();
         }
         if (NativeLibrary.failure().isPresent()) {

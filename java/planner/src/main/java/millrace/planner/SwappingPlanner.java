@@ -1,10 +1,12 @@
 package millrace.planner;
 
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import millrace.runtime.MillraceOptions;
+import millrace.runtime.PrivateField;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.table.api.ExplainDetail;
 import org.apache.flink.table.api.ExplainFormat;
@@ -14,6 +16,8 @@ import org.apache.flink.table.delegation.PlannerFactory;
 import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.planner.delegation.StreamPlanner;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeBase;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeGraph;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,11 +29,11 @@ import org.slf4j.LoggerFactory;
 public final class SwappingPlanner extends StreamPlanner {
     private static final Logger LOG = LoggerFactory.getLogger(SwappingPlanner.class);
 
-    /** A compiled plan keeps its graph, and the graph its transformations: they change once. */
-    private final Map<ExecNodeGraph, Verdict> swapped = new WeakHashMap<>();
+    /** A compiled plan keeps its graph, and the graph's nodes keep their transformations. */
+    private final Set<ExecNodeGraph> swapped = Collections.newSetFromMap(new WeakHashMap<>());
 
     /** Of the latest translation; null if Millrace was disabled. */
-    private Verdict verdict;
+    private Swap swap;
 
     public SwappingPlanner(PlannerFactory.Context context) {
         super(
@@ -43,22 +47,19 @@ public final class SwappingPlanner extends StreamPlanner {
 
     @Override
     public List<Transformation<?>> translateToPlan(ExecNodeGraph graph) {
+        if (swapped.remove(graph)) {
+            forgetTransformations(graph.getRootNodes()); // The options may have changed since.
+        }
         if (!MillraceOptions.isEnabled(getTableConfig())) {
             return super.translateToPlan(graph);
         }
         MillraceOptions options = new MillraceOptions(getTableConfig());
         List<Transformation<?>> roots = super.translateToPlan(graph);
-        verdict = swapped.get(graph);
-        if (verdict == null) {
-            beforeTranslation(); // Flink's code generator reads what this puts in the options.
-            try {
-                verdict = Swap.run(this, graph, roots, options);
-            } finally {
-                afterTranslation();
-            }
-            if (verdict.changedPlan()) {
-                swapped.put(graph, verdict);
-            }
+        beforeTranslation(); // Flink's code generator reads what this puts in the options.
+        try {
+            swap = new Swap(this, graph, roots, options);
+        } finally {
+            afterTranslation();
         }
         return roots;
     }
@@ -85,29 +86,45 @@ public final class SwappingPlanner extends StreamPlanner {
     }
 
     private List<Transformation<?>> forRunning(Supplier<List<Transformation<?>>> translation) {
-        verdict = null;
+        swap = null;
         List<Transformation<?>> roots = translation.get();
-        if (verdict != null) {
-            MillraceOptions options = new MillraceOptions(getTableConfig());
-            if (options.fallback() == MillraceOptions.Fallback.FAIL && verdict.isUnsupported()) {
-                throw new TableException(
-                        String.format(
-                                "The query cannot run natively, and '%s' is 'fail': %s",
-                                MillraceOptions.FALLBACK, String.join("; ", verdict.reasons())));
-            }
-            getTableConfig().getConfiguration().keySet().stream()
-                    .filter(key -> key.startsWith("millrace."))
-                    .filter(key -> !MillraceOptions.KEYS.contains(key))
-                    .forEach(key -> LOG.warn("Millrace has no option '{}'.", key));
-            LOG.info("Millrace: {}", verdict.summary());
-            options.reportFile().ifPresent(verdict::appendTo);
+        if (swap != null) {
+            announce(swap.verdict());
+            swap.install().ifPresent(swapped::add);
+            swap = null;
         }
         return roots;
     }
 
+    private void announce(Verdict verdict) {
+        MillraceOptions options = new MillraceOptions(getTableConfig());
+        if (options.fallback() == MillraceOptions.Fallback.FAIL && verdict.isUnsupported()) {
+            throw new TableException(
+                    String.format(
+                            "The query cannot run natively, and '%s' is 'fail': %s",
+                            MillraceOptions.FALLBACK, String.join("; ", verdict.reasons())));
+        }
+        getTableConfig().getConfiguration().keySet().stream()
+                .filter(key -> key.startsWith("millrace.") && !MillraceOptions.KEYS.contains(key))
+                .forEach(key -> LOG.warn("Millrace has no option '{}'.", key));
+        LOG.info("Millrace: {}", verdict.summary());
+        options.reportFile().ifPresent(verdict::appendTo);
+    }
+
+    /** Nothing is swapped for EXPLAIN, so Flink's sections are exactly its own. */
     private String withSection(Supplier<String> explanation) {
-        verdict = null;
+        swap = null;
         String text = explanation.get();
-        return verdict == null ? text : text + verdict.explainSection();
+        return swap == null ? text : text + swap.verdict().explainSection();
+    }
+
+    private static void forgetTransformations(List<ExecNode<?>> nodes) {
+        for (ExecNode<?> node : nodes) {
+            if (((ExecNodeBase<?>) node).getTransformation() != null) {
+                new PrivateField(ExecNodeBase.class, "transformation").set(node, null);
+                node.getInputEdges()
+                        .forEach(edge -> forgetTransformations(List.of(edge.getSource())));
+            }
+        }
     }
 }

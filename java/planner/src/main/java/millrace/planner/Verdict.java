@@ -20,7 +20,6 @@ final class Verdict {
     private final List<String> inJvm = new ArrayList<>();
     private boolean unsupported;
     private boolean hasOperators = true;
-    private boolean changedPlan;
 
     /** Something that we cannot run. */
     void refuse(String reason) {
@@ -46,20 +45,12 @@ final class Verdict {
         hasOperators = false;
     }
 
-    void markPlanChanged() {
-        changedPlan = true;
-    }
-
     List<String> reasons() {
         return reasons;
     }
 
     boolean isUnsupported() {
         return unsupported;
-    }
-
-    boolean changedPlan() {
-        return changedPlan;
     }
 
     String summary() {

@@ -215,36 +215,40 @@ final class Wiring {
 
     /** Gives one input of a native operator or sink its streams, as batches where it can. */
     private void connect(Transformation<?> consumer, int input, RowType type, String demand) {
-        List<Transformation<?>> streams = new ArrayList<>();
-        boolean flinksOwnRows = true;
-        for (Feed feed : feeds(consumer, input)) {
-            flinksOwnRows &= feed.producer.getOutputType() instanceof InternalTypeInfo;
-            streams.add(exchange(feed, stream(feed, consumer, demand), type));
-        }
+        List<Feed> feeds = feeds(consumer, input);
+        feeds.forEach(feed -> addDemand(feed, consumer, demand));
         // A source may bring a serializer of its own, which the receiver must then use too.
-        if (flinksOwnRows) {
-            Transformation<?> merged = transformations.union(streams, new EdgeTypeInfo(type));
-            changes.add(() -> transformations.setInput(consumer, input, merged));
+        if (feeds.stream().allMatch(f -> f.producer.getOutputType() instanceof InternalTypeInfo)) {
+            changes.add(() -> transformations.setInput(consumer, input, merge(feeds, type)));
         }
     }
 
-    private Transformation<?> stream(Feed feed, Transformation<?> consumer, String demand) {
+    private void addDemand(Feed feed, Transformation<?> consumer, String demand) {
         Producer producer = producers.get(feed.producer);
         if (producer == null) {
             addRowEdge(feed.producer, consumer, declined.get(feed.producer));
-            return feed.producer;
+            return;
         }
         producer.demand = NativePlanner.joinDemands(producer.demand, demand);
-        if (producer.stage == null) {
-            if (producer.emitsRows) {
-                addRowEdge(feed.producer, consumer, "the source feeds an exchange or a row sink");
-            }
-            return feed.producer;
-        }
-        if (unaligned && feed.exchange != null) {
+        if (producer.stage == null && producer.emitsRows) {
+            addRowEdge(feed.producer, consumer, "the source feeds an exchange or a row sink");
+        } else if (unaligned && feed.exchange != null) {
             addRowEdge(feed.producer, consumer, "checkpoints are unaligned");
         }
-        return new SideOutputTransformation<>(feed.producer, producer.output.addRoute(feed.hashKeys));
+    }
+
+    private Transformation<?> merge(List<Feed> feeds, RowType type) {
+        List<Transformation<?>> streams = new ArrayList<>();
+        for (Feed feed : feeds) {
+            Producer producer = producers.get(feed.producer);
+            Transformation<?> stream =
+                    producer == null || producer.stage == null
+                            ? feed.producer
+                            : new SideOutputTransformation<>(
+                                    feed.producer, producer.output.addRoute(feed.hashKeys));
+            streams.add(exchange(feed, stream, type));
+        }
+        return transformations.union(streams, new EdgeTypeInfo(type));
     }
 
     @SuppressWarnings("unchecked")

@@ -28,8 +28,8 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.util.InstantiationUtil;
 
 /**
- * One query on one input, in a JVM of its own whose class path decides the engine. An untimed job
- * digests the result and warms the JVM up; then a second job is timed.
+ * One query on one input, in a JVM of its own whose class path decides the engine. A short job warms
+ * the JVM up, the same job is timed on all events, and a third digests the result.
  */
 public final class Trial {
     static final String TASK_FILE = "task";
@@ -45,6 +45,12 @@ public final class Trial {
             Tables.Events timed,
             Map<String, String> options)
             implements Serializable {}
+
+    private enum Purpose {
+        WARM_UP,
+        TIMING,
+        CHECK
+    }
 
     private final Task task;
     private final Query query;
@@ -86,8 +92,8 @@ public final class Trial {
     Outcome run() {
         try (MiniCluster started = startCluster()) {
             cluster = started;
-            String digest = check();
-            return time(digest);
+            submit(task.checked(), timedSink("warm"), Purpose.WARM_UP).getJobExecutionResult().get();
+            return time();
         } catch (NotNative e) {
             return new Outcome.FellBack(e.getMessage());
         } catch (Exception e) {
@@ -111,11 +117,11 @@ public final class Trial {
     private String check() throws Exception {
         if (query.writesFiles()) {
             Path files = Files.createDirectories(folder.resolve("checked"));
-            submit(task.checked(), Tables.csvFiles(files), false).getJobExecutionResult().get();
+            submit(task.checked(), Tables.csvFiles(files), Purpose.CHECK).getJobExecutionResult().get();
             return Digest.ofFiles(files).toString();
         }
         Digest digest = DigestSinkFactory.startDigest();
-        JobClient job = submit(task.checked(), Tables.digest(query), false);
+        JobClient job = submit(task.checked(), Tables.digest(query), Purpose.CHECK);
         if (query.total().isEmpty()) {
             job.getJobExecutionResult().get();
             return digest.toString();
@@ -144,10 +150,12 @@ public final class Trial {
         cluster.requestJobResult(job.getJobID()).get();
     }
 
-    private Outcome time(String digest) throws Exception {
-        TableDescriptor.Builder sink =
-                query.writesFiles() ? Tables.csvFiles(folder.resolve("timed")) : Tables.blackhole();
-        JobClient job = submit(task.timed(), sink, true);
+    private TableDescriptor.Builder timedSink(String name) {
+        return query.writesFiles() ? Tables.csvFiles(folder.resolve(name)) : Tables.blackhole();
+    }
+
+    private Outcome time() throws Exception {
+        JobClient job = submit(task.timed(), timedSink("timed"), Purpose.TIMING);
         job.getJobExecutionResult().get();
         Duration cpu = meter.cpu();
         Duration wall = meter.wall();
@@ -159,17 +167,18 @@ public final class Trial {
             return new Outcome.Failed("The timed job completed no checkpoint.");
         }
         long largest = checkpoints.getSummaryStats().getStateSizeStats().getMaximum();
-        return new Outcome.Measured(digest, cpu, wall, ProcessMeter.peakResidentBytes(), largest);
+        long peakBytes = ProcessMeter.peakResidentBytes();
+        return new Outcome.Measured(check(), cpu, wall, peakBytes, largest);
     }
 
-    private JobClient submit(Tables.Events events, TableDescriptor.Builder sink, boolean timed)
+    private JobClient submit(Tables.Events events, TableDescriptor.Builder sink, Purpose purpose)
             throws Exception {
         Verdicts verdicts = Verdicts.from(Path.of(config.getString(Verdicts.OPTION, "")));
         TableEnvironment tables =
                 StreamTableEnvironment.create(
-                        new OnCluster(timed),
+                        new OnCluster(purpose == Purpose.TIMING),
                         EnvironmentSettings.newInstance().withConfiguration(config).build());
-        Tables.createInputs(tables, events, !timed && query.total().isPresent());
+        Tables.createInputs(tables, events, purpose == Purpose.CHECK && query.total().isPresent());
         tables.createTable("results", sink.schema(Tables.sinkSchema(tables, query)).build());
         JobClient job =
                 tables.executeSql("INSERT INTO results\n" + query.sql())

@@ -19,6 +19,7 @@ final class NativeMemory {
     static final int VIEW_SIZE = 0;
     static final int VIEW_DATA = 8;
 
+    private static final int MAX_WORDWISE_BYTES = 128;
     private static final long BYTE_ARRAY_BASE = UNSAFE.arrayBaseOffset(byte[].class);
 
     private NativeMemory() {}
@@ -38,6 +39,16 @@ final class NativeMemory {
         if (offset < 0 || size < 0 || size > bytes.length - offset) {
             throw new IndexOutOfBoundsException("A binary value reaches beyond its segment.");
         }
-        UNSAFE.copyMemory(bytes, BYTE_ARRAY_BASE + offset, null, address, size);
+        long from = BYTE_ARRAY_BASE + offset;
+        if (size < Long.BYTES || size > MAX_WORDWISE_BYTES) {
+            UNSAFE.copyMemory(bytes, from, null, address, size);
+            return;
+        }
+        // The last word overlaps the one before, which spares the branches on a length's low bits.
+        long last = size - Long.BYTES;
+        for (long i = 0; i < last; i += Long.BYTES) {
+            UNSAFE.putLong(address + i, UNSAFE.getLong(bytes, from + i));
+        }
+        UNSAFE.putLong(address + last, UNSAFE.getLong(bytes, from + last));
     }
 }

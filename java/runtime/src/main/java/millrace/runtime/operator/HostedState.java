@@ -1,12 +1,15 @@
 package millrace.runtime.operator;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.StreamSupport;
+import millrace.runtime.StateBackends;
 import millrace.runtime.state.KeyedSnapshots;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
@@ -15,6 +18,7 @@ import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
+import org.slf4j.LoggerFactory;
 
 /**
  * Connects a keyed native operator's state to Flink's checkpoints. The planner takes the state key
@@ -33,6 +37,7 @@ final class HostedState {
     /** Creates the operator's state, and restores it if the task was given any. */
     HostedState(NativeOperator operator, AbstractStreamOperator<?> host) throws Exception {
         Environment environment = host.getContainingTask().getEnvironment();
+        warnOfOtherBackend(environment);
         TaskInfo task = environment.getTaskInfo();
         range =
                 KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
@@ -49,6 +54,21 @@ final class HostedState {
                         .getJobManagerManagedKeyedState(),
                 range,
                 cancelables);
+    }
+
+    /** The planner sees only the client's options, and the cluster's may name a backend. */
+    private static void warnOfOtherBackend(Environment environment) {
+        Configuration config = new Configuration(environment.getTaskManagerInfo().getConfiguration());
+        config.addAll(environment.getJobConfiguration());
+        Optional<String> backend = StateBackends.unsupported(config);
+        if (backend.isPresent()) {
+            LoggerFactory.getLogger(HostedState.class)
+                    .warn(
+                            "Millrace keeps this operator's state in memory, because the job was"
+                                    + " planned without the cluster's state backend, {}. Set"
+                                    + " state.backend.type on the client too.",
+                            backend.get());
+        }
     }
 
     /** Makes the watermark part of the state. After a restore it is the least of all subtasks'. */

@@ -8,8 +8,9 @@ import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 
 /**
  * Gathers the rows that reach a native operator into batches, keeping their order across inputs.
- * Rows do not wait for a batch to fill: one that follows a pause goes on at once, and those of a
- * busy stream within about a millisecond.
+ * Rows do not wait for a batch to fill: one that follows a pause goes on at once, and others
+ * within about a millisecond. In a stream of over a hundred rows per millisecond the last rows of a
+ * burst wait up to ten.
  */
 final class RowBuffer implements AutoCloseable {
     interface Receiver {
@@ -17,6 +18,11 @@ final class RowBuffer implements AutoCloseable {
     }
 
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    /** A timer wakes another thread, which costs as much as a hundred rows do. */
+    private static final long BUSY_TIMER_MILLIS = 10;
+
+    private static final long BUSY_ROWS_PER_MILLI = 100;
     private static final long REPLY_MILLIS = 250;
 
     private final OperatorSpec spec;
@@ -30,6 +36,8 @@ final class RowBuffer implements AutoCloseable {
     private int pendingInput;
     private long lastFlushNanos = System.nanoTime() - PAUSE_NANOS;
     private boolean timerSet;
+    private long timerMillis = 1;
+    private long rowsSinceTimer;
 
     RowBuffer(OperatorSpec spec, ProcessingTimeService clock, Receiver receiver) {
         this.spec = spec;
@@ -61,15 +69,21 @@ final class RowBuffer implements AutoCloseable {
         if (pending.isFull() || System.nanoTime() - lastFlushNanos >= PAUSE_NANOS) {
             flush();
         } else if (!timerSet) {
-            timerSet = true;
-            // Flink fires a timer one millisecond after its time.
-            clock.registerTimer(
-                    clock.getCurrentProcessingTime(),
-                    time -> {
-                        timerSet = false;
-                        flush();
-                    });
+            setTimer();
         }
+    }
+
+    private void setTimer() {
+        timerMillis = rowsSinceTimer >= BUSY_ROWS_PER_MILLI * timerMillis ? BUSY_TIMER_MILLIS : 1;
+        rowsSinceTimer = 0;
+        timerSet = true;
+        // Flink fires a timer one millisecond after its time.
+        clock.registerTimer(
+                clock.getCurrentProcessingTime() + timerMillis - 1,
+                time -> {
+                    timerSet = false;
+                    flush();
+                });
     }
 
     void flush() throws Exception {
@@ -78,6 +92,8 @@ final class RowBuffer implements AutoCloseable {
             return;
         }
         pending = null;
+        // Rows that were passed on alone say nothing of how busy the stream is.
+        rowsSinceTimer += rows.size() - 1;
         try {
             receiver.accept(pendingInput, rows.build());
         } catch (Exception e) {

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.concurrent.RunnableFuture;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.core.fs.FSDataInputStream;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.DoneFuture;
 import org.apache.flink.runtime.state.KeyGroupRange;
@@ -85,9 +86,11 @@ public final class KeyedSnapshots {
         }
     }
 
-    private static IOException writtenByStockFlink() {
-        return new IOException(
-                "This operator's state was written by stock Flink, and Millrace cannot read it."
-                        + " Set millrace.enabled=false for this job.");
+    /** A restart would not help, and would keep the message from the client. */
+    private static SuppressRestartsException writtenByStockFlink() {
+        return new SuppressRestartsException(
+                new IOException(
+                        "This operator's state was written by stock Flink, and Millrace cannot read"
+                                + " it. Set millrace.enabled=false for this job."));
     }
 }
