@@ -13,8 +13,9 @@ import millrace.tests.harness.Session;
 
 /** The things that can be done with the queries of one case file. */
 final class CaseRunner {
-    private static final Pattern ONLY_A_SOURCE =
-            Pattern.compile("Sink\\(.*\\s+\\+- (TableSourceScan|Values)\\(.*");
+    /** A plan whose every node stays Flink's own even in a native query. */
+    private static final Pattern NOTHING_TO_SWAP =
+            Pattern.compile("Sink\\(.*(\\s+\\+- (AsyncCalc|TableSourceScan|Values)\\(.*)+");
 
     private final CaseFile file;
     private final Map<String, Result> recorded;
@@ -103,7 +104,7 @@ final class CaseRunner {
     /** The submitted job has to be what EXPLAIN said it would be. */
     private void assertEngine(Query query, Job job) throws Exception {
         if (Engine.MILLRACE.isNative()
-                && !ONLY_A_SOURCE.matcher(explain(query).executionPlan()).matches()) {
+                && !NOTHING_TO_SWAP.matcher(explain(query).executionPlan()).matches()) {
             job.assertRunsOn(
                     explain(query).verdict().equals("native") ? Engine.MILLRACE : Engine.STOCK);
         }
