@@ -2,6 +2,7 @@ package millrace.cli.bench;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
+import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,12 +14,15 @@ final class ProcessMeter {
     private static final Duration QUIET_CPU = Duration.ofMillis(20);
     private static final int MAX_PERIODS = 50;
 
+    private static volatile byte[] garbage;
+
     private final long startCpu = processCpuNanos();
     private final long startWall = System.nanoTime();
 
     /** Starts once the garbage and the compilations that earlier work left are dealt with. */
     static ProcessMeter startWhenQuiet() throws InterruptedException {
         System.gc();
+        fillYoungGeneration();
         for (int i = 0; i < MAX_PERIODS; i++) {
             ProcessMeter period = new ProcessMeter();
             Thread.sleep(QUIET_PERIOD.toMillis());
@@ -27,6 +31,22 @@ final class ProcessMeter {
             }
         }
         return new ProcessMeter();
+    }
+
+    /** A short warm-up leaves part of it untouched, and a long-running job would not. */
+    private static void fillYoungGeneration() {
+        long before = collections();
+        while (collections() == before) {
+            for (int i = 0; i < 1000; i++) {
+                garbage = new byte[4096];
+            }
+        }
+    }
+
+    private static long collections() {
+        return ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+                .sum();
     }
 
     Duration cpu() {

@@ -27,11 +27,6 @@ public final class Dice {
         return low + below(high - low + 1);
     }
 
-    /** Uniform in [0, 1). */
-    double fraction() {
-        return (next() >>> 11) * 0x1p-53;
-    }
-
     private long next() {
         state += GOLDEN_GAMMA;
         return mix(state);

@@ -1,6 +1,7 @@
 package millrace.cli.nexmark;
 
 import java.time.Instant;
+import java.util.stream.IntStream;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.TimestampData;
@@ -41,7 +42,7 @@ public final class EventGenerator {
     private static final int PERSON_BYTES = 200;
     private static final int AUCTION_BYTES = 500;
     private static final int BID_EXTRA_BYTES = 68;
-    private static final double LOG_PRICE_RANGE = Math.log(1e6);
+    private static final double[][] POWERS = {powers(1), powers(2), powers(3)};
 
     private final Vocabulary texts = Vocabulary.INSTANCE;
     private final Dice dice = new Dice();
@@ -163,9 +164,17 @@ public final class EventGenerator {
         return newest + 1 - existing + dice.below(existing + ID_LEAD);
     }
 
-    /** StrictMath, since Math's last bit may change when the JIT compiles the caller. */
+    /** 100 times 10 to the power of 6u, where u has three random digits in base 1024. */
     private double price() {
-        return 100 * StrictMath.exp(dice.fraction() * LOG_PRICE_RANGE);
+        int u = dice.below(1 << 30);
+        return 100 * POWERS[0][u >> 20] * POWERS[1][(u >> 10) & 1023] * POWERS[2][u & 1023];
+    }
+
+    /** The factor for each value of u's digit at {@code place}. StrictMath is the same everywhere. */
+    private static double[] powers(int place) {
+        return IntStream.range(0, 1024)
+                .mapToDouble(digit -> StrictMath.pow(1e6, Math.scalb((double) digit, -10 * place)))
+                .toArray();
     }
 
     private BinaryStringData extra(int averageLength) {

@@ -1,7 +1,9 @@
 package millrace.cli.nexmark;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
@@ -22,6 +24,8 @@ import org.apache.flink.table.data.RowData;
  * keeps a reader's position in checkpoints. It cannot be restored at another parallelism.
  */
 final class EventSource implements Source<RowData, EventSource.Position, EventSource.Position> {
+    private static final int FETCH_SIZE = 64;
+
     private final long events;
     private final boolean staysOpen;
 
@@ -72,6 +76,7 @@ final class EventSource implements Source<RowData, EventSource.Position, EventSo
     private final class Reader implements SourceReader<RowData, Position> {
         private final EventGenerator generator = new EventGenerator();
         private final CompletableFuture<Void> never = new CompletableFuture<>();
+        private final Queue<RowData> fetched = new ArrayDeque<>();
         private final int readers;
         private long next;
 
@@ -85,9 +90,24 @@ final class EventSource implements Source<RowData, EventSource.Position, EventSo
             if (next >= events) {
                 return staysOpen ? InputStatus.NOTHING_AVAILABLE : InputStatus.END_OF_INPUT;
             }
-            output.collect(generator.event(next));
+            if (fetched.isEmpty()) {
+                fetch();
+            }
+            output.collect(fetched.remove());
             next = EventGenerator.next(next, readers);
             return InputStatus.MORE_AVAILABLE;
+        }
+
+        /**
+         * A few events at a time, as a connector's client has them. That also keeps the JIT from
+         * compiling the generator again into the record path of each job.
+         */
+        private void fetch() {
+            long number = next;
+            while (number < events && fetched.size() < FETCH_SIZE) {
+                fetched.add(generator.event(number));
+                number = EventGenerator.next(number, readers);
+            }
         }
 
         @Override
