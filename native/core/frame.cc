@@ -33,8 +33,8 @@ class FrameWriter {
   FrameWriter(Selection rows, char* buffer) : rows_(rows), buffer_(buffer) {}
 
   size_t Write(const Batch& batch) {
-    Put(FrameHeader{static_cast<uint32_t>(rows_.size()), batch.column_count,
-                    batch.kinds != nullptr, batch.timestamps != nullptr});
+    Put(FrameHeader{static_cast<uint32_t>(rows_.size()), batch.column_count, batch.kinds != nullptr,
+                    batch.timestamps != nullptr});
     if (batch.kinds != nullptr) PutRows<RowKind>(batch.kinds);
     if (batch.timestamps != nullptr) PutColumn(*batch.timestamps);
     for (const Column& column : batch.fields()) PutColumn(column);

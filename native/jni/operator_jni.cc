@@ -74,7 +74,8 @@ JNIEXPORT jlong JNICALL Java_millrace_runtime_operator_NativeOperator_advanceWat
                                                                                        jlong handle,
                                                                                        jlong time) {
   FromHandle<HostedOperator>(handle).set_watermark(time);
-  return Call(env, self, handle, [&](Operator& op, Output& out) { op.AdvanceWatermark(time, out); });
+  return Call(env, self, handle,
+              [&](Operator& op, Output& out) { op.AdvanceWatermark(time, out); });
 }
 
 JNIEXPORT jlong JNICALL Java_millrace_runtime_operator_NativeOperator_changeIdleness(

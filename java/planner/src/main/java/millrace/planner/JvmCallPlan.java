@@ -45,7 +45,10 @@ final class JvmCallPlan {
         List<String> fields = new ArrayList<>();
         node.inputs.forEach(input -> fields.addAll(input.getFieldNames()));
         return Stream.concat(Stream.ofNullable(condition), results.stream())
-                .map(e -> FlinkRexUtil.getExpressionString(e, JavaScalaConversionUtil.toScala(fields)))
+                .map(
+                        e ->
+                                FlinkRexUtil.getExpressionString(
+                                        e, JavaScalaConversionUtil.toScala(fields)))
                 .collect(Collectors.toList());
     }
 

@@ -126,7 +126,8 @@ final class NodeWriter {
         ZoneRules zone = TableConfigUtils.getLocalTimeZone(config).getRules();
         if (zone.isFixedOffset()) {
             settings.put(
-                    "fixedZoneOffsetMillis", zone.getOffset(Instant.EPOCH).getTotalSeconds() * 1000);
+                    "fixedZoneOffsetMillis",
+                    zone.getOffset(Instant.EPOCH).getTotalSeconds() * 1000);
         }
         ClassLoader classLoader = planner.getFlinkContext().getClassLoader();
         return new NodeDescription(envelope, inputs, output, expressions, config, classLoader);

@@ -110,7 +110,8 @@ final class QueryGraph {
                 new TableBoundary(
                         transformationOf(scan),
                         (RowType) scan.getOutputType(),
-                        spec.getScanTableSource(planner.getFlinkContext(), planner.getTypeFactory()),
+                        spec.getScanTableSource(
+                                planner.getFlinkContext(), planner.getTypeFactory()),
                         optionsOf(spec.getContextResolvedTable())));
         return "source " + tableName(spec.getContextResolvedTable());
     }

@@ -21,7 +21,11 @@ import org.apache.flink.table.runtime.operators.sink.constraint.ConstraintEnforc
  */
 final class SinkOperators {
     private static final Map<String, String> LENGTH_KINDS =
-            Map.of("CharLengthConstraint", "CHAR_LENGTH", "BinaryLengthConstraint", "BINARY_LENGTH");
+            Map.of(
+                    "CharLengthConstraint",
+                    "CHAR_LENGTH",
+                    "BinaryLengthConstraint",
+                    "BINARY_LENGTH");
 
     private SinkOperators() {}
 

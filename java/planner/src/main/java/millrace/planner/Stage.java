@@ -76,7 +76,9 @@ final class Stage {
         }
         answer.get("jvmCalls").forEach(call -> jvmCalls.add(new JvmCallPlan(node, call)));
         List<JvmCallSpec> generated =
-                jvmCalls.stream().map(call -> call.generate(rexBuilder)).collect(Collectors.toList());
+                jvmCalls.stream()
+                        .map(call -> call.generate(rexBuilder))
+                        .collect(Collectors.toList());
         return new OperatorSpec(json, inputs, generated, state(), batchSize);
     }
 

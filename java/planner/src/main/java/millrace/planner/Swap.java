@@ -53,7 +53,8 @@ final class Swap {
             List<Transformation<?>> roots,
             MillraceOptions options,
             Verdict verdict) {
-        if (query.stages.stream().allMatch(Stage::isSinkGuard) && query.foreignOperators.isEmpty()) {
+        if (query.stages.stream().allMatch(Stage::isSinkGuard)
+                && query.foreignOperators.isEmpty()) {
             verdict.markPassThrough();
         }
         if (NativeLibrary.failure().isPresent()) {

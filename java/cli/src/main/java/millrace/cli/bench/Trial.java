@@ -28,8 +28,8 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.util.InstantiationUtil;
 
 /**
- * One query on one input, in a JVM of its own whose class path decides the engine. A short job warms
- * the JVM up, the same job is timed on all events, and a third digests the result.
+ * One query on one input, in a JVM of its own whose class path decides the engine. A short job
+ * warms the JVM up, the same job is timed on all events, and a last one digests the result.
  */
 public final class Trial {
     static final String TASK_FILE = "task";
@@ -37,6 +37,9 @@ public final class Trial {
 
     /** How long a total may stand still, several windows long, before it counts as final. */
     private static final Duration TOTAL_PATIENCE = Duration.ofSeconds(60);
+
+    private static final Duration WARM_UP = Duration.ofSeconds(3);
+    private static final int MAX_WARM_UPS = 3;
 
     record Task(
             String query,
@@ -92,7 +95,7 @@ public final class Trial {
     Outcome run() {
         try (MiniCluster started = startCluster()) {
             cluster = started;
-            submit(task.checked(), timedSink("warm"), Purpose.WARM_UP).getJobExecutionResult().get();
+            warmUp();
             return time();
         } catch (NotNative e) {
             return new Outcome.FellBack(e.getMessage());
@@ -117,7 +120,9 @@ public final class Trial {
     private String check() throws Exception {
         if (query.writesFiles()) {
             Path files = Files.createDirectories(folder.resolve("checked"));
-            submit(task.checked(), Tables.csvFiles(files), Purpose.CHECK).getJobExecutionResult().get();
+            submit(task.checked(), Tables.csvFiles(files), Purpose.CHECK)
+                    .getJobExecutionResult()
+                    .get();
             return Digest.ofFiles(files).toString();
         }
         Digest digest = DigestSinkFactory.startDigest();
@@ -148,6 +153,15 @@ public final class Trial {
         }
         job.cancel().get();
         cluster.requestJobResult(job.getJobID()).get();
+    }
+
+    /** By time, since the JIT needs about as long on either engine, however fast the rows pass. */
+    private void warmUp() throws Exception {
+        Duration running = Duration.ZERO;
+        for (int run = 0; run < MAX_WARM_UPS && running.compareTo(WARM_UP) < 0; run++) {
+            JobClient job = submit(task.checked(), timedSink("warm-" + run), Purpose.WARM_UP);
+            running = running.plusMillis(job.getJobExecutionResult().get().getNetRuntime());
+        }
     }
 
     private TableDescriptor.Builder timedSink(String name) {

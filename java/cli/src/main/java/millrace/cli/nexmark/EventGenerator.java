@@ -170,7 +170,9 @@ public final class EventGenerator {
         return 100 * POWERS[0][u >> 20] * POWERS[1][(u >> 10) & 1023] * POWERS[2][u & 1023];
     }
 
-    /** The factor for each value of u's digit at {@code place}. StrictMath is the same everywhere. */
+    /**
+     * The factor for each value of u's digit at {@code place}. StrictMath is the same everywhere.
+     */
     private static double[] powers(int place) {
         return IntStream.range(0, 1024)
                 .mapToDouble(digit -> StrictMath.pow(1e6, Math.scalb((double) digit, -10 * place)))

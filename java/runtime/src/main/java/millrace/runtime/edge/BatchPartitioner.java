@@ -69,8 +69,7 @@ public final class BatchPartitioner extends KeyGroupStreamPartitioner<Object, Ro
         }
 
         private static Object plainField(RowData row, int position, LogicalType type) {
-            Object value =
-                    RowData.createFieldGetter(type.copy(true), position).getFieldOrNull(row);
+            Object value = RowData.createFieldGetter(type.copy(true), position).getFieldOrNull(row);
             if (!(value instanceof RowData)) {
                 return value;
             }

@@ -28,7 +28,7 @@ import org.apache.flink.types.variant.BinaryVariant;
 
 /**
  * Copies one field of rows into a column of a {@link BatchBuilder}. The column starts out all NULL.
- * One class with a switch, since a class per type would cost a virtual call per value.
+ * One class for all types, since a class per type would cost a virtual call per value.
  */
 final class ColumnWriter {
     private final int position;
@@ -92,28 +92,22 @@ final class ColumnWriter {
 
     private void write(RowData from, int row) {
         long address = values + (long) row * width;
-        switch (form) {
-            case INT:
-                UNSAFE.putInt(address, from.getInt(position));
-                break;
-            case LONG:
-                UNSAFE.putLong(address, from.getLong(position));
-                break;
-            case TIMESTAMP:
-                TimestampData time = from.getTimestamp(position, precision);
-                UNSAFE.putLong(address, time.getMillisecond());
-                UNSAFE.putInt(nanos + 4L * row, time.getNanoOfMillisecond());
-                break;
-            case STRING:
-                writeString((BinaryStringData) from.getString(position), address);
-                break;
-            case ROW:
-                writeFields(fields, from.getRow(position, arity), row);
-                break;
-            case NONE:
-                return;
-            default:
-                writeOther(from, address);
+        if (form == ValueForm.LONG) {
+            UNSAFE.putLong(address, from.getLong(position));
+        } else if (form == ValueForm.STRING) {
+            writeString((BinaryStringData) from.getString(position), address);
+        } else if (form == ValueForm.INT) {
+            UNSAFE.putInt(address, from.getInt(position));
+        } else if (form == ValueForm.TIMESTAMP) {
+            TimestampData time = from.getTimestamp(position, precision);
+            UNSAFE.putLong(address, time.getMillisecond());
+            UNSAFE.putInt(nanos + 4L * row, time.getNanoOfMillisecond());
+        } else if (form == ValueForm.ROW) {
+            writeFields(fields, from.getRow(position, arity), row);
+        } else if (form == ValueForm.NONE) {
+            return;
+        } else {
+            writeOther(from, address);
         }
         UNSAFE.putByte(nulls + row, (byte) 0);
     }

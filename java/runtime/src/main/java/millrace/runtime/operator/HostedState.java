@@ -58,7 +58,8 @@ final class HostedState {
 
     /** The planner sees only the client's options, and the cluster's may name a backend. */
     private static void warnOfOtherBackend(Environment environment) {
-        Configuration config = new Configuration(environment.getTaskManagerInfo().getConfiguration());
+        Configuration config =
+                new Configuration(environment.getTaskManagerInfo().getConfiguration());
         config.addAll(environment.getJobConfiguration());
         Optional<String> backend = StateBackends.unsupported(config);
         if (backend.isPresent()) {

@@ -135,7 +135,9 @@ final class NativeOperator implements AutoCloseable {
     private boolean onCount(byte[] utf8Name, long amount) {
         String name = new String(utf8Name, UTF_8);
         return attempt(
-                () -> counters.computeIfAbsent(name, context.getMetricGroup()::counter).inc(amount));
+                () ->
+                        counters.computeIfAbsent(name, context.getMetricGroup()::counter)
+                                .inc(amount));
     }
 
     private long onJvmCall(int index, long arguments) {

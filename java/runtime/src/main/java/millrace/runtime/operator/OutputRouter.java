@@ -48,7 +48,8 @@ final class OutputRouter implements AutoCloseable {
         this.output = output;
         environment = host.getContainingTask().getEnvironment();
         networkOutputs =
-                host.getOperatorConfig().getOperatorNonChainedOutputs(host.getUserCodeClassloader());
+                host.getOperatorConfig()
+                        .getOperatorNonChainedOutputs(host.getUserCodeClassloader());
         operatorRowsOut = host.getMetricGroup().getIOMetricGroup().getNumRecordsOutCounter();
         taskRowsOut = environment.getMetricGroup().getIOMetricGroup().getNumRecordsOutCounter();
     }

@@ -8,9 +8,9 @@ import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 
 /**
  * Gathers the rows that reach a native operator into batches, keeping their order across inputs.
- * Rows do not wait for a batch to fill: one that follows a pause goes on at once, and others
- * within about a millisecond. In a stream of over a hundred rows per millisecond the last rows of a
- * burst wait up to ten.
+ * Rows do not wait for a batch to fill: one that follows a pause goes on at once, and others within
+ * about a millisecond. In a stream of over a hundred rows per millisecond the last rows of a burst
+ * wait up to ten.
  */
 final class RowBuffer implements AutoCloseable {
     interface Receiver {
