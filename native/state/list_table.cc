@@ -1,6 +1,5 @@
 #include "state/list_table.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "state/record_reader.h"
@@ -10,37 +9,40 @@ namespace millrace {
 
 ListTable::ListTable(TableSchema schema, const TableContext& context)
     : KeyedTable(std::move(schema), context) {
-  set_payload_size(sizeof(PoolVector<KeptBytes>));
+  set_payload_size(sizeof(RowSequence));
 }
 
 std::string_view ListTable::Insert(KeyEntry* list, uint32_t position, std::string_view row) {
   const KeptBytes kept = Keep(row);
-  Rows(list).PushBack(kept, pool());
-  const auto later = Rows(list).items().subspan(position);
-  std::copy_backward(later.begin(), later.end() - 1, later.end());
-  later.front() = kept;
+  Rows(list).Insert(position, kept, pool());
   MarkPresent(list);
   return kept.view();
 }
 
 void ListTable::RemoveLast(KeyEntry* list) {
-  Retire(Rows(list).items().back());
+  Retire(Rows(list)[Size(list) - 1]);
   Rows(list).PopBack(pool());
   if (Size(list) == 0) MarkAbsent(list);
 }
 
+void ListTable::Clear(KeyEntry* list) {
+  Rows(list).ForEach([&](const KeptBytes& row) { Retire(row); });
+  Rows(list).Clear(pool());
+  MarkAbsent(list);
+}
+
 void ListTable::PrefetchPayloads(std::span<KeyEntry* const> entries, Access /*access*/) const {
   for (const KeyEntry* entry : entries) {
-    if (Has(entry)) __builtin_prefetch(&Rows(entry).items().back());
+    if (Has(entry)) __builtin_prefetch(&Rows(entry)[Size(entry) - 1]);
   }
   for (const KeyEntry* entry : entries) {
-    if (Has(entry)) __builtin_prefetch(Rows(entry).items().back().data);
+    if (Has(entry)) __builtin_prefetch(Rows(entry)[Size(entry) - 1].data);
   }
 }
 
 void ListTable::SavePayload(const KeyEntry* entry, RecordWriter& out) const {
   out.WriteCount(Size(entry));
-  for (KeptBytes& row : Rows(entry).items()) row.was_lent = out.Lend(row.view());
+  Rows(entry).ForEach([&](KeptBytes& row) { row.was_lent = out.Lend(row.view()); });
 }
 
 void ListTable::RestorePayload(KeyEntry* entry, RecordReader& in) {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "state/keyed_table.h"
-#include "state/pool_vector.h"
+#include "state/row_sequence.h"
 
 namespace millrace {
 
@@ -19,15 +19,20 @@ class ListTable final : public KeyedTable {
   std::string_view At(const KeyEntry* list, uint32_t position) const {
     return Rows(list)[position].view();
   }
+  template <typename Visit>
+  void ForEach(const KeyEntry* list, Visit visit) const {
+    Rows(list).ForEach([&](const KeptBytes& row) { visit(row.view()); });
+  }
 
   // Stores a copy of `row` and returns it. Later rows move up. Requires: position <= Size.
   std::string_view Insert(KeyEntry* list, uint32_t position, std::string_view row);
   // Requires: the list is not empty.
   void RemoveLast(KeyEntry* list);
+  void Clear(KeyEntry* list);
 
  private:
-  static PoolVector<KeptBytes>& Rows(const KeyEntry* list) {
-    return *reinterpret_cast<PoolVector<KeptBytes>*>(Payload(list));
+  static RowSequence& Rows(const KeyEntry* list) {
+    return *reinterpret_cast<RowSequence*>(Payload(list));
   }
 
   std::string_view record_kind() const override { return "list"; }
