@@ -45,6 +45,10 @@ class Host {
 
   // Adds to the operator's counter of this name, creating it if need be. Too slow to call per row.
   virtual void Count(std::string_view counter, int64_t amount) = 0;
+
+  // Throws HostError if the task is cancelled or its thread is interrupted. Work that the size of a
+  // batch does not bound calls it from time to time. Too slow to call per row.
+  virtual void CheckCancelled() = 0;
 };
 
 }  // namespace millrace

@@ -32,7 +32,8 @@ HostedOperator::HostedOperator(JNIEnv* env, jobject java, std::string_view node_
       on_watermark_(FindMethod(env, java, "onWatermark", "(J)Z")),
       on_idleness_(FindMethod(env, java, "onIdleness", "(Z)Z")),
       on_jvm_call_(FindMethod(env, java, "onJvmCall", "(IJ)J")),
-      on_count_(FindMethod(env, java, "onCount", "([BJ)Z")) {}
+      on_count_(FindMethod(env, java, "onCount", "([BJ)Z")),
+      on_check_cancelled_(FindMethod(env, java, "onCheckCancelled", "()Z")) {}
 
 StateStore& HostedOperator::CreateState(int first_key_group, int last_key_group,
                                         int max_parallelism) {
@@ -77,6 +78,10 @@ void HostedOperator::Count(std::string_view counter, int64_t amount) {
   const bool counted = env_->CallBooleanMethod(java_, on_count_, name, jlong{amount}) != JNI_FALSE;
   env_->DeleteLocalRef(name);
   Require(counted);
+}
+
+void HostedOperator::CheckCancelled() {
+  Require(env_->CallBooleanMethod(java_, on_check_cancelled_) != JNI_FALSE);
 }
 
 }  // namespace millrace

@@ -43,6 +43,7 @@ class HostedOperator final : Output, Host {
   int64_t CurrentWatermark() const override { return watermark_; }
   Batch CallJvm(int call, const Batch& arguments) override;
   void Count(std::string_view counter, int64_t amount) override;
+  void CheckCancelled() override;
 
   void Require(bool callback_succeeded) const;
 
@@ -58,6 +59,7 @@ class HostedOperator final : Output, Host {
   jmethodID on_idleness_;
   jmethodID on_jvm_call_;
   jmethodID on_count_;
+  jmethodID on_check_cancelled_;
 };
 
 }  // namespace millrace

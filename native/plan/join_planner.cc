@@ -1,11 +1,14 @@
 #include "plan/join_planner.h"
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "operators/join/regular_join.h"
+#include "operators/join/window_join.h"
+#include "plan/windowing.h"
 
 namespace millrace {
 namespace {
@@ -24,9 +27,14 @@ JoinSideSpec ReadSide(const Type& row_type, const Json& key_fields, const Json& 
   return side;
 }
 
-}  // namespace
+bool CallsUserFunction(const Json& expression) {
+  return !expression["userFunction"].is_null() ||
+         std::ranges::any_of(expression["operands"].items(), CallsUserFunction);
+}
 
-Refusable<PlannedOperator> PlanJoin(const PlanNode& node) {
+// `make` gets the JoinSpec and the condition, and returns the operator.
+template <typename Make>
+Refusable<PlannedOperator> PlanAnyJoin(const PlanNode& node, Make make) {
   static const std::map<std::string, JoinType> kTypes = {
       {"INNER", JoinType::kInner}, {"LEFT", JoinType::kLeft}, {"RIGHT", JoinType::kRight},
       {"FULL", JoinType::kFull},   {"SEMI", JoinType::kSemi}, {"ANTI", JoinType::kAnti}};
@@ -58,8 +66,31 @@ Refusable<PlannedOperator> PlanJoin(const PlanNode& node) {
   planned.keyed = true;
   planned.forwards_rows = EmitsLeftRowsOnly(spec.type);
   planned.worth_row_edges = true;
-  planned.op = MakeRegularJoin(std::move(spec), std::move(condition));
+  planned.op = make(std::move(spec), std::move(condition));
   return planned;
+}
+
+}  // namespace
+
+Refusable<PlannedOperator> PlanJoin(const PlanNode& node) {
+  return PlanAnyJoin(node, MakeRegularJoin);
+}
+
+Refusable<PlannedOperator> PlanWindowJoin(const PlanNode& node) {
+  const Json& left = node.json["leftWindowing"];
+  const Json& right = node.json["rightWindowing"];
+  const Refusable<int64_t> zone_offset = PlanZoneOffset(left, node.settings);
+  if (const auto* refusal = std::get_if<Refusal>(&zone_offset)) return *refusal;
+  return PlanAnyJoin(node, [&](JoinSpec join, std::optional<Evaluator> condition) {
+    const bool has_effects =
+        condition && CallsUserFunction(node.json["joinSpec"]["nonEquiCondition"]);
+    return MakeWindowJoin(
+        {.join = std::move(join),
+         .window_end_fields = {left["windowEnd"].AsInt(), right["windowEnd"].AsInt()},
+         .zone_offset = std::get<int64_t>(zone_offset),
+         .condition_has_effects = has_effects},
+        std::move(condition));
+  });
 }
 
 }  // namespace millrace

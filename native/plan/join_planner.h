@@ -1,4 +1,4 @@
-// The planner of Flink's StreamExecJoin.
+// The planners of Flink's StreamExecJoin and StreamExecWindowJoin.
 #pragma once
 
 #include "plan/plan_node.h"
@@ -6,5 +6,6 @@
 namespace millrace {
 
 Refusable<PlannedOperator> PlanJoin(const PlanNode& node);
+Refusable<PlannedOperator> PlanWindowJoin(const PlanNode& node);
 
 }  // namespace millrace

@@ -29,7 +29,7 @@ std::string Field(int index) {
          R"(, "inputIndex": )" + std::to_string(index) + "}";
 }
 
-// Both inputs are (key INT, id INT, value INT).
+// Both inputs are (key INT, id INT, value INT). In a window join, the id is the window's end.
 struct Query {
   std::string type = "INNER";
   std::array<std::string, 2> upsert_keys = {"[]", "[]"};
@@ -37,25 +37,44 @@ struct Query {
   bool filters_nulls = true;
   uint32_t batch_size = 1024;
   Demand demand = Demand::Everything();
+  std::string window_time = {};  // The type of a window join's time attribute.
 
   bool left_only() const { return type == "SEMI" || type == "ANTI"; }
 };
 
-Type Ints(size_t count) { return Type::Row(std::vector(count, Type::Of(TypeId::kInt))); }
-
-KeyedHarness Start(const Query& query) {
+PlanNode NodeOf(const Query& query) {
+  const bool windowed = !query.window_time.empty();
+  const std::string windowing = R"({"windowEnd": 1, "timeAttributeType": {"type": ")" +
+                                query.window_time + R"(", "precision": 3}})";
+  const std::string head = windowed ? R"({"type": "stream-exec-window-join_1", "leftWindowing": )" +
+                                          windowing + R"(, "rightWindowing": )" + windowing
+                                    : R"({"type": "stream-exec-join_1", "leftUpsertKeys": )" +
+                                          query.upsert_keys[0] + R"(, "rightUpsertKeys": )" +
+                                          query.upsert_keys[1];
   PlanNode node;
-  node.json = Json::Parse(R"({"type": "stream-exec-join_1", "leftUpsertKeys": )" +
-                          query.upsert_keys[0] + R"(, "rightUpsertKeys": )" + query.upsert_keys[1] +
-                          R"(, "joinSpec": {"joinType": ")" + query.type +
+  node.json = Json::Parse(head + R"(, "joinSpec": {"joinType": ")" + query.type +
                           R"(", "leftKeys": [0], "rightKeys": [0], "filterNulls": [)" +
                           (query.filters_nulls ? "true" : "false") + R"(], "nonEquiCondition": )" +
                           query.condition + "}}");
-  node.inputs = {Ints(3), Ints(3)};
-  node.output = Ints(query.left_only() ? 3 : 6);
+  const Type number = Type::Of(TypeId::kInt);
+  const Type id = windowed ? Type::Of(TypeId::kBigInt) : number;
+  const Type row = Type::Row({number, id, number});
+  node.inputs = {row, row};
+  node.output = query.left_only() ? row : Type::Row({number, id, number, number, id, number});
   node.demand = query.demand;
   node.settings.batch_size = query.batch_size;
+  return node;
+}
+
+KeyedHarness StartNode(const PlanNode& node) {
   return {[node] { return std::get<PlannedOperator>(Plan(node)).op; }, node.inputs, node.output};
+}
+
+KeyedHarness Start(const Query& query) { return StartNode(NodeOf(query)); }
+
+KeyedHarness StartWindowed(Query query) {
+  query.window_time = "TIMESTAMP_WITHOUT_TIME_ZONE";
+  return Start(query);
 }
 
 TEST(JoinTest, InnerKeepsTheInputsKindAndDropsTimestamps) {
@@ -118,6 +137,76 @@ TEST(JoinTest, EmitsTheRowsBeforeAFailingCondition) {
   EXPECT_THAT(join.output().Take(),
               ElementsAre("+I 1, 1, 6, 1, 3, 6", "+I 1, 2, 1, NULL, NULL, NULL",
                           "+I 2, 3, 0, NULL, NULL, NULL"));
+}
+
+TEST(JoinTest, BothJoinsStopAmidFruitlessPairsWhenCancelled) {
+  const Query query{.condition = Call("<", "BOOLEAN", 10, Field(2), Field(5)), .batch_size = 2};
+  const Lines rows(100, "1, 10, 0");
+  KeyedHarness regular = Start(query);
+  regular.Process(rows, 0);
+  EXPECT_THAT(regular.Process(rows, 1), IsEmpty());
+  regular.output().host().cancelled = true;
+  EXPECT_THROW(regular.Process(rows, 1), HostError);
+
+  KeyedHarness windowed = StartWindowed(query);
+  windowed.Process(rows, 0);
+  windowed.Process(rows, 1);
+  windowed.output().host().cancelled = true;
+  EXPECT_THROW(windowed.AdvanceWatermark(9), HostError);
+}
+
+TEST(WindowJoinTest, FiresAtTheWindowsLastMillisecondAndDropsLateRows) {
+  KeyedHarness join = StartWindowed({});
+  EXPECT_THAT(join.Process({"+U 1, 10, 1 @3", "1, 20, 2"}, 0), IsEmpty());
+  EXPECT_THAT(join.Process({"1, 10, 3", "2, 10, 4"}, 1), IsEmpty());
+  EXPECT_THAT(join.AdvanceWatermark(8), ElementsAre("watermark 8"));
+  EXPECT_THAT(join.AdvanceWatermark(9), ElementsAre("+I 1, 10, 1, 1, 10, 3", "watermark 9"));
+  join.Process({"1, 10, 5"}, 0);
+  join.Process({"-D 1, 10, 6", "1, 20, 7", "1, NULL, 8"}, 1);
+  EXPECT_THAT(join.AdvanceWatermark(99), ElementsAre("+I 1, 20, 2, 1, 20, 7", "watermark 99"));
+  EXPECT_EQ(join.output().host().counters["leftNumLateRecordsDropped"], 1);
+  EXPECT_EQ(join.output().host().counters["rightNumLateRecordsDropped"], 2);
+  EXPECT_TRUE(join.StateIsEmpty());
+  EXPECT_THROW(join.Process({"-U 1, 200, 1"}, 0), UserError);
+}
+
+TEST(WindowJoinTest, OuterJoinsKeepFlinksOrder) {
+  const auto run = [](const std::string& type) {
+    KeyedHarness join =
+        StartWindowed({.type = type, .condition = Call("<", "BOOLEAN", 10, Field(2), Field(5))});
+    join.Process({"1, 10, 9", "1, 10, 1", "1, 10, 2"}, 0);
+    join.Process({"1, 10, 0", "1, 10, 3", "1, 10, 4"}, 1);
+    return join.AdvanceWatermark(9);
+  };
+  EXPECT_THAT(run("RIGHT"), ElementsAre("+I NULL, NULL, NULL, 1, 10, 0", "+I 1, 10, 1, 1, 10, 3",
+                                        "+I 1, 10, 2, 1, 10, 3", "+I 1, 10, 1, 1, 10, 4",
+                                        "+I 1, 10, 2, 1, 10, 4", "watermark 9"));
+  EXPECT_THAT(run("FULL"),
+              ElementsAre("+I 1, 10, 9, NULL, NULL, NULL", "+I 1, 10, 1, 1, 10, 3",
+                          "+I 1, 10, 1, 1, 10, 4", "+I 1, 10, 2, 1, 10, 3", "+I 1, 10, 2, 1, 10, 4",
+                          "+I NULL, NULL, NULL, 1, 10, 0", "watermark 9"));
+}
+
+TEST(WindowJoinTest, SemiKeepsKindsAndFailsOnlyBeforeARowsFirstMatch) {
+  const std::string quotient = Call("/", "INTEGER", 10, Field(2), Field(5));
+  KeyedHarness join =
+      StartWindowed({.type = "SEMI", .condition = Call("<", "BOOLEAN", 11, quotient, Field(0))});
+  join.Process({"+U 1, 10, 1", "1, 10, 2", "1, 10, 7", "1, 10, 3"}, 0);
+  join.Process({"1, 10, 5", "1, 10, 0"}, 1);
+  join.Restart();
+  EXPECT_THROW(join.AdvanceWatermark(9), UserError);
+  EXPECT_THAT(join.output().Take(), ElementsAre("+U 1, 10, 1", "+I 1, 10, 2"));
+}
+
+TEST(WindowJoinTest, LocalWindowsFireInEpochTimeIfTheZoneIsFixed) {
+  PlanNode node = NodeOf({.type = "ANTI", .window_time = "TIMESTAMP_WITH_LOCAL_TIME_ZONE"});
+  node.settings.fixed_zone_offset_millis = 100;
+  KeyedHarness join = StartNode(node);
+  join.Process({"1, 110, 1"}, 0);
+  EXPECT_THAT(join.AdvanceWatermark(8), ElementsAre("watermark 8"));
+  EXPECT_THAT(join.AdvanceWatermark(9), ElementsAre("+I 1, 110, 1", "watermark 9"));
+  node.settings.fixed_zone_offset_millis.reset();
+  EXPECT_TRUE(std::holds_alternative<Refusal>(Plan(node)));
 }
 
 using Row = std::array<int, 3>;  // A key of 0 stands for NULL.
@@ -218,6 +307,39 @@ TEST_P(RandomJoinTest, AgreesWithNestedLoopsWhereverBatchesAreCut) {
       ASSERT_EQ(results[1], results[0]);
       restarted.Restart();
     }
+  }
+}
+
+TEST_P(RandomJoinTest, WindowsAgreeWithNestedLoops) {
+  for (uint32_t seed = 0; seed < 16; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    const auto below = [&](size_t bound) { return static_cast<int>(random() % bound); };
+    const Query query{.type = GetParam(),
+                      .condition = seed < 4 ? "null" : Call("<", "BOOLEAN", 10, Field(2), Field(5)),
+                      .filters_nulls = seed % 2 == 0,
+                      .batch_size = std::array<uint32_t, 3>{1, 7, 1024}[seed % 3]};
+    KeyedHarness join = StartWindowed(query);
+    std::array<Tables, 4> windows;
+    for (int step = 0; step < 10; ++step) {
+      const int side = below(2);
+      Lines batch;
+      for (int size = 1 + below(seed % 4 < 2 ? 4 : 150); size > 0; --size) {
+        const Row row = {below(3), below(windows.size()), below(40)};
+        windows[row[1]][side].push_back(row);
+        batch.push_back(Text(row));
+      }
+      ASSERT_THAT(join.Process(batch, side), IsEmpty());
+      if (step % 4 == 0) join.Restart();
+    }
+    for (int end = 0; end < std::ssize(windows); ++end) {
+      Lines lines = join.AdvanceWatermark(end - 1);
+      lines.pop_back();
+      Counts result;
+      Fold(lines, result);
+      ASSERT_EQ(result, NaiveJoin(query, windows[end]));
+    }
+    EXPECT_TRUE(join.StateIsEmpty());
   }
 }
 

@@ -32,6 +32,7 @@ const std::map<std::string_view, Planner>& Planners() {
 
       // Joins and ranking.
       {"stream-exec-join_1", PlanJoin},
+      {"stream-exec-window-join_1", PlanWindowJoin},
       {"stream-exec-rank_1", PlanRank},
       {"stream-exec-limit_1", PlanRank},
       {"stream-exec-sort-limit_1", PlanRank},

@@ -52,6 +52,14 @@ void ReadSource(const Json& windowing, Slicing& slicing) {
 
 }  // namespace
 
+Refusable<int64_t> PlanZoneOffset(const Json& windowing, const Settings& settings) {
+  if (Type::FromJson(windowing["timeAttributeType"]).id != TypeId::kTimestampLtz) return 0;
+  if (!settings.fixed_zone_offset_millis) {
+    return Refuse("windows in a time zone whose offset changes are not supported");
+  }
+  return *settings.fixed_zone_offset_millis;
+}
+
 Refusable<Slicing> PlanSlicing(const Json& windowing, const Settings& settings) {
   const Json& window = windowing["window"];
   const std::string& type = window["type"].AsString();
@@ -75,12 +83,9 @@ Refusable<Slicing> PlanSlicing(const Json& windowing, const Settings& settings) 
   slicing.offset = ParseMillis(window["offset"]);
   ReadSource(windowing, slicing);
 
-  if (Type::FromJson(windowing["timeAttributeType"]).id == TypeId::kTimestampLtz) {
-    if (!settings.fixed_zone_offset_millis) {
-      return Refuse("windows in a time zone whose offset changes are not supported");
-    }
-    slicing.zone_offset = *settings.fixed_zone_offset_millis;
-  }
+  const Refusable<int64_t> zone_offset = PlanZoneOffset(windowing, settings);
+  if (const auto* refusal = std::get_if<Refusal>(&zone_offset)) return *refusal;
+  slicing.zone_offset = std::get<int64_t>(zone_offset);
   return slicing;
 }
 

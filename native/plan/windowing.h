@@ -6,6 +6,9 @@
 
 namespace millrace {
 
+// How far the windows' wall time is ahead of epoch time, in milliseconds.
+Refusable<int64_t> PlanZoneOffset(const Json& windowing, const Settings& settings);
+
 Refusable<Slicing> PlanSlicing(const Json& windowing, const Settings& settings);
 
 }  // namespace millrace

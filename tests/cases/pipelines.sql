@@ -379,7 +379,6 @@ SELECT category, AVG(winning), COUNT(*) FROM (
 GROUP BY category;
 
 -- query: hottest_lots_keep_ties
--- fallback: WindowJoin: there is no native operator for it
 WITH counts AS (
   SELECT lot_id, window_start, window_end, COUNT(*) AS n
   FROM TABLE(HOP(TABLE bids, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '10' SECOND)) GROUP BY lot_id, window_start, window_end)

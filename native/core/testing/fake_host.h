@@ -7,6 +7,7 @@
 #include <map>
 #include <string>
 
+#include "core/errors.h"
 #include "core/host.h"
 
 namespace millrace {
@@ -19,8 +20,12 @@ struct FakeHost : Host {
   void Count(std::string_view counter, int64_t amount) override {
     counters[std::string(counter)] += amount;
   }
+  void CheckCancelled() override {
+    if (cancelled) throw HostError();
+  }
 
   JvmTraits traits;
+  bool cancelled = false;
   int64_t now = 0;
   int64_t watermark = std::numeric_limits<int64_t>::min();
   std::function<Batch(int, const Batch&)> on_jvm_call;

@@ -1,35 +1,29 @@
 #include "operators/join/regular_join.h"
 
-#include <algorithm>
+#include <array>
 #include <utility>
+#include <vector>
 
 #include "core/row_codec.h"
-#include "operators/join/pair_decoder.h"
+#include "operators/join/join_results.h"
+#include "operators/join/pair_condition.h"
 
 namespace millrace {
 namespace {
-
-constexpr int kLeft = 0;
-constexpr int kRight = 1;
 
 class RegularJoin final : public Operator {
  public:
   RegularJoin(JoinSpec spec, std::optional<Evaluator> condition)
       : spec_(std::move(spec)),
-        condition_(std::move(condition)),
-        condition_decoder_(RowType(kLeft), RowType(kRight),
-                           condition_ ? condition_->input_demand() : Demand::Nothing()),
-        output_decoder_(RowType(kLeft),
-                        EmitsLeftRowsOnly(spec_.type) ? Type::Row({}) : RowType(kRight),
-                        spec_.demand),
+        condition_(spec_, std::move(condition)),
+        results_(spec_),
         pairs_(spec_.batch_size),
-        kinds_(spec_.batch_size) {
+        paired_input_rows_(spec_.batch_size) {
     const JoinType type = spec_.type;
     spec_.sides[kLeft].counts_matches = type != JoinType::kInner && type != JoinType::kRight;
     spec_.sides[kRight].counts_matches = type == JoinType::kRight || type == JoinType::kFull;
     for (const int side : {kLeft, kRight}) {
       key_types_[side] = RowType(side).Project(spec_.sides[side].key_fields);
-      results_[side].resize(spec_.batch_size);
     }
   }
 
@@ -64,7 +58,7 @@ class RegularJoin final : public Operator {
       if (pairs_.size != 0) JoinPairs(pass);
     }
     SettleRowsBefore(batch.size, pass);
-    Flush(out);
+    results_.Flush(out);
 
     sides_[input]->Apply({batch, keys, pass.rows, pass.matches}, arena_);
     state_->EndBatch();
@@ -102,21 +96,18 @@ class RegularJoin final : public Operator {
     }
     if (!evaluation.failure) return;
     SettleRowsBefore(pairs_.input_rows[evaluation.end], pass);
-    Flush(pass.out);
+    results_.Flush(pass.out);
     evaluation.RethrowFailure();
   }
 
   Evaluation Evaluate(const Pass& pass) {
-    if (!condition_) return {AllRows(pairs_.size), {}, pairs_.size, nullptr};
-    condition_arena_.Reset();
-    const char** input_rows = condition_arena_.Allocate<const char*>(pairs_.size);
-    for (uint32_t i = 0; i < pairs_.size; ++i)
-      input_rows[i] = pass.rows[pairs_.input_rows[i]].data();
+    for (uint32_t i = 0; i < pairs_.size; ++i) {
+      paired_input_rows_[i] = pass.rows[pairs_.input_rows[i]].data();
+    }
     std::array<std::span<const char* const>, 2> rows;
-    rows[pass.input] = {input_rows, pairs_.size};
+    rows[pass.input] = {paired_input_rows_.data(), pairs_.size};
     rows[pass.other] = {pairs_.stored_rows.data(), pairs_.size};
-    const Batch joined = condition_decoder_.Decode(rows[kLeft], rows[kRight], condition_arena_);
-    return condition_->Evaluate(joined, pass.out.host(), condition_arena_);
+    return condition_.Evaluate(rows[kLeft], rows[kRight], pass.out.host());
   }
 
   // A match in any join but an inner one.
@@ -171,40 +162,20 @@ class RegularJoin final : public Operator {
   }
 
   void Add(RowKind kind, const char* input_row, const char* stored_row, const Pass& pass) {
-    kinds_[result_count_] = kind;
-    results_[pass.input][result_count_] = input_row;
-    results_[pass.other][result_count_] = stored_row;
-    if (++result_count_ == spec_.batch_size) Flush(pass.out);
-  }
-
-  void Flush(Output& out) {
-    const uint32_t size = std::exchange(result_count_, 0);
-    if (size == 0) return;
-    output_arena_.Reset();
-    Batch batch = output_decoder_.Decode({results_[kLeft].data(), size},
-                                         {results_[kRight].data(), size}, output_arena_);
-    if (std::count(kinds_.data(), kinds_.data() + size, RowKind::kInsert) != size) {
-      batch.kinds = kinds_.data();
-    }
-    out.Emit(batch);
+    results_.Add(kind, pass.input, input_row, stored_row, pass.out);
   }
 
   JoinSpec spec_;
-  std::optional<Evaluator> condition_;
-  const PairDecoder condition_decoder_;
-  const PairDecoder output_decoder_;
+  PairCondition condition_;
+  JoinResults results_;
   std::array<Type, 2> key_types_;
 
   StateRegistry* state_ = nullptr;
   std::array<std::unique_ptr<JoinSide>, 2> sides_;
 
   Arena arena_;
-  Arena condition_arena_;
-  Arena output_arena_;
   Candidates pairs_;
-  std::vector<RowKind> kinds_;
-  std::array<std::vector<const char*>, 2> results_;
-  uint32_t result_count_ = 0;
+  std::vector<const char*> paired_input_rows_;
 };
 
 }  // namespace

@@ -5,33 +5,14 @@
 // condition evaluated for many pairs at once, and then stored.
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <memory>
 #include <optional>
-#include <vector>
 
-#include "core/demand.h"
 #include "expr/evaluator.h"
-#include "operators/join/join_side.h"
+#include "operators/join/join_spec.h"
 #include "operators/operator.h"
 
 namespace millrace {
-
-enum class JoinType : uint8_t { kInner, kLeft, kRight, kFull, kSemi, kAnti };
-
-constexpr bool EmitsLeftRowsOnly(JoinType type) {
-  return type == JoinType::kSemi || type == JoinType::kAnti;
-}
-
-struct JoinSpec {
-  JoinType type = JoinType::kInner;
-  std::array<JoinSideSpec, 2> sides = {};  // `counts_matches` follows from the type.
-  // Positions in the join key where NULL matches nothing.
-  std::vector<int> null_filters = {};
-  Demand demand = Demand::Everything();
-  uint32_t batch_size = 1024;
-};
 
 // `condition` is what must hold besides the equality of the keys.
 std::unique_ptr<Operator> MakeRegularJoin(JoinSpec spec, std::optional<Evaluator> condition);

@@ -6,11 +6,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongUnaryOperator;
 import millrace.runtime.NativeErrors;
 import millrace.runtime.edge.BatchRef;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.IOUtils;
@@ -28,6 +30,7 @@ final class NativeOperator implements AutoCloseable {
     private static final String ASCII_LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
     private final RuntimeContext context;
+    private final BooleanSupplier taskIsCancelled;
     private final List<JvmCall> jvmCalls = new ArrayList<>();
     private final Map<String, Counter> counters = new HashMap<>();
 
@@ -39,8 +42,9 @@ final class NativeOperator implements AutoCloseable {
     /** In a call, or after one that threw. */
     private boolean unusable;
 
-    NativeOperator(OperatorSpec spec, RuntimeContext context) {
+    NativeOperator(OperatorSpec spec, RuntimeContext context, BooleanSupplier taskIsCancelled) {
         this.context = context;
+        this.taskIsCancelled = taskIsCancelled;
         spec.jvmCalls.forEach(call -> jvmCalls.add(new JvmCall(call, context)));
         // Deliberately in the default locale, which Flink's UPPER and LOWER use.
         String upper = ASCII_LETTERS.toUpperCase();
@@ -138,6 +142,18 @@ final class NativeOperator implements AutoCloseable {
                 () ->
                         counters.computeIfAbsent(name, context.getMetricGroup()::counter)
                                 .inc(amount));
+    }
+
+    private boolean onCheckCancelled() {
+        return attempt(
+                () -> {
+                    if (taskIsCancelled.getAsBoolean()) {
+                        throw new CancelTaskException();
+                    }
+                    if (Thread.interrupted()) {
+                        throw new InterruptedException();
+                    }
+                });
     }
 
     private long onJvmCall(int index, long arguments) {
