@@ -198,6 +198,24 @@ TEST(WindowJoinTest, SemiKeepsKindsAndFailsOnlyBeforeARowsFirstMatch) {
   EXPECT_THAT(join.output().Take(), ElementsAre("+U 1, 10, 1", "+I 1, 10, 2"));
 }
 
+TEST(WindowJoinTest, ALongListKeepsItsOrderThroughARestore) {
+  KeyedHarness join = StartWindowed({});
+  Lines expected;
+  for (int part = 0; part < 3; ++part) {
+    Lines rows;
+    for (int i = 0; i < 3'000; ++i) {
+      rows.push_back("1, 10, " + std::to_string(expected.size()));
+      expected.push_back("+I " + rows.back() + ", 1, 10, 0");
+    }
+    join.Process(rows, 0);
+    join.Restart();
+  }
+  join.Process({"1, 10, 0"}, 1);
+  expected.emplace_back("watermark 9");
+  EXPECT_EQ(join.AdvanceWatermark(9), expected);
+  EXPECT_TRUE(join.StateIsEmpty());
+}
+
 TEST(WindowJoinTest, LocalWindowsFireInEpochTimeIfTheZoneIsFixed) {
   PlanNode node = NodeOf({.type = "ANTI", .window_time = "TIMESTAMP_WITH_LOCAL_TIME_ZONE"});
   node.settings.fixed_zone_offset_millis = 100;
