@@ -1,6 +1,6 @@
-"""Runs clang-tidy over the product's C++, skipping files that passed before as they are.
+"""Runs clang-tidy over the C++, skipping files that passed before as they are.
 
-Tests are left out: GoogleTest's macros would take most of the time, and they run under sanitizers.
+Tests get every check but the path-sensitive analyzer, which GoogleTest's macros make slow.
 """
 
 import hashlib
@@ -21,7 +21,7 @@ _PRESET = "dev"
 
 def check(clang_tidy: Path) -> None:
     with exclusive(BUILD):
-        native.configure(_PRESET, with_tests=False, force=True)
+        native.configure(_PRESET, with_tests=True, force=True)
     folder = native.build_folder(_PRESET)
     database = json.loads((folder / "compile_commands.json").read_text())
     flags = {Path(unit["file"]): unit["command"].replace(str(ROOT), "") for unit in database}
@@ -36,7 +36,8 @@ def check(clang_tidy: Path) -> None:
         marker = _PASSED / key.hexdigest()
         if marker.exists():
             return True
-        result = attempt([clang_tidy, "--quiet", "-p", folder, source])
+        checks = ["--checks=-clang-analyzer-*"] if _is_test_code(source) else []
+        result = attempt([clang_tidy, "--quiet", *checks, "-p", folder, source])
         print(f"  {source.relative_to(ROOT)}", file=sys.stderr)
         if result.returncode == 0:
             marker.touch()
@@ -44,7 +45,7 @@ def check(clang_tidy: Path) -> None:
             print(result.stdout, file=sys.stderr)
         return result.returncode == 0
 
-    sources = [file for file in files_under(NATIVE, "*.cc") if not _is_test_code(file)]
+    sources = list(files_under(NATIVE, "*.cc"))
     with ThreadPoolExecutor(PROCESSORS) as pool:
         failures = list(pool.map(passes, sources)).count(False)
     if failures:
