@@ -14,6 +14,7 @@ namespace {
 // Holds the product of any two magnitudes of 38 digits, and the sum of two such products.
 struct UInt256 {
   friend bool operator==(const UInt256&, const UInt256&) = default;
+  // NOLINTNEXTLINE(modernize-use-nullptr): the check takes the comparison with 0 for a pointer.
   friend auto operator<=>(const UInt256&, const UInt256&) = default;
 
   UInt128 high = 0;
@@ -155,8 +156,8 @@ int CompareDecimals(Decimal left, Decimal right) {
   if (negative != (right.unscaled < 0)) return negative ? -1 : 1;
   const int common = std::max(left.scale, right.scale);
   const auto order = MagnitudeAtScale(left, common) <=> MagnitudeAtScale(right, common);
-  if (order == 0) return 0;
-  return (order < 0) == negative ? 1 : -1;
+  if (std::is_eq(order)) return 0;
+  return std::is_lt(order) == negative ? 1 : -1;
 }
 
 double DecimalToDouble(Decimal value, int precision) {

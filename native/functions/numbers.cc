@@ -1,5 +1,6 @@
 #include "functions/numbers.h"
 
+#include <cmath>
 #include <limits>
 #include <new>
 #include <type_traits>
@@ -14,7 +15,7 @@ template <typename To, typename From>
 To JavaCast(From value) {
   if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
     using Limits = std::numeric_limits<std::conditional_t<sizeof(To) == 8, int64_t, int32_t>>;
-    if (value != value) return 0;
+    if (std::isnan(value)) return 0;
     if (value <= static_cast<From>(Limits::min())) return static_cast<To>(Limits::min());
     if (value >= static_cast<From>(Limits::max())) return static_cast<To>(Limits::max());
     return static_cast<To>(static_cast<int64_t>(value));

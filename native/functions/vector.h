@@ -27,6 +27,7 @@ struct Vector {
 
 // A TIMESTAMP or TIMESTAMP_LTZ as kernels see it.
 struct Timestamp {
+  // NOLINTNEXTLINE(modernize-use-nullptr): the check takes the comparison with 0 for a pointer.
   friend auto operator<=>(const Timestamp&, const Timestamp&) = default;
 
   int64_t millis;

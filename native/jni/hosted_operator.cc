@@ -69,7 +69,8 @@ int64_t HostedOperator::Now() {
 
 Batch HostedOperator::CallJvm(int call, const Batch& arguments) {
   const jlong results = env_->CallLongMethod(java_, on_jvm_call_, call, ToHandle(&arguments));
-  Require(results != 0);
+  CheckJava(env_);
+  if (results == 0) throw HostError();
   return FromHandle<Batch>(results);
 }
 
