@@ -1,5 +1,6 @@
 #include "operators/constraint_enforcer.h"
 
+#include <algorithm>
 #include <exception>
 #include <memory>
 #include <string_view>
@@ -62,20 +63,27 @@ void EnforceLength(const FieldConstraint& constraint, Column& column, uint32_t s
   auto* values = arena.Allocate<std::string_view>(size);
   std::uninitialized_copy_n(column.data<std::string_view>(), size, values);
   column.values = values;
+  if (column.nulls != nullptr) {
+    auto* nulls = arena.Allocate<uint8_t>(size);
+    std::copy_n(column.nulls, size, nulls);
+    column.nulls = nulls;
+  }
   const Selection rows = survivors.rows;
   for (size_t i = 0; i < rows.size(); ++i) {
-    if (column.IsNull(rows[i])) {
-      // Flink measures the value without asking whether there is one.
+    const bool is_null = column.IsNull(rows[i]);
+    if (is_null && constraint.null_fails) {
       return survivors.Fail(
           i, "java.lang.NullPointerException",
           "Column '" + constraint.name + "' is NULL, and has no length to check.");
     }
     std::string_view& value = values[rows[i]];
+    if (is_null) value = "";
     const size_t length = text ? CharCount(value) : value.size();
     if (length == wanted || (length < wanted && !constraint.fixed_length)) continue;
     if (constraint.fails) {
       return survivors.Fail(i, kEnforcerException, LengthMessage(constraint, length));
     }
+    if (is_null) column.nulls[rows[i]] = 0;
     value = length < wanted ? PadBytes(value, wanted - length, text ? ' ' : '\0', arena)
                             : value.substr(0, text ? CharOffset(value, wanted) : wanted);
   }

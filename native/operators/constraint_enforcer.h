@@ -24,6 +24,9 @@ struct FieldConstraint {
   std::string name;
   size_t length = 0;
   bool fixed_length = false;
+  // Flink measures a value without asking whether there is one. In a row of objects a NULL fails
+  // the job; in a binary row it counts as empty.
+  bool null_fails = false;
 };
 
 class ConstraintEnforcer : public Operator {

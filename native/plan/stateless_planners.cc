@@ -94,6 +94,7 @@ Refusable<PlannedOperator> PlanConstraintEnforcer(const PlanNode& node) {
       if (*kind == FieldConstraint::Kind::kNotNull) continue;
       constraint.length = entry("lengths", i).AsInt();
       constraint.fixed_length = entry("couldPad", i).AsBool();
+      constraint.null_fails = node.json["objectRows"].AsBool();
     }
   }
   planned.op = std::make_unique<ConstraintEnforcer>(std::move(constraints));

@@ -67,13 +67,15 @@ PlanNode AssignerNode(int interval, int idle_timeout) {
 }
 
 PlanNode EnforcerNode(const std::string& not_null, const std::string& length,
-                      const std::string& kind = "CHAR_LENGTH") {
+                      const std::string& kind = "CHAR_LENGTH",
+                      const std::string& object_rows = "true") {
   const Texts fields = {"INT!", "STRING", "STRING"};
   return NodeOf(
       "sink-constraint-enforcer",
       R"("constraints":[{"kind":"NOT_NULL","fields":[0],"names":["id"],"strategy":")" + not_null +
           R"("},{"kind":")" + kind + R"(","strategy":")" + length +
-          R"(","fields":[1,2],"names":["a","b"],"lengths":[2,2],"couldPad":[true,false]}])",
+          R"(","fields":[1,2],"names":["a","b"],"lengths":[2,2],"couldPad":[true,false]}],"objectRows":)" +
+          object_rows,
       fields, fields);
 }
 
@@ -124,6 +126,14 @@ TEST(WatermarkAssigner, WithoutAnIntervalFollowsEachRow) {
   EXPECT_EQ(assigner.Feed({"5", "11", "11"}), Texts({"+I 5", "+I 11", "watermark 1", "+I 11"}));
 }
 
+TEST(WatermarkAssigner, DoesNotCountBackPressureAsIdleTime) {
+  Running assigner(AssignerNode(0, 100));
+  EXPECT_EQ(assigner.Tick(), Texts());
+  assigner.out.host().back_pressured = 100;
+  EXPECT_EQ(assigner.Tick(), Texts());
+  EXPECT_EQ(assigner.Tick(), Texts({"idle"}));
+}
+
 TEST(WatermarkAssigner, GoesIdleWithoutRows) {
   Running assigner(AssignerNode(0, 100));
   EXPECT_EQ(assigner.Tick(), Texts());
@@ -152,6 +162,15 @@ TEST(ConstraintEnforcer, DropsTrimsAndPads) {
             Texts({"-D 1, 'é ', 'é'", "+I 2, 'éè', 'ab'", "NullPointerException"}));
   EXPECT_EQ(Running(EnforcerNode("DROP", "TRIM_PAD", "BINARY_LENGTH")).Feed({"1, 'a', 'éa'"}),
             Texts({std::string("+I 1, 'a") + '\0' + "', 'é'"}));
+}
+
+TEST(ConstraintEnforcer, TakesANullInABinaryRowForEmpty) {
+  EXPECT_EQ(
+      Running(EnforcerNode("DROP", "TRIM_PAD", "CHAR_LENGTH", "false")).Feed({"1, NULL, NULL"}),
+      Texts({"+I 1, '  ', NULL"}));
+  EXPECT_EQ(Running(EnforcerNode("DROP", "THROW", "CHAR_LENGTH", "false"))
+                .Feed({"1, 'ab', NULL", "2, NULL, ''"}),
+            Texts({"+I 1, 'ab', NULL", "EnforcerException"}));
 }
 
 TEST(ConstraintEnforcer, ReportsTheFirstViolationOfTheFirstRow) {

@@ -113,6 +113,26 @@ class FailureTest {
         assertSame(stock, run(MILLRACE, FailureTest::row, columns, query, options));
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "SELECT * FROM t; true",
+                "SELECT * FROM t WHERE id IS DISTINCT FROM 1; true",
+                "SELECT * FROM t LIMIT 10; false",
+                "SELECT * FROM (SELECT * FROM t LIMIT 10) WHERE id IS DISTINCT FROM 1; false"
+            })
+    void aNullHasALengthOnlyInABinaryRow(String query, boolean fails) throws Exception {
+        IntFunction<RowData> rows = index -> index == 5 ? new GenericRowData(7) : row(index);
+        String columns =
+                "a INT, b INT, c STRING, d VARCHAR(4), e CHAR(4), f VARBINARY(2), g BINARY(2)";
+        Map<String, String> options = Map.of(LENGTH_ENFORCER, "TRIM_PAD");
+        Outcome stock = run(STOCK, rows, columns, query, options);
+
+        assertThat(stock.rootCauseClass != null).isEqualTo(fails);
+        assertSame(stock, run(MILLRACE, rows, columns, query, options));
+    }
+
     private static RowData row(int index) {
         boolean bad = index == BAD_ROW;
         StringData text = StringData.fromString(bad ? "not a number" : "" + index);

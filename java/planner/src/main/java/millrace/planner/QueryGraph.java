@@ -11,6 +11,8 @@ import millrace.runtime.MillraceOptions;
 import millrace.runtime.PrivateField;
 import millrace.runtime.connector.TableBoundary;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.table.api.TableException;
 import org.apache.flink.table.catalog.ContextResolvedTable;
@@ -120,16 +122,16 @@ final class QueryGraph {
         DynamicTableSinkSpec spec = sink.getTableSinkSpec();
         RowType rowType = (RowType) sink.getInputEdges().get(0).getOutputType();
         Transformation<?> lastOfPlanner = transformationOf(sink.getInputEdges().get(0).getSource());
+        boolean objectRows =
+                planner.getTableConfig().get(PipelineOptions.OPERATOR_CHAINING)
+                        && RowForms.receivesObjects(sink);
         for (Transformation<?> transformation : own) {
             Object operator = SinkOperators.addedByPlanner(transformation);
             if (operator != null) {
                 String name = operator.getClass().getSimpleName();
+                ObjectNode json = SinkOperators.toJson(operator, objectRows);
                 stages.add(
-                        new Stage(
-                                name,
-                                transformation,
-                                1,
-                                writer.describe(sink, SinkOperators.toJson(operator), rowType)));
+                        new Stage(name, transformation, 1, writer.describe(sink, json, rowType)));
                 names.put(transformation, name);
                 lastOfPlanner = transformation;
             } else if (transformation instanceof OneInputTransformation
@@ -169,7 +171,7 @@ final class QueryGraph {
         }
     }
 
-    private static Transformation<?> transformationOf(ExecNode<?> node) {
+    static Transformation<?> transformationOf(ExecNode<?> node) {
         return ((ExecNodeBase<?>) node).getTransformation();
     }
 

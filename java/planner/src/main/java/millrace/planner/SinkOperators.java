@@ -48,13 +48,14 @@ final class SinkOperators {
         return added ? operator : null;
     }
 
-    static ObjectNode toJson(Object operator) {
+    static ObjectNode toJson(Object operator, boolean objectRows) {
         ObjectNode node = JsonNodeFactory.instance.objectNode();
         if (operator instanceof StreamRecordTimestampInserter) {
             node.put("type", "sink-rowtime-inserter");
             node.put("rowtimeIndex", PrivateField.read(operator, "rowtimeIndex", Integer.class));
         } else if (operator instanceof ConstraintEnforcer) {
             node.put("type", "sink-constraint-enforcer");
+            node.put("objectRows", objectRows);
             ArrayNode constraints = node.putArray("constraints");
             Object[] stock =
                     PrivateField.read(operator, "executor", ConstraintEnforcerExecutor.class)
