@@ -33,6 +33,9 @@ class Host {
   virtual const JvmTraits& jvm() const = 0;
   // Processing time, in milliseconds since the epoch.
   virtual int64_t Now() = 0;
+  // Milliseconds on a clock that stands still while the task is under back pressure. Only
+  // differences have a meaning. Too slow to call per row.
+  virtual int64_t ActivityTime() = 0;
   // The last watermark that the operator received, or INT64_MIN.
   virtual int64_t CurrentWatermark() const = 0;
 

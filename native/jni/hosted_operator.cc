@@ -31,6 +31,7 @@ HostedOperator::HostedOperator(JNIEnv* env, jobject java, std::string_view node_
       on_emit_(FindMethod(env, java, "onEmit", "(J)Z")),
       on_watermark_(FindMethod(env, java, "onWatermark", "(J)Z")),
       on_idleness_(FindMethod(env, java, "onIdleness", "(Z)Z")),
+      on_activity_time_(FindMethod(env, java, "onActivityTime", "()J")),
       on_jvm_call_(FindMethod(env, java, "onJvmCall", "(IJ)J")),
       on_count_(FindMethod(env, java, "onCount", "([BJ)Z")),
       on_check_cancelled_(FindMethod(env, java, "onCheckCancelled", "()Z")) {}
@@ -65,6 +66,12 @@ void HostedOperator::EmitIdleness(bool idle) {
 int64_t HostedOperator::Now() {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   return std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
+}
+
+int64_t HostedOperator::ActivityTime() {
+  const jlong time = env_->CallLongMethod(java_, on_activity_time_);
+  Require(time != 0);
+  return time;
 }
 
 Batch HostedOperator::CallJvm(int call, const Batch& arguments) {

@@ -40,6 +40,7 @@ class HostedOperator final : Output, Host {
 
   const JvmTraits& jvm() const override { return jvm_; }
   int64_t Now() override;
+  int64_t ActivityTime() override;
   int64_t CurrentWatermark() const override { return watermark_; }
   Batch CallJvm(int call, const Batch& arguments) override;
   void Count(std::string_view counter, int64_t amount) override;
@@ -57,6 +58,7 @@ class HostedOperator final : Output, Host {
   jmethodID on_emit_;
   jmethodID on_watermark_;
   jmethodID on_idleness_;
+  jmethodID on_activity_time_;
   jmethodID on_jvm_call_;
   jmethodID on_count_;
   jmethodID on_check_cancelled_;

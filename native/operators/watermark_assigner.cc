@@ -73,9 +73,7 @@ void WatermarkAssigner::AdvanceClock(int64_t /*time*/, Output& out) {
     last_periodic_time_ = now;
     EmitIfAdvanced(out);
   }
-  if (std::exchange(active_since_timer_, false)) last_activity_time_ = now;
-  const int64_t timeout = options_.idle_timeout_millis;
-  if (timeout > 0 && !idle_ && now - last_activity_time_ >= timeout) ChangeIdleness(true, out);
+  if (options_.idle_timeout_millis > 0) CheckIdleness(out);
   SetTimer(now);
 }
 
@@ -89,6 +87,14 @@ void WatermarkAssigner::EmitIfAdvanced(Output& out) {
 
 void WatermarkAssigner::Activate(Output& out) {
   if (idle_ && options_.idle_timeout_millis > 0) ChangeIdleness(false, out);
+}
+
+void WatermarkAssigner::CheckIdleness(Output& out) {
+  const int64_t time = out.host().ActivityTime();
+  if (std::exchange(active_since_timer_, false)) last_activity_time_ = time;
+  if (!idle_ && time - last_activity_time_ >= options_.idle_timeout_millis) {
+    ChangeIdleness(true, out);
+  }
 }
 
 void WatermarkAssigner::SetTimer(int64_t now) {

@@ -1,7 +1,7 @@
 // Derives watermarks from rows, and declares its input idle when none come.
 // Flink counterpart: WatermarkAssignerOperator. A watermark follows the very row that puts it more
-// than the interval ahead of the last one, so batches are split there. Flink's idle timeout stands
-// still under back pressure; this one does not.
+// than the interval ahead of the last one, so batches are split there. The idle timeout stands
+// still under back pressure.
 #pragma once
 
 #include <cstdint>
@@ -37,6 +37,7 @@ class WatermarkAssigner : public Operator {
  private:
   void EmitIfAdvanced(Output& out);
   void Activate(Output& out);
+  void CheckIdleness(Output& out);
   void SetTimer(int64_t now);
 
   Evaluator evaluator_;
@@ -46,7 +47,7 @@ class WatermarkAssigner : public Operator {
   int64_t emitted_ = 0;
   std::optional<int64_t> next_timer_;
   int64_t last_periodic_time_ = 0;
-  int64_t last_activity_time_ = 0;  // Of the first timer after the latest row.
+  int64_t last_activity_time_ = 0;  // Host::ActivityTime at the first timer after the latest row.
   bool active_since_timer_ = true;
   bool idle_ = false;
 };

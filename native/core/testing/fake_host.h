@@ -15,6 +15,7 @@ namespace millrace {
 struct FakeHost : Host {
   const JvmTraits& jvm() const override { return traits; }
   int64_t Now() override { return now; }
+  int64_t ActivityTime() override { return now - back_pressured; }
   int64_t CurrentWatermark() const override { return watermark; }
   Batch CallJvm(int call, const Batch& arguments) override { return on_jvm_call(call, arguments); }
   void Count(std::string_view counter, int64_t amount) override {
@@ -27,6 +28,7 @@ struct FakeHost : Host {
   JvmTraits traits;
   bool cancelled = false;
   int64_t now = 0;
+  int64_t back_pressured = 0;
   int64_t watermark = std::numeric_limits<int64_t>::min();
   std::function<Batch(int, const Batch&)> on_jvm_call;
   std::map<std::string, int64_t> counters;

@@ -12,6 +12,7 @@ import millrace.tests.harness.Engine;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
 import millrace.tests.harness.Text;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -93,6 +94,21 @@ class EdgeOrderTest {
                 job.await(rows + " rows arrived", () -> sink.changes().size() >= rows);
                 assertThat(sink.changes()).hasSize(rows);
             }
+        }
+    }
+
+    @Test
+    void anIdleAssignerHoldsNoWatermarkBack() throws Exception {
+        Session session = session(MILLRACE, 0).set("table.exec.source.idle-timeout", "100 ms");
+        session.setUp(
+                "CREATE TABLE stuck (WATERMARK FOR ts AS ts - INTERVAL '99' YEAR)"
+                        + " LIKE t (EXCLUDING WATERMARKS)");
+        session.holdAt(0.5);
+        Recording sink = new Recording();
+        try (Job job = session.start("SELECT ts FROM t UNION ALL SELECT ts FROM stuck", sink)) {
+            job.await(
+                    "a watermark arrived",
+                    () -> sink.events().stream().anyMatch(Recording.Watermark.class::isInstance));
         }
     }
 

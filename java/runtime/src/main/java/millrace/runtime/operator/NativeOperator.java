@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 import java.util.function.LongUnaryOperator;
 import millrace.runtime.NativeErrors;
 import millrace.runtime.edge.BatchRef;
@@ -14,6 +13,7 @@ import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.state.KeyGroupRange;
+import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.IOUtils;
 import org.apache.flink.util.function.ThrowingRunnable;
@@ -30,7 +30,8 @@ final class NativeOperator implements AutoCloseable {
     private static final String ASCII_LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
     private final RuntimeContext context;
-    private final BooleanSupplier taskIsCancelled;
+    private final StreamTask<?, ?> task;
+    private final ActivityClock activityClock;
     private final List<JvmCall> jvmCalls = new ArrayList<>();
     private final Map<String, Counter> counters = new HashMap<>();
 
@@ -42,9 +43,11 @@ final class NativeOperator implements AutoCloseable {
     /** In a call, or after one that threw. */
     private boolean unusable;
 
-    NativeOperator(OperatorSpec spec, RuntimeContext context, BooleanSupplier taskIsCancelled) {
+    NativeOperator(OperatorSpec spec, RuntimeContext context, StreamTask<?, ?> task) {
         this.context = context;
-        this.taskIsCancelled = taskIsCancelled;
+        this.task = task;
+        activityClock =
+                new ActivityClock(task.getEnvironment().getMetricGroup().getIOMetricGroup());
         spec.jvmCalls.forEach(call -> jvmCalls.add(new JvmCall(call, context)));
         // Deliberately in the default locale, which Flink's UPPER and LOWER use.
         String upper = ASCII_LETTERS.toUpperCase();
@@ -104,6 +107,7 @@ final class NativeOperator implements AutoCloseable {
     public void close() throws Exception {
         destroy(handle);
         handle = 0;
+        activityClock.close();
         List<AutoCloseable> calls = new ArrayList<>();
         jvmCalls.forEach(call -> calls.add(call::close));
         IOUtils.closeAll(calls);
@@ -147,13 +151,22 @@ final class NativeOperator implements AutoCloseable {
     private boolean onCheckCancelled() {
         return attempt(
                 () -> {
-                    if (taskIsCancelled.getAsBoolean()) {
+                    if (task.isCanceled()) {
                         throw new CancelTaskException();
                     }
                     if (Thread.interrupted()) {
                         throw new InterruptedException();
                     }
                 });
+    }
+
+    private long onActivityTime() {
+        try {
+            return activityClock.millis();
+        } catch (Throwable failure) {
+            keep(failure);
+            return 0;
+        }
     }
 
     private long onJvmCall(int index, long arguments) {

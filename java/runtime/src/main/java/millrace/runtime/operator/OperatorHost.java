@@ -48,7 +48,7 @@ final class OperatorHost extends AbstractStreamOperator<Object>
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
-        operator = new NativeOperator(spec, getRuntimeContext(), getContainingTask()::isCanceled);
+        operator = new NativeOperator(spec, getRuntimeContext(), getContainingTask());
         if (spec.state != OperatorSpec.State.NONE) {
             state = new HostedState(operator, this);
         }
