@@ -55,6 +55,11 @@ Json Json::Parse(std::string_view text) {
   simdjson::dom::element root;
   simdjson::error_code error = parser.allocate(text.size(), kMaxDepth);
   if (error == simdjson::SUCCESS) error = parser.parse(padded).get(root);
+  if (error == simdjson::DEPTH_ERROR) {
+    throw TooDeep("an expression or a type is nested too deeply: the limit is " +
+                  std::to_string(kMaxDepth) +
+                  " levels of the plan's JSON, of which a call takes two");
+  }
   MILLRACE_CHECK(error == simdjson::SUCCESS,
                  std::string("unreadable plan: ") + simdjson::error_message(error));
   Json json;

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/errors.h"
+
 namespace millrace {
 
 class Json {
@@ -16,6 +18,10 @@ class Json {
 
   // Bounds every recursion over a plan. An operand costs two levels.
   static constexpr size_t kMaxDepth = 900;
+
+  struct TooDeep : InternalError {
+    using InternalError::InternalError;
+  };
 
   static Json Parse(std::string_view text);
 

@@ -20,7 +20,11 @@ extern "C" {
 JNIEXPORT jbyteArray JNICALL Java_millrace_runtime_operator_NativePlanner_plan(JNIEnv* env, jclass,
                                                                                jbyteArray node) {
   return Guarded(env, [&] {
-    return ToJavaBytes(env, ReportPlan(Plan(PlanNode::Parse(FromJavaBytes(env, node)))));
+    try {
+      return ToJavaBytes(env, ReportPlan(Plan(PlanNode::Parse(FromJavaBytes(env, node)))));
+    } catch (const Json::TooDeep& error) {
+      return ToJavaBytes(env, ReportPlan(Refuse(error.what())));
+    }
   });
 }
 

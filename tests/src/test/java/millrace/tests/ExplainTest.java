@@ -67,6 +67,14 @@ class ExplainTest {
     }
 
     @Test
+    void theLimitOnNestingIsAReason() {
+        Explanation explanation =
+                session.explain("SELECT id" + " - id".repeat(460) + " FROM sales");
+
+        assertThat(explanation.reasons()).singleElement().asString().contains("limit is 900");
+    }
+
+    @Test
     void everyUnsupportedOperatorIsAReason() {
         Explanation explanation =
                 session.explain("(" + Sales.WITH_OVER + ") UNION ALL (" + WITH_MATCH + ")");
