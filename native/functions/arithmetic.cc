@@ -4,23 +4,14 @@
 #include "functions/decimal.h"
 #include "functions/numbers.h"
 #include "functions/registry.h"
+#include "functions/wrapping.h"
 
 namespace millrace {
 namespace {
 
-// Integers wrap, which is defined only for unsigned ones.
-template <typename T>
-using Wrapping = std::conditional_t<std::is_floating_point_v<T>, T, uint64_t>;
-
-template <typename Operation, typename T>
-T Wrap(T left, T right) {
-  return static_cast<T>(
-      Operation()(static_cast<Wrapping<T>>(left), static_cast<Wrapping<T>>(right)));
-}
-
 template <typename T>
 T Negate(T value) {
-  return static_cast<T>(-static_cast<Wrapping<T>>(value));
+  return static_cast<T>(-static_cast<WrappingType<T>>(value));
 }
 
 [[noreturn]] void FailDivision() { throw UserError("java.lang.ArithmeticException", "/ by zero"); }

@@ -4,15 +4,10 @@
 
 #include "functions/calendar.h"
 #include "functions/registry.h"
+#include "functions/wrapping.h"
 
 namespace millrace {
 namespace {
-
-template <typename Operation>
-int64_t Wrap(int64_t left, int64_t right) {
-  return static_cast<int64_t>(
-      Operation()(static_cast<uint64_t>(left), static_cast<uint64_t>(right)));
-}
 
 template <typename Operation>
 MaybeBinding BindShift(const CallSite& site) {
@@ -20,7 +15,7 @@ MaybeBinding BindShift(const CallSite& site) {
   if (site.operand_type(1).id != TypeId::kIntervalDayTime || site.type.id != left.id) {
     return std::nullopt;
   }
-  if (left.id == TypeId::kIntervalDayTime) return BindRows<Wrap<Operation>>();
+  if (left.id == TypeId::kIntervalDayTime) return BindRows<Wrap<Operation, int64_t>>();
   if (!left.is_timestamp()) return std::nullopt;
   return BindRows([](Timestamp time, int64_t millis) {
     return Timestamp{Wrap<Operation>(time.millis, millis), time.nanos};
@@ -33,7 +28,7 @@ MaybeBinding BindDistance(const CallSite& site) {
       site.type.id != TypeId::kIntervalDayTime) {
     return std::nullopt;
   }
-  return BindRows<Wrap<std::minus<>>>();
+  return BindRows<Wrap<std::minus<>, int64_t>>();
 }
 
 // Flink divides toward zero here, so the fields of times before 1970 are negative.

@@ -10,6 +10,7 @@
 #include "core/errors.h"
 #include "core/unaligned.h"
 #include "functions/calendar.h"
+#include "functions/text.h"
 
 namespace millrace::csv {
 namespace {
@@ -129,11 +130,7 @@ class FieldWriter {
   }
 
   bool NeedsQuotes(std::string_view text) const {
-    if (text.size() > kLongestUnquoted &&
-        ((Load<uint64_t>(&text[0]) | Load<uint64_t>(&text[8]) | Load<uint64_t>(&text[16])) &
-         0x8080808080808080U) == 0) {
-      return true;
-    }
+    if (text.size() > kLongestUnquoted && IsAscii(text.substr(0, kLongestUnquoted))) return true;
     size_t units = 0;
     for (const unsigned char byte : text) {
       units += byte >= 0xF0 ? 2 : (byte & 0xC0) != 0x80;
