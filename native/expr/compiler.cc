@@ -21,7 +21,7 @@ bool IsOutsideValue(const Expression& expression) {
 // Flink's generator specialises on constants, so they stay where they are.
 bool CanBeArgument(const Expression& expression) {
   return expression.native && !expression.constant && expression.id != Expression::kNoId &&
-         expression.type.id != TypeId::kNull;
+         expression.type.id != TypeId::kNull && !expression.mixes_forms;
 }
 
 bool IsPath(const Expression& expression) {

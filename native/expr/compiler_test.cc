@@ -59,6 +59,27 @@ TEST(JvmCalls, TakeTheUsersOfWhatAColumnCannotHold) {
             Texts({" WHERE <>(ARRAY($0), ARRAY($0)) OF $0"}));
 }
 
+TEST(JvmCalls, TakeTheUsersOfANullThatIsTypedNotNull) {
+  const auto item = [](const std::string& element) {
+    const std::string array = R"({"type":"ARRAY","children":[)" + TypeJson(element) + "]}";
+    return Call("ITEM", "INT", {Call("G", array, {Ref(0)}), Int(9)});
+  };
+  EXPECT_EQ(Calls({Positive(item("INT!"))}), Texts({">(ITEM(G($0), 9), 0) OF $0"}));
+  EXPECT_EQ(Calls({Positive(item("INT"))}), Texts({"ITEM(G($0), 9) OF $0"}));
+  EXPECT_EQ(Calls({Positive(Call("ABS", "INT!", {Ref(0)}))}), Texts({">(ABS($0), 0) OF $0"}));
+}
+
+TEST(JvmCalls, OrderTextsOfMixedForms) {
+  const Rex mixed = Call("COALESCE", "STRING", {Ref(1), Str("a")});
+  EXPECT_EQ(Calls({Call("<", "BOOLEAN", {mixed, Str("b")})}),
+            Texts({"<(COALESCE($1, 'a'), 'b') OF $1"}));
+  EXPECT_EQ(Calls({Call("SEARCH", "BOOLEAN", {mixed, Sarg({"['a'..'c')"}, "STRING")})}),
+            Texts({"SEARCH(COALESCE($1, 'a'), Sarg) OF $1"}));
+  EXPECT_EQ(Calls({Call("=", "BOOLEAN", {mixed, Str("b")}),
+                   Call("SEARCH", "BOOLEAN", {mixed, Sarg({"'a'", "'c'"}, "STRING")})}),
+            Texts());
+}
+
 TEST(JvmCalls, KeepUserFunctionsInOneLoop) {
   EXPECT_EQ(Calls({Ref(0)}, Positive(Call("+", "INT", {F(), F()}))),
             Texts({"+(f($0), f($0)) OF $0"}));

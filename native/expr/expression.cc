@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -79,7 +80,7 @@ void ResolveField(std::string_view name, Expression& expression) {
   expression.index = static_cast<size_t>(found - row.type.names.begin());
   if (found == row.type.names.end() || expression.index >= row.type.children.size()) return;
   expression.type = row.type.children[expression.index];
-  expression.inseparable = false;
+  expression.inseparable = row.in_jvm() && (row.inseparable || !expression.type.nullable);
   if (!row.in_jvm()) expression.kind = Kind::kField;
 }
 
@@ -97,6 +98,38 @@ bool ExceedsAColumn(const Expression& call) {
   return call.type.id == TypeId::kDecimal &&
          (call.name == "ROUND" || call.name == "TRUNCATE" ||
           std::ranges::any_of(call.operands, &Expression::inseparable));
+}
+
+bool HasNotNullPart(const Type& type) {
+  return !type.nullable || std::ranges::any_of(type.children, HasNotNullPart);
+}
+
+// Flink's code hands the enclosing call a NULL even where it has typed the value NOT NULL. As the
+// result of a JvmCall, that NULL would turn into -1, FALSE or ''.
+bool MayHideANull(const Expression& call) {
+  const std::string& name = call.name;
+  if (call.operands.empty() || name.starts_with("IS ") || name == "ROW" || name == "ARRAY" ||
+      name == "MAP") {
+    return false;
+  }
+  if (!call.type.nullable) return true;
+  if (name != "ITEM" && name != "ELEMENT" && name != "DOT") return false;
+  // These have the declared type of the part that they pick, whatever the plan says.
+  const Expression& whole = call.operands[0];
+  const std::span parts(whole.type.children);
+  return whole.inseparable ||
+         std::ranges::any_of(
+             whole.type.id == TypeId::kMap && !parts.empty() ? parts.last(1) : parts,
+             HasNotNullPart);
+}
+
+bool MixesForms(const Expression& expression) {
+  const std::vector<Expression>& operands = expression.operands;
+  if (!expression.type.is_text()) return false;
+  if (expression.kind == Kind::kIdentity) return operands[0].mixes_forms;
+  if (expression.kind != Kind::kCase && expression.name != "COALESCE") return expression.in_jvm();
+  return std::ranges::any_of(
+      operands, [](const Expression& branch) { return branch.type.is_text() && !branch.constant; });
 }
 
 bool IsBoolean(const Expression& expression) { return expression.type.id == TypeId::kBoolean; }
@@ -167,7 +200,9 @@ void ExpressionParser::ReadCall(const Json& json, Expression& expression) {
   } else if (!NarrowsTimeAttribute(json, expression)) {
     Bind(expression);
   }
-  if (expression.in_jvm() && ExceedsAColumn(expression)) expression.inseparable = true;
+  if (expression.in_jvm() && (ExceedsAColumn(expression) || MayHideANull(expression))) {
+    expression.inseparable = true;
+  }
 }
 
 bool ExpressionParser::CastBranches(Expression& expression) {
@@ -196,7 +231,8 @@ bool ExpressionParser::CastBranches(Expression& expression) {
 void ExpressionParser::Bind(Expression& expression) const {
   CallSite site{.operands = {}, .type = expression.type, .settings = settings_};
   for (const Expression& operand : expression.operands) {
-    site.operands.push_back({operand.type, operand.literal.get(), operand.sarg, operand.native});
+    site.operands.push_back(
+        {operand.type, operand.literal.get(), operand.sarg, operand.native, operand.mixes_forms});
   }
   MaybeBinding binding = FunctionRegistry::BuiltIns().Bind(expression.name, site);
   if (!binding) return;
@@ -215,6 +251,7 @@ void ExpressionParser::Describe(Expression& expression, const std::string& detai
   expression.ordered = expression.user_function ||
                        std::ranges::count(kOrderedBuiltIns, expression.name) > 0 ||
                        std::ranges::any_of(operands, &Expression::ordered);
+  expression.mixes_forms = MixesForms(expression);
 
   expression.shape = next_shape_++;
   if (!expression.native) return;

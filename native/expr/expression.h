@@ -49,6 +49,7 @@ struct Expression {
   bool user_function = false;
   // Only Flink's code for the enclosing call can use this value as Flink does.
   bool inseparable = false;
+  bool mixes_forms = false;  // See CallSite::Operand.
 
   // These describe the whole subtree.
   bool native = false;    // No part is in the JVM.

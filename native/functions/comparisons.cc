@@ -92,6 +92,9 @@ MaybeBinding BindComparison(const CallSite& site) {
   const Type& right = site.operand_type(1);
   if (IsNumber(left) && IsNumber(right)) return CompareNumbers(site, kRelation);
   if ((left.is_text() && right.is_text()) || (left.is_binary() && right.is_binary())) {
+    const bool orders = kRelation.less != kRelation.greater;
+    if (orders && (site.operands[0].mixes_forms || site.operands[1].mixes_forms))
+      return std::nullopt;
     return CompareBytes(kRelation);
   }
   if (left.id != right.id) return std::nullopt;

@@ -66,6 +66,9 @@ struct CallSite {
     const Literal* literal = nullptr;
     const Json* sarg = nullptr;  // Of SEARCH. The kernel gets a NULL in its place.
     bool repeatable = true;      // Evaluating it twice is the same as once.
+    // Its texts may be Java objects in some rows and bytes in others. Column::java_objects cannot
+    // say that, so only Flink's code knows their order.
+    bool mixes_forms = false;
   };
 
   const Type& operand_type(size_t index) const { return operands[index].type; }

@@ -92,7 +92,7 @@ MaybeBinding Search(std::optional<Sarg<Key>> sarg) {
 
 MaybeBinding SearchText(const CallSite& site) {
   auto sarg = ParseSarg<std::string>(site, [](const Literal& bound) { return bound.text(); });
-  if (!sarg) return std::nullopt;
+  if (!sarg || (sarg->points.empty() && site.operands[0].mixes_forms)) return std::nullopt;
   return BindRows([set = std::move(*sarg)](KernelCall& call, std::string_view text) {
     // Most texts differ from a point in length, which is the cheapest thing to compare.
     constexpr size_t kFewPoints = 8;

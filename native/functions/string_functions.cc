@@ -101,11 +101,12 @@ void Concatenate(KernelCall& call) {
   }
 }
 
+template <bool kJavaObjects>
 MaybeBinding BindConcat(const CallSite& site) {
   for (const CallSite::Operand& operand : site.operands) {
     if (!operand.type.is_text()) return std::nullopt;
   }
-  return Binding{Concatenate, {.can_defer = true}};
+  return Binding{Concatenate, {.can_defer = true, .java_objects = kJavaObjects}};
 }
 
 }  // namespace
@@ -122,8 +123,8 @@ void RegisterStringFunctions(FunctionRegistry& registry) {
   registry.AddScalar<Suffix, kPartial>("SUBSTRING");
   registry.AddScalar<Substring, kPartial>("SUBSTR");
   registry.AddScalar<Suffix, kPartial>("SUBSTR");
-  registry.Add("CONCAT", 1, SIZE_MAX, BindConcat);
-  registry.Add("||", 2, BindConcat);
+  registry.Add("CONCAT", 1, SIZE_MAX, BindConcat<false>);
+  registry.Add("||", 2, BindConcat<true>);
 }
 
 }  // namespace millrace

@@ -3,6 +3,7 @@
 //   Accumulate(value)   and, where retractions matter, Retract(value); or
 //   Apply(sign)         in place of both, if it reads no value; or
 //   Apply(sign, value, counts, row)   if it has a view
+//   ApplyNull(sign)     if it does not skip NULLs
 //   Merge(other)        unless it has a view
 //   Result()            optional if nullable
 #pragma once
@@ -75,6 +76,11 @@ struct Cells<std::optional<T>> {
     column.nulls[row] = !value.has_value();
     Cells<T>::Set(column, row, value.value_or(T()));
   }
+};
+
+template <typename State>
+concept TakesNulls = requires(State state) {
+  state.ApplyNull(1);
 };
 
 template <typename State, typename Argument>
@@ -177,6 +183,9 @@ class Adapter final : public Aggregate {
     if constexpr (requires { state.Apply(sign); }) {
       state.Apply(sign);
     } else if (sign != 0) {
+      if constexpr (TakesNulls<State>) {
+        if (input.argument.IsNull(row)) return state.ApplyNull(sign);
+      }
       const Argument value = Cells<Argument>::Get(input.argument, row);
       if constexpr (requires { state.Apply(sign, value, *input.counts, row); }) {
         state.Apply(sign, value, *input.counts, row);
@@ -194,7 +203,9 @@ class Adapter final : public Aggregate {
 
 template <typename Argument, typename State>
 AggregateFunction Adapt(const State& empty, std::vector<Type> fields) {
-  return {std::make_unique<Adapter<State, Argument>>(empty), std::move(fields)};
+  return {.aggregate = std::make_unique<Adapter<State, Argument>>(empty),
+          .fields = std::move(fields),
+          .takes_nulls = TakesNulls<State>};
 }
 
 }  // namespace millrace::aggregate

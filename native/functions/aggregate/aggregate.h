@@ -37,7 +37,8 @@ class ValueCounts {
 
 struct AggregateInput {
   std::span<const uint32_t> groups;  // Of each row.
-  // 1 to accumulate a row, -1 to retract it, 0 to skip it. Always 0 where the argument is NULL.
+  // 1 to accumulate a row, -1 to retract it, 0 to skip it. Where the argument is NULL it is 0,
+  // unless the function `takes_nulls`.
   const int8_t* signs = nullptr;
   Column argument;
   ValueCounts* counts = nullptr;  // For an aggregate with a view.
@@ -74,6 +75,7 @@ struct AggregateFunction {
   // structured field, followed by the view.
   bool has_view = false;
   bool reads_values = true;  // Otherwise only whether the argument is NULL.
+  bool takes_nulls = false;
 };
 
 // By its name in SQL. `argument` is nullptr for COUNT(*). A MIN or MAX that is not `retracting`

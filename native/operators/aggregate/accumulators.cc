@@ -25,7 +25,9 @@ int8_t* SignsFor(const AggregateCall& call, const GroupedRows& rows, Arena& aren
   const size_t size = rows.groups.size();
   auto* signs = arena.Allocate<int8_t>(size);
   std::copy_n(rows.signs, size, signs);
-  if (call.argument >= 0) Mask(signs, rows.columns[call.argument].nulls, 0, size);
+  if (call.argument >= 0 && (call.distinct || !call.function.takes_nulls)) {
+    Mask(signs, rows.columns[call.argument].nulls, 0, size);
+  }
   if (call.filter >= 0) {
     Mask(signs, rows.columns[call.filter].nulls, 0, size);
     Mask(signs, rows.columns[call.filter].data<uint8_t>(), 1, size);
