@@ -59,7 +59,7 @@ std::vector<std::string> DecodeAll(const Type& type, const std::string& text,
 std::string Value(const Type& type, const std::string& json, DecodeOptions options = {}) {
   const Type row = Named({"v"}, {type});
   const std::string line = "{\"v\":" + json + "}\n";
-  const std::string value = DecodeAll(row, line, Demand::Everything(), options).at(0);
+  std::string value = DecodeAll(row, line, Demand::Everything(), options).at(0);
   EXPECT_EQ(DecodeAll(row, line, Demand::Nothing(), options).at(0),
             value == kUnsure ? kUnsure : "NULL")
       << "a value that nobody demands is validated alike: " << json;
