@@ -83,7 +83,7 @@ void EnforceLength(const FieldConstraint& constraint, Column& column, uint32_t s
     if (constraint.fails) {
       return survivors.Fail(i, kEnforcerException, LengthMessage(constraint, length));
     }
-    if (is_null) column.nulls[rows[i]] = 0;
+    if (column.nulls != nullptr) column.nulls[rows[i]] = 0;
     value = length < wanted ? PadBytes(value, wanted - length, text ? ' ' : '\0', arena)
                             : value.substr(0, text ? CharOffset(value, wanted) : wanted);
   }

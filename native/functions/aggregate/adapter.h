@@ -202,9 +202,9 @@ class Adapter final : public Aggregate {
 };
 
 template <typename Argument, typename State>
-AggregateFunction Adapt(const State& empty, std::vector<Type> fields) {
+AggregateFunction Adapt(const State& empty, const std::vector<Type>& fields) {
   return {.aggregate = std::make_unique<Adapter<State, Argument>>(empty),
-          .fields = std::move(fields),
+          .fields = fields,
           .takes_nulls = TakesNulls<State>};
 }
 
