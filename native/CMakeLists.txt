@@ -61,6 +61,7 @@ millrace_folder(expr)
 millrace_folder(state)
 millrace_folder(formats simdjson::simdjson)
 millrace_folder(operators)
+millrace_folder(mirror)
 millrace_folder(plan)
 
 file(GLOB_RECURSE jni_sources CONFIGURE_DEPENDS jni/*.cc)

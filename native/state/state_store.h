@@ -4,10 +4,11 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
+#include <vector>
 
 #include "state/snapshot.h"
 #include "state/state_registry.h"
+#include "state/table_description.h"
 
 namespace millrace {
 
@@ -24,10 +25,8 @@ class StateStore final : public StateRegistry {
   // Requires: all tables are declared.
   void RestoreKeyGroup(uint32_t key_group, ByteSource& source);
 
- private:
-  static std::string Describe(const Table& table);
-  // The table that a snapshot's description stands for.
-  Table& Match(const std::string& description, const RecordReader& in) const;
+  // In the order of their declaration.
+  std::vector<DeclaredTable> DeclaredTables() const;
 };
 
 }  // namespace millrace

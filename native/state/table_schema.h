@@ -7,10 +7,9 @@
 #include <string>
 
 #include "core/type.h"
+#include "state/mirror.h"
 
 namespace millrace {
-
-enum class FlinkStateKind : uint8_t { kValue, kList, kMap, kTimers };
 
 // A value is `fixed_size` bytes that are updated in place, and `blob_count` byte strings of any
 // length that are replaced whole. It starts as zeros and empty strings.
@@ -34,6 +33,11 @@ struct TableSchema {
   // Names what the operator keeps where in the value, such as "count,sum(BIGINT)". Those bytes go
   // into snapshots as they are: they hold no pointers, and their meaning under a name is final.
   std::string encoding = {};
+  // Milliseconds after its last write at which a value or a map's member is gone, or 0 for never.
+  // Lists and timers have none.
+  int64_t ttl = 0;
+  // Without it, a table that has entries cannot go to or come from stock Flink. Timers need none.
+  Mirror mirror = {};
 };
 
 }  // namespace millrace

@@ -1,4 +1,4 @@
-"""Starts the programs of java/cli, which embed Flink. They take over the launcher's process."""
+"""Starts the Java programs, which embed Flink. They take over the launcher's process."""
 
 import argparse
 import os
@@ -50,6 +50,14 @@ def run_benchmark(arguments: argparse.Namespace) -> NoReturn:
         *(f"option={option}" for option in arguments.options),
     ]
     _become_jvm([], "millrace.cli.bench.Bench", settings)
+
+
+def run_export(arguments: argparse.Namespace) -> NoReturn:
+    checkpoint: str = arguments.checkpoint
+    if ":/" not in checkpoint and not Path(checkpoint).exists():
+        raise LauncherError(f"{checkpoint}: no such file or folder.")
+    _build(arguments.preset)
+    _become_jvm([JAR], "millrace.Export", [checkpoint, arguments.directory])
 
 
 def benchmark_queries() -> list[str]:

@@ -65,6 +65,15 @@ def _parser() -> argparse.ArgumentParser:
         command("bench", embedded.run_benchmark, "compare Millrace with stock Flink on Nexmark")
     )
 
+    export = command(
+        "export", embedded.run_export, "write a checkpoint as a savepoint that stock Flink restores"
+    )
+    export.add_argument(
+        "checkpoint", metavar="CHECKPOINT", help="a checkpoint's or savepoint's folder, or its URI"
+    )
+    export.add_argument("directory", metavar="DIR", help="for the savepoint; empty or absent")
+    _add_preset(export)
+
     test = command(
         "test", lambda a: suites.run(a.names or suites.DEFAULT, a.presets), "run the tests"
     )

@@ -36,7 +36,8 @@ void AccumulatorTable::Declare(StateRegistry& state, std::string name, const Typ
                                  .has_namespace = has_namespace,
                                  .value = row,
                                  .shape = {fixed_size_, fixed_size_ == 0 ? 1U : 0U},
-                                 .encoding = "row"});
+                                 .encoding = "row",
+                                 .mirror = {.value = Serializer::Row(row)}});
 }
 
 std::span<const char*> AccumulatorTable::Read(std::span<KeyEntry* const> entries,

@@ -47,7 +47,8 @@ Accumulators::Accumulators(const Type& input, std::vector<AggregateCall> calls, 
                              .field = distinct.field,
                              .type = input.children.at(distinct.field),
                              .users = static_cast<uint32_t>(distinct.slots.size()),
-                             .counts = count_rows});
+                             .counts = count_rows,
+                             .notes_null = true});
     row_type_.children.push_back(Type::Of(TypeId::kRaw));
   }
 }

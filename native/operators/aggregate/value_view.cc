@@ -61,15 +61,21 @@ void ValueView::Declare(StateRegistry& state, const Type& key, bool has_namespac
     value = Type::Of(TypeId::kArray);
     value.children = {Type::Of(TypeId::kBigInt)};
   }
-  table_ = &state.AddMapTable(
-      {.name = options_.name,
-       .kind = FlinkStateKind::kMap,
-       .key = key,
-       .has_namespace = has_namespace,
-       .map_key = options_.type,
-       .value = value,
-       .shape = {.fixed_size = 8 * word_count()},
-       .encoding = FitsInSlot(options_.type) ? "slot -> longs" : "row -> longs"});
+  Mirror mirror{.map_key = Serializer::Scalar(options_.type),
+                .value = word_count() > 1 ? Serializer::Longs() : Serializer::Scalar(value)};
+  if (options_.notes_null) {
+    mirror.companions = {{.name = options_.name + "_null_state", .value = mirror.value}};
+  }
+  table_ =
+      &state.AddMapTable({.name = options_.name,
+                          .kind = FlinkStateKind::kMap,
+                          .key = key,
+                          .has_namespace = has_namespace,
+                          .map_key = options_.type,
+                          .value = value,
+                          .shape = {.fixed_size = 8 * word_count()},
+                          .encoding = FitsInSlot(options_.type) ? "slot -> longs" : "row -> longs",
+                          .mirror = mirror});
 }
 
 std::span<Key> ValueView::EncodeValues(Column column, uint32_t size, Arena& arena) const {

@@ -24,6 +24,7 @@ class ValueView final : public ValueCounts {
     uint32_t users = 1;  // How many aggregates share the view.
     // Holds a count for each of them. Otherwise a bit, which cannot be retracted.
     bool counts = true;
+    bool notes_null = false;  // Whether Flink does.
   };
 
   explicit ValueView(Options options);

@@ -6,17 +6,23 @@
 namespace millrace {
 namespace {
 
-TableSchema SchemaOf(const JoinSideSpec& spec, const std::string& name) {
-  return {.name = name, .key = spec.row_type.Project(spec.key_fields)};
+TableSchema SchemaOf(const JoinSideSpec& spec, int input) {
+  return {.name = input == 0 ? "left-records" : "right-records",
+          .key = spec.row_type.Project(spec.key_fields)};
+}
+
+Serializer WithMatches(const JoinSideSpec& spec, const Serializer& value) {
+  return spec.counts_matches ? Serializer::Tuple({value, Serializer::Scalar(TypeId::kInt)}) : value;
 }
 
 // For the layouts whose value is the row, after its matches if they are counted.
-TableSchema SchemaOfRows(const JoinSideSpec& spec, const std::string& name) {
-  TableSchema schema = SchemaOf(spec, name);
+TableSchema SchemaOfRows(const JoinSideSpec& spec, int input) {
+  TableSchema schema = SchemaOf(spec, input);
   schema.value =
       spec.counts_matches ? Type::Row({spec.row_type, Type::Of(TypeId::kInt)}) : spec.row_type;
   schema.shape = {.fixed_size = spec.counts_matches ? 4U : 0U, .blob_count = 1};
   schema.encoding = spec.counts_matches ? "matches,row" : "row";
+  schema.mirror.value = WithMatches(spec, Serializer::Row(spec.row_type, input));
   return schema;
 }
 
@@ -47,8 +53,8 @@ void PairMembers(const Map& table, std::span<KeyEntry* const> found, JoinSide::C
 // The join key contains a unique key.
 class SingleRowSide final : public JoinSide {
  public:
-  SingleRowSide(const JoinSideSpec& spec, const std::string& name, StateRegistry& state)
-      : table_(state.AddValueTable(SchemaOfRows(spec, name))) {}
+  SingleRowSide(const JoinSideSpec& spec, int input, StateRegistry& state)
+      : table_(state.AddValueTable(SchemaOfRows(spec, input))) {}
 
   void Apply(const Changes& changes, Arena& arena) override {
     const auto entries = table_.Probe(changes.keys, {}, arena);
@@ -86,11 +92,11 @@ class SingleRowSide final : public JoinSide {
 
 class UniqueKeySide final : public JoinSide {
  public:
-  UniqueKeySide(const JoinSideSpec& spec, std::vector<int> unique_key, const std::string& name,
+  UniqueKeySide(const JoinSideSpec& spec, std::vector<int> unique_key, int input,
                 StateRegistry& state)
       : unique_key_(std::move(unique_key)),
         unique_key_type_(spec.row_type.Project(unique_key_)),
-        table_(state.AddMapTable(Schema(spec, name))) {}
+        table_(state.AddMapTable(Schema(spec, input))) {}
 
   void Apply(const Changes& changes, Arena& arena) override {
     const Batch& batch = changes.batch;
@@ -126,10 +132,11 @@ class UniqueKeySide final : public JoinSide {
   }
 
  private:
-  TableSchema Schema(const JoinSideSpec& spec, const std::string& name) const {
-    TableSchema schema = SchemaOfRows(spec, name);
+  TableSchema Schema(const JoinSideSpec& spec, int input) const {
+    TableSchema schema = SchemaOfRows(spec, input);
     schema.kind = FlinkStateKind::kMap;
     schema.map_key = unique_key_type_;
+    schema.mirror.map_key = Serializer::KeyRow(unique_key_type_, input);
     return schema;
   }
 
@@ -140,8 +147,8 @@ class UniqueKeySide final : public JoinSide {
 
 class MultisetSide final : public JoinSide {
  public:
-  MultisetSide(const JoinSideSpec& spec, const std::string& name, StateRegistry& state)
-      : table_(state.AddMultisetTable(Schema(spec, name))) {}
+  MultisetSide(const JoinSideSpec& spec, int input, StateRegistry& state)
+      : table_(state.AddMultisetTable(Schema(spec, input))) {}
 
   void Apply(const Changes& changes, Arena& arena) override {
     const auto sets = table_.Probe(changes.keys, {}, arena);
@@ -177,14 +184,16 @@ class MultisetSide final : public JoinSide {
  private:
   static constexpr uint32_t kCountSize = 4;
 
-  static TableSchema Schema(const JoinSideSpec& spec, const std::string& name) {
+  static TableSchema Schema(const JoinSideSpec& spec, int input) {
     const Type number = Type::Of(TypeId::kInt);
-    TableSchema schema = SchemaOf(spec, name);
+    TableSchema schema = SchemaOf(spec, input);
     schema.kind = FlinkStateKind::kMap;
     schema.map_key = spec.row_type;
     schema.value = spec.counts_matches ? Type::Row({number, number}) : number;
     schema.shape = {.fixed_size = spec.counts_matches ? kCountSize + 4 : kCountSize};
     schema.encoding = spec.counts_matches ? "count,matches" : "count";
+    schema.mirror = {.map_key = Serializer::Row(spec.row_type, input),
+                     .value = WithMatches(spec, Serializer::Scalar(number))};
     return schema;
   }
 
@@ -193,11 +202,12 @@ class MultisetSide final : public JoinSide {
 
 }  // namespace
 
-std::unique_ptr<JoinSide> JoinSide::Declare(const JoinSideSpec& spec, const std::string& name,
+std::unique_ptr<JoinSide> JoinSide::Declare(const JoinSideSpec& spec, int input,
                                             StateRegistry& state) {
-  if (!spec.unique_key) return std::make_unique<MultisetSide>(spec, name, state);
-  if (spec.KeyContains(*spec.unique_key)) return std::make_unique<SingleRowSide>(spec, name, state);
-  return std::make_unique<UniqueKeySide>(spec, *spec.unique_key, name, state);
+  if (!spec.unique_key) return std::make_unique<MultisetSide>(spec, input, state);
+  if (spec.KeyContains(*spec.unique_key))
+    return std::make_unique<SingleRowSide>(spec, input, state);
+  return std::make_unique<UniqueKeySide>(spec, *spec.unique_key, input, state);
 }
 
 bool JoinSideSpec::KeyContains(std::span<const int> fields) const {

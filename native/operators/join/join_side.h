@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -61,8 +60,7 @@ class JoinSide {
     uint32_t copy = 0;
   };
 
-  // `name` is that of Flink's state.
-  static std::unique_ptr<JoinSide> Declare(const JoinSideSpec& spec, const std::string& name,
+  static std::unique_ptr<JoinSide> Declare(const JoinSideSpec& spec, int input,
                                            StateRegistry& state);
   virtual ~JoinSide() = default;
 

@@ -29,8 +29,8 @@ class RegularJoin final : public Operator {
 
   void DeclareState(StateRegistry& state) override {
     state_ = &state;
-    sides_[kLeft] = JoinSide::Declare(spec_.sides[kLeft], "left-records", state);
-    sides_[kRight] = JoinSide::Declare(spec_.sides[kRight], "right-records", state);
+    sides_[kLeft] = JoinSide::Declare(spec_.sides[kLeft], kLeft, state);
+    sides_[kRight] = JoinSide::Declare(spec_.sides[kRight], kRight, state);
   }
 
   void Process(int input, const Batch& batch, Output& out) override {

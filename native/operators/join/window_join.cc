@@ -193,12 +193,14 @@ class WindowJoin final : public Operator {
   void DeclareState(StateRegistry& state) override {
     state_ = &state;
     for (const int side : {kLeft, kRight}) {
-      tables_[side] = &state.AddListTable({.name = std::string(kStateNames[side]),
-                                           .kind = FlinkStateKind::kList,
-                                           .key = key_types_[side],
-                                           .has_namespace = true,
-                                           .value = Side(side).row_type,
-                                           .encoding = "rows with kinds"});
+      tables_[side] =
+          &state.AddListTable({.name = std::string(kStateNames[side]),
+                               .kind = FlinkStateKind::kList,
+                               .key = key_types_[side],
+                               .has_namespace = true,
+                               .value = Side(side).row_type,
+                               .encoding = "rows with kinds",
+                               .mirror = {.value = Serializer::Row(Side(side).row_type, side)}});
     }
     timers_ = &state.AddTimers("window-timers", TimeDomain::kEventTime, key_types_[kLeft], true);
   }

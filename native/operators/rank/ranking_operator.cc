@@ -51,7 +51,8 @@ TableSchema RankingOperator::RowState(const std::string& name) const {
           .key = key_type_,
           .value = spec_.row_type,
           .shape = {.blob_count = 1},
-          .encoding = "row"};
+          .encoding = "row",
+          .mirror = {.value = Serializer::Row(spec_.row_type)}};
 }
 
 TableSchema RankingOperator::PrimitiveState(const std::string& name, TypeId type) const {
@@ -60,7 +61,8 @@ TableSchema RankingOperator::PrimitiveState(const std::string& name, TypeId type
           .key = key_type_,
           .value = value,
           .shape = {.fixed_size = static_cast<uint32_t>(ValueWidth(value.layout()))},
-          .encoding = "value"};
+          .encoding = "value",
+          .mirror = {.value = Serializer::Scalar(value)}};
 }
 
 std::span<std::string_view> RankingOperator::Encode(const Batch& batch) {

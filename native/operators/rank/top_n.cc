@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/errors.h"
+#include "operators/rank/ranked_rows_mirror.h"
 
 namespace millrace {
 namespace {
@@ -56,11 +57,8 @@ class AppendOnlyTopN final : public BoundedRanking {
  public:
   AppendOnlyTopN(RankingSpec ranking, const std::vector<SortField>& order, RankRange range)
       : BoundedRanking(std::move(ranking), Updates::kCountAsInsertions, range),
-        order_(spec().row_type, order) {
-    for (const SortField& field : order) {
-      sort_key_type_.children.push_back(spec().row_type.children[field.index]);
-    }
-  }
+        order_(spec().row_type, order),
+        mirror_(RankedRowsMirror(spec().row_type, order)) {}
 
  private:
   // With a variable end, Flink takes a partition of this many rows for full when it admits a row.
@@ -73,9 +71,10 @@ class AppendOnlyTopN final : public BoundedRanking {
     lists_ = &state.AddListTable({.name = "data-state-with-append",
                                   .kind = FlinkStateKind::kMap,
                                   .key = key_type(),
-                                  .map_key = sort_key_type_,
+                                  .map_key = mirror_.map_key.type,
                                   .value = rows,
-                                  .encoding = "rows by rank"});
+                                  .encoding = "rows by rank",
+                                  .mirror = mirror_});
   }
 
   void Apply(const Batch& batch, std::span<const Key> keys) override {
@@ -86,6 +85,8 @@ class AppendOnlyTopN final : public BoundedRanking {
     for (uint32_t row = 0; row < batch.size; ++row) {
       KeyEntry* list = lists[row];
       const int64_t end = ends[row];
+      // State that stock Flink wrote may have rows beyond the end.
+      while (lists_->Size(list) > std::max<int64_t>(end, 0)) lists_->RemoveLast(list);
       const uint32_t size = lists_->Size(list);
       const bool beats_last = size != 0 && Compare(rows[row], list, size - 1) < 0;
       const int64_t full = range().end_field ? std::min(end, kAssumedVariableEnd) : end;
@@ -146,7 +147,7 @@ class AppendOnlyTopN final : public BoundedRanking {
   }
 
   const SortOrder order_;
-  Type sort_key_type_ = Type::Row({});
+  const Mirror mirror_;
   ListTable* lists_ = nullptr;
 };
 

@@ -1,32 +1,26 @@
 package millrace.tests;
 
 import static millrace.tests.harness.Engine.MILLRACE;
-import static millrace.tests.harness.Engine.STOCK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import millrace.tests.connectors.Playback;
 import millrace.tests.connectors.ProgrammedTable;
 import millrace.tests.connectors.Recording;
-import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
-import millrace.tests.harness.Text;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** State survives rescaling and failures, and is never silently dropped between the engines. */
+/** State survives rescaling and failures. */
 class RecoveryTest {
     @TempDir Path directory;
 
@@ -39,12 +33,8 @@ class RecoveryTest {
                 snapshot.takeAt(0.3, StatefulQuery.session(MILLRACE, 2), query, early, directory);
         Session wider = StatefulQuery.session(MILLRACE, 5).set(Snapshot.RESTORE_PATH, first);
         String second = snapshot.takeAt(0.6, wider, query, early, directory);
-        Recording late = Snapshot.resume(second, StatefulQuery.session(MILLRACE, 1), query);
 
-        List<String> changes = new ArrayList<>(Text.changes(early));
-        changes.addAll(Text.changes(late));
-        Comparison.FINAL.assertSame(
-                Text.changes(StatefulQuery.session(STOCK, 2).run(query)), changes);
+        StatefulQuery.assertGoesOn(early, second, StatefulQuery.session(MILLRACE, 1));
     }
 
     /** The barrier meets half-full batches, whose rows are lost if it overtakes them. */
@@ -91,48 +81,5 @@ class RecoveryTest {
         }
         assertThat(playback.restored().get(0).emitted()).isPositive();
         assertThat(lastCounts.values()).hasSize(keys).containsOnly((long) count / keys);
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "RETAINED_CHECKPOINT, hashmap",
-        "RETAINED_CHECKPOINT, rocksdb",
-        "CANONICAL_SAVEPOINT, hashmap",
-        "CANONICAL_SAVEPOINT, rocksdb"
-    })
-    void stockFlinkRefusesOurState(Snapshot snapshot, String backend) throws Exception {
-        assertRefused(
-                snapshot,
-                Sales.session(MILLRACE),
-                Sales.session(STOCK).set("state.backend.type", backend));
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "RETAINED_CHECKPOINT, hashmap",
-        "RETAINED_CHECKPOINT, rocksdb",
-        "CANONICAL_SAVEPOINT, hashmap"
-    })
-    void weRefuseStockStateAndSayWhy(Snapshot snapshot, String backend) throws Exception {
-        Session writer = Sales.session(STOCK).set("state.backend.type", backend);
-
-        String rootCause = assertRefused(snapshot, writer, Sales.session(MILLRACE));
-
-        assertThat(rootCause.substring(rootCause.indexOf(':'))).contains("Flink", "Millrace");
-    }
-
-    /** Allowing unclaimed state must not turn the refusal into an empty start. */
-    private String assertRefused(Snapshot snapshot, Session writer, Session reader)
-            throws Exception {
-        String path = snapshot.takeAt(0.5, writer, Sales.TOTALS, new Recording(), directory);
-        reader.set(Snapshot.RESTORE_PATH, path)
-                .set("execution.state-recovery.ignore-unclaimed-state", true);
-        Recording sink = new Recording();
-        try (Job job = reader.start(Sales.TOTALS, sink)) {
-            Throwable failure =
-                    job.awaitFailure().orElseThrow(() -> new AssertionError("the job succeeded"));
-            assertThat(sink.changes()).isEmpty();
-            return Text.rootCause(failure);
-        }
     }
 }

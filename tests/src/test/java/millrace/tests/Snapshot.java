@@ -2,7 +2,12 @@ package millrace.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
+import java.net.URI;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Map;
 import millrace.tests.connectors.Playback;
 import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Job;
@@ -10,15 +15,19 @@ import millrace.tests.harness.Session;
 import org.apache.flink.core.execution.SavepointFormatType;
 
 /** The kinds of snapshot that outlive a job. */
-enum Snapshot {
+public enum Snapshot {
     RETAINED_CHECKPOINT,
     CANONICAL_SAVEPOINT,
     NATIVE_SAVEPOINT;
 
-    static final String RESTORE_PATH = "execution.state-recovery.path";
+    public static final String RESTORE_PATH = "execution.state-recovery.path";
+
+    static final Map<String, String> EVERY_STATE_IN_A_FILE =
+            Map.of("execution.checkpointing.data-inline-threshold", "0");
 
     /** Runs a query on this share of its input, takes the snapshot, and returns its path. */
-    String takeAt(double share, Session session, String query, Recording sink, Path directory)
+    public String takeAt(
+            double share, Session session, String query, Recording sink, Path directory)
             throws Exception {
         session.set(Session.CHECKPOINTS_ON_REQUEST)
                 .set("execution.checkpointing.dir", directory.toUri())
@@ -37,10 +46,18 @@ enum Snapshot {
     }
 
     /** Restores a snapshot of any kind, and runs the query to the end of its input. */
-    static Recording resume(String path, Session session, String query) throws Exception {
+    public static Recording resume(String path, Session session, String query) throws Exception {
         Playback playback = session.set(RESTORE_PATH, path).holdAt(Double.POSITIVE_INFINITY);
         Recording sink = session.run(query);
         assertThat(playback.restored()).isNotEmpty().allMatch(position -> position.emitted() > 0);
         return sink;
+    }
+
+    static Path largestStateFile(String snapshot) {
+        return Arrays.stream(new File(URI.create(snapshot)).listFiles())
+                .filter(file -> !file.getName().equals("_metadata"))
+                .max(Comparator.comparingLong(File::length))
+                .orElseThrow()
+                .toPath();
     }
 }

@@ -1,7 +1,12 @@
 package millrace.tests;
 
+import java.util.ArrayList;
+import java.util.List;
+import millrace.tests.connectors.Recording;
+import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Text;
 
 /**
  * One query that holds every native stateful operator. Its final table does not depend on the
@@ -42,9 +47,25 @@ final class StatefulQuery {
               FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '1' SECOND, INTERVAL '3' SECOND))
               GROUP BY k, window_start, window_end""";
 
+    private static List<String> stockChanges;
+
     private StatefulQuery() {}
 
     static Session session(Engine engine, int parallelism) {
         return new Session(engine).set("parallelism.default", parallelism).setUp(TABLE);
+    }
+
+    /** The changes before a snapshot, and those of a job that restores it, make stock's table. */
+    static void assertGoesOn(Recording before, String snapshot, Session session) throws Exception {
+        List<String> changes = new ArrayList<>(Text.changes(before));
+        changes.addAll(Text.changes(Snapshot.resume(snapshot, session, SQL)));
+        Comparison.FINAL.assertSame(unbrokenRun(), changes);
+    }
+
+    private static synchronized List<String> unbrokenRun() throws Exception {
+        if (stockChanges == null) {
+            stockChanges = Text.changes(session(Engine.STOCK, 2).run(SQL));
+        }
+        return stockChanges;
     }
 }

@@ -99,7 +99,9 @@ final class QueryGraph {
         } else if (isForeign(node, name)) {
             foreignOperators.add(name);
         } else if (!node.getInputEdges().isEmpty() && !(node instanceof CommonExecLegacySink)) {
-            stages.add(new Stage(name, transformationOf(node), own.size(), writer.describe(node)));
+            stages.add(
+                    new Stage(
+                            name, node, transformationOf(node), own.size(), writer.describe(node)));
         }
         for (Transformation<?> transformation : own) {
             names.putIfAbsent(transformation, name);
@@ -131,7 +133,12 @@ final class QueryGraph {
                 String name = operator.getClass().getSimpleName();
                 ObjectNode json = SinkOperators.toJson(operator, objectRows);
                 stages.add(
-                        new Stage(name, transformation, 1, writer.describe(sink, json, rowType)));
+                        new Stage(
+                                name,
+                                sink,
+                                transformation,
+                                1,
+                                writer.describe(sink, json, rowType)));
                 names.put(transformation, name);
                 lastOfPlanner = transformation;
             } else if (transformation instanceof OneInputTransformation

@@ -9,14 +9,18 @@ import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.operator.JvmCallSpec;
 import millrace.runtime.operator.NativePlanner;
 import millrace.runtime.operator.OperatorSpec;
+import millrace.runtime.state.StateTypes;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 
 /** One of Flink's operators, and what C++ says of taking its place. */
 final class Stage {
     final String name;
+    final ExecNode<?> owner;
     final Transformation<?> transformation;
     final NodeDescription node;
 
@@ -29,10 +33,12 @@ final class Stage {
      */
     Stage(
             String name,
+            ExecNode<?> owner,
             Transformation<?> transformation,
             int transformationCount,
             NodeDescription node) {
         this.name = name;
+        this.owner = owner;
         this.transformation = transformation;
         this.transformationCount = transformationCount;
         this.node = node;
@@ -79,7 +85,11 @@ final class Stage {
                 jvmCalls.stream()
                         .map(call -> call.generate(rexBuilder))
                         .collect(Collectors.toList());
-        return new OperatorSpec(json, inputs, generated, state(), batchSize);
+        StateTypes stateTypes =
+                isKeyed()
+                        ? StockStates.of(this, (FlinkTypeFactory) rexBuilder.getTypeFactory())
+                        : null;
+        return new OperatorSpec(json, inputs, generated, state(), stateTypes, batchSize);
     }
 
     String inputDemand(int input) {

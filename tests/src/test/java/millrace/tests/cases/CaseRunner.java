@@ -78,6 +78,11 @@ final class CaseRunner {
                         }));
     }
 
+    void replayWithExchange(Query query) throws Exception {
+        Comparison compare = expected(query).compare();
+        assertRecorded(query, new Result(compare, compare.reduce(EngineRelay.changesOf(query))));
+    }
+
     /** Keeps a result only if stock Flink gives the same one on both of its state backends. */
     void record(Query query) throws Exception {
         String plan = stock.explain(query).text();

@@ -22,6 +22,9 @@ class SqlCasesTest {
     /** The default suite has time to replay one query in so many; a selection replays them all. */
     private static final int REPLAY_ONE_IN = ONLY.pattern().isEmpty() ? 4 : 1;
 
+    /** The same for the replay that changes engines, which takes four jobs. */
+    private static final int EXCHANGE_ONE_IN = ONLY.pattern().isEmpty() ? 16 : 1;
+
     private record Case(String id, CaseRunner runner, Query query) {}
 
     @TestFactory
@@ -48,6 +51,34 @@ class SqlCasesTest {
         return selected()
                 .filter(each -> MODE.equals("check") && !isReplayedByDefault(each))
                 .flatMap(SqlCasesTest::replays);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> exchanges() throws IOException {
+        return selected()
+                .filter(SqlCasesTest::isExchangedByDefault)
+                .flatMap(SqlCasesTest::exchange);
+    }
+
+    @Tag("long")
+    @TestFactory
+    Stream<DynamicTest> remainingExchanges() throws IOException {
+        return selected()
+                .filter(each -> !isExchangedByDefault(each))
+                .flatMap(SqlCasesTest::exchange);
+    }
+
+    private static boolean isExchangedByDefault(Case each) {
+        return each.id.hashCode() % EXCHANGE_ONE_IN == 0;
+    }
+
+    private static Stream<DynamicTest> exchange(Case each) {
+        return test(each.id + " with an exchange", () -> each.runner.replayWithExchange(each.query))
+                .filter(
+                        exchange ->
+                                MODE.equals("check")
+                                        && !each.query.marks().containsKey(Query.FALLBACK)
+                                        && each.runner.canRestore(each.query));
     }
 
     private static Stream<DynamicTest> checks(Case each) {

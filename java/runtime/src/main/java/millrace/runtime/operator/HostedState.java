@@ -5,12 +5,13 @@ import java.util.Optional;
 import java.util.stream.StreamSupport;
 import millrace.runtime.StateBackends;
 import millrace.runtime.state.KeyedSnapshots;
+import millrace.runtime.state.StateTypes;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.core.fs.CloseableRegistry;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.KeyGroupRange;
@@ -25,9 +26,7 @@ import org.slf4j.LoggerFactory;
  * away from the operator, so Flink builds no keyed backend and leaves the keyed handles to us.
  */
 final class HostedState {
-    private final KeyGroupRange range;
-    private final CloseableRegistry cancelables;
-    private final long store;
+    private final KeyedSnapshots snapshots;
 
     /** The union state of Flink's window operators, or null. */
     private ListState<Long> watermarks;
@@ -35,25 +34,20 @@ final class HostedState {
     private long watermark = Long.MIN_VALUE;
 
     /** Creates the operator's state, and restores it if the task was given any. */
-    HostedState(NativeOperator operator, AbstractStreamOperator<?> host) throws Exception {
+    HostedState(NativeOperator operator, StateTypes types, AbstractStreamOperator<?> host)
+            throws Exception {
         Environment environment = host.getContainingTask().getEnvironment();
         warnOfOtherBackend(environment);
         TaskInfo task = environment.getTaskInfo();
-        range =
+        KeyGroupRange range =
                 KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
                         task.getMaxNumberOfParallelSubtasks(),
                         task.getNumberOfParallelSubtasks(),
                         task.getIndexOfThisSubtask());
-        cancelables = host.getContainingTask().getCancelables();
-        store = operator.createState(range, task.getMaxNumberOfParallelSubtasks());
-        KeyedSnapshots.restore(
-                store,
-                environment
-                        .getTaskStateManager()
-                        .prioritizedOperatorState(host.getOperatorID())
-                        .getJobManagerManagedKeyedState(),
-                range,
-                cancelables);
+        long store = operator.createState(range, task.getMaxNumberOfParallelSubtasks());
+        snapshots = new KeyedSnapshots(store, range, types, host);
+        snapshots.restore(
+                environment.getTaskStateManager().prioritizedOperatorState(host.getOperatorID()));
     }
 
     /** The planner sees only the client's options, and the cluster's may name a backend. */
@@ -100,10 +94,13 @@ final class HostedState {
         }
     }
 
-    void snapshot(OperatorSnapshotFutures into, CheckpointStreamFactory streams) throws Exception {
+    void snapshot(
+            OperatorSnapshotFutures into,
+            CheckpointOptions options,
+            CheckpointStreamFactory streams)
+            throws Exception {
         try {
-            into.setKeyedStateManagedFuture(
-                    KeyedSnapshots.snapshot(store, range, streams, cancelables));
+            into.setKeyedStateManagedFuture(snapshots.snapshot(options, streams));
         } catch (Exception e) {
             into.cancel();
             throw e;

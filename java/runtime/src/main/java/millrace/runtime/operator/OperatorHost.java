@@ -50,7 +50,7 @@ final class OperatorHost extends AbstractStreamOperator<Object>
     public void initializeState(StateInitializationContext context) throws Exception {
         operator = new NativeOperator(spec, getRuntimeContext(), getContainingTask());
         if (spec.state != OperatorSpec.State.NONE) {
-            state = new HostedState(operator, this);
+            state = new HostedState(operator, spec.stateTypes, this);
         }
         if (spec.state == OperatorSpec.State.KEYED_AND_WATERMARK) {
             state.keepWatermark(context);
@@ -164,7 +164,7 @@ final class OperatorHost extends AbstractStreamOperator<Object>
         }
         state.beforeSnapshot();
         OperatorSnapshotFutures futures = super.snapshotState(id, time, options, streams);
-        state.snapshot(futures, streams);
+        state.snapshot(futures, options, streams);
         return futures;
     }
 

@@ -2,6 +2,7 @@ package millrace.runtime.operator;
 
 import java.io.Serializable;
 import java.util.List;
+import millrace.runtime.state.StateTypes;
 import org.apache.flink.table.types.logical.RowType;
 
 /** What a native operator computes, as the planner hands it to the tasks. */
@@ -36,16 +37,21 @@ public final class OperatorSpec implements Serializable {
     final State state;
     final int batchSize;
 
+    /** Null without state. */
+    final StateTypes stateTypes;
+
     public OperatorSpec(
             String nodeJson,
             List<Input> inputs,
             List<JvmCallSpec> jvmCalls,
             State state,
+            StateTypes stateTypes,
             int batchSize) {
         this.nodeJson = nodeJson;
         this.inputs = inputs;
         this.jvmCalls = jvmCalls;
         this.state = state;
+        this.stateTypes = stateTypes;
         this.batchSize = batchSize;
     }
 }

@@ -25,7 +25,7 @@ final class NativeSnapshots {
     /** A stream of sections. */
     static final class Source {
         private final InputStream in;
-        private final byte[] buffer = new byte[64 << 10];
+        final byte[] buffer = new byte[64 << 10];
 
         Source(InputStream in) {
             this.in = in;

@@ -7,6 +7,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Optional;
+import org.apache.flink.runtime.state.IncrementalKeyedStateHandle;
+import org.apache.flink.runtime.state.KeyGroupsStateHandle;
+import org.apache.flink.runtime.state.KeyedStateHandle;
+import org.apache.flink.runtime.state.StreamStateHandle;
 
 /**
  * The first bytes of our snapshot files. They are laid out like the header of Flink's own, with a
@@ -16,11 +21,38 @@ import java.util.Arrays;
 final class SnapshotMarker {
 
     private static final String MESSAGE =
-            "This_state_was_written_by_Millrace__Restore_it_with_the_Millrace_jar_and_a_native_query";
+            "This state was written by Millrace, and this operator is stock Flink's: restore from a"
+                    + " canonical savepoint, or make one with 'millrace export CHECKPOINT DIR'";
     private static final int BACKEND_HEADER_VERSION = 6;
     private static final int SERIALIZER_ENVELOPE_VERSION = 2;
 
     private SnapshotMarker() {}
+
+    /** Whether Millrace wrote it. Throws if it is of neither engine. */
+    static boolean marks(KeyedStateHandle handle) throws IOException {
+        Optional<StreamStateHandle> file = firstFile(handle);
+        if (file.isEmpty()) {
+            return false;
+        }
+        try (InputStream in = file.get().openInputStream()) {
+            return read(in);
+        }
+    }
+
+    /** For messages. */
+    static String nameOf(KeyedStateHandle handle) {
+        return firstFile(handle).map(Object::toString).orElse(handle.toString());
+    }
+
+    private static Optional<StreamStateHandle> firstFile(KeyedStateHandle handle) {
+        if (handle instanceof KeyGroupsStateHandle) {
+            return Optional.of(((KeyGroupsStateHandle) handle).getDelegateStateHandle());
+        }
+        if (handle instanceof IncrementalKeyedStateHandle) {
+            return Optional.of(((IncrementalKeyedStateHandle) handle).getMetaDataStateHandle());
+        }
+        return Optional.empty();
+    }
 
     static void write(OutputStream stream) throws IOException {
         DataOutputStream out = new DataOutputStream(stream);

@@ -5,8 +5,8 @@ import org.apache.flink.runtime.state.AsyncSnapshotCallable;
 import org.apache.flink.runtime.state.CheckpointStateOutputStream;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.CheckpointedStateScope;
-import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.KeyGroupRangeOffsets;
+import org.apache.flink.runtime.state.KeyGroupsSavepointStateHandle;
 import org.apache.flink.runtime.state.KeyGroupsStateHandle;
 import org.apache.flink.runtime.state.KeyedStateHandle;
 import org.apache.flink.runtime.state.SnapshotResult;
@@ -17,15 +17,21 @@ import org.apache.flink.runtime.state.SnapshotResult;
  */
 final class SnapshotUpload extends AsyncSnapshotCallable<SnapshotResult<KeyedStateHandle>> {
 
-    private static final int BUFFER_SIZE = 256 << 10;
+    enum Format {
+        MILLRACE,
+        CANONICAL
+    }
 
     private final long snapshot;
-    private final KeyGroupRange range;
+    private final SnapshotScope scope;
+    private final Format format;
     private final CheckpointStreamFactory streams;
 
-    SnapshotUpload(long snapshot, KeyGroupRange range, CheckpointStreamFactory streams) {
+    SnapshotUpload(
+            long snapshot, SnapshotScope scope, Format format, CheckpointStreamFactory streams) {
         this.snapshot = snapshot;
-        this.range = range;
+        this.scope = scope;
+        this.format = format;
         this.streams = streams;
     }
 
@@ -35,30 +41,33 @@ final class SnapshotUpload extends AsyncSnapshotCallable<SnapshotResult<KeyedSta
                 streams.createCheckpointStateOutputStream(CheckpointedStateScope.EXCLUSIVE);
         // Closing the stream, as a failure or a cancellation does, deletes the file.
         snapshotCloseableRegistry.registerCloseable(out);
-        SnapshotMarker.write(out);
-        KeyGroupRangeOffsets offsets = new KeyGroupRangeOffsets(range);
-        byte[] buffer = new byte[BUFFER_SIZE];
-        for (int keyGroup : range) {
-            offsets.setKeyGroupOffset(keyGroup, out.getPos());
-            int size;
-            do {
-                failIf(snapshotCloseableRegistry.isClosed());
-                size = NativeSnapshots.read(snapshot, keyGroup, buffer);
-                out.write(buffer, 0, size);
-            } while (size == buffer.length);
+        LiveSections sections = new LiveSections(snapshot, snapshotCloseableRegistry);
+        KeyGroupRangeOffsets offsets =
+                format == Format.CANONICAL
+                        ? CanonicalFile.write(scope, sections, out)
+                        : writeSections(sections, out);
+        if (!snapshotCloseableRegistry.unregisterCloseable(out)) {
+            throw LiveSections.cancelled();
         }
-        failIf(!snapshotCloseableRegistry.unregisterCloseable(out));
-        return SnapshotResult.of(new KeyGroupsStateHandle(offsets, out.closeAndGetHandle()));
+        return SnapshotResult.of(
+                format == Format.CANONICAL
+                        ? new KeyGroupsSavepointStateHandle(offsets, out.closeAndGetHandle())
+                        : new KeyGroupsStateHandle(offsets, out.closeAndGetHandle()));
+    }
+
+    private KeyGroupRangeOffsets writeSections(
+            LiveSections sections, CheckpointStateOutputStream out) throws IOException {
+        scope.header.write(out);
+        KeyGroupRangeOffsets offsets = new KeyGroupRangeOffsets(scope.range);
+        for (int keyGroup : scope.range) {
+            offsets.setKeyGroupOffset(keyGroup, out.getPos());
+            sections.open(keyGroup).transferTo(out);
+        }
+        return offsets;
     }
 
     @Override
     protected void cleanupProvidedResources() {
         NativeSnapshots.free(snapshot);
-    }
-
-    private static void failIf(boolean cancelled) throws IOException {
-        if (cancelled) {
-            throw new IOException("The checkpoint was cancelled.");
-        }
     }
 }

@@ -1,0 +1,21 @@
+#include "mirror/mapping.h"
+
+#include "core/errors.h"
+#include "mirror/entry_mapping.h"
+#include "mirror/ranked_rows_mapping.h"
+#include "operators/rank/ranked_rows_mirror.h"
+
+namespace millrace {
+
+std::unique_ptr<Mapping> Mapping::For(const MirroredTable& table) {
+  if (!table.is_declared()) {
+    throw UserError("java.io.IOException",
+                    "Millrace cannot exchange the state '" + table.name() + "' with stock Flink.");
+  }
+  if (table.mapping.empty()) return MakeEntryMapping(table);
+  if (table.mapping == kRankedRowsMapping) return MakeRankedRowsMapping(table);
+  throw UserError("java.io.IOException", "This jar does not know the mapping '" + table.mapping +
+                                             "' of a snapshot. Use the jar that wrote it.");
+}
+
+}  // namespace millrace

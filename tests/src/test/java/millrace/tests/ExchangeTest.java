@@ -1,0 +1,145 @@
+package millrace.tests;
+
+import static millrace.tests.Snapshot.CANONICAL_SAVEPOINT;
+import static millrace.tests.Snapshot.RESTORE_PATH;
+import static millrace.tests.harness.Engine.MILLRACE;
+import static millrace.tests.harness.Engine.STOCK;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.Map;
+import millrace.tests.connectors.Recording;
+import millrace.tests.harness.Job;
+import millrace.tests.harness.Session;
+import millrace.tests.harness.Text;
+import org.apache.flink.util.ExceptionUtils;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Each kind of snapshot between the engines: it restores whole, or is refused with the step to
+ * take. The SQL cases do the same for each operator, with savepoints alone.
+ */
+class ExchangeTest {
+    private static final String BACKEND = "state.backend.type";
+
+    @TempDir Path directory;
+
+    /** Above 128 key groups, their numbers take two bytes. */
+    @Test
+    void thereAndBackWithRowsAtEachParallelism() throws Exception {
+        Map<String, String> options =
+                Map.of(
+                        "pipeline.max-parallelism", "300",
+                        "execution.checkpointing.snapshot-compression", "true");
+        Recording early = new Recording();
+        Session first = StatefulQuery.session(STOCK, 2).set(options).set(BACKEND, "rocksdb");
+        String path = CANONICAL_SAVEPOINT.takeAt(0.3, first, StatefulQuery.SQL, early, directory);
+        Session second = StatefulQuery.session(MILLRACE, 3).set(options).set(RESTORE_PATH, path);
+        path = CANONICAL_SAVEPOINT.takeAt(0.6, second, StatefulQuery.SQL, early, directory);
+
+        StatefulQuery.assertGoesOn(early, path, StatefulQuery.session(STOCK, 2).set(options));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "RETAINED_CHECKPOINT, hashmap,",
+        "RETAINED_CHECKPOINT, rocksdb, execution.checkpointing.incremental=true"
+    })
+    void millraceStartsFromStocksCheckpoints(Snapshot snapshot, String backend, String options)
+            throws Exception {
+        Recording early = new Recording();
+        Session stock = with(options, StatefulQuery.session(STOCK, 2).set(BACKEND, backend));
+        String path = snapshot.takeAt(0.5, stock, StatefulQuery.SQL, early, directory);
+
+        StatefulQuery.assertGoesOn(early, path, StatefulQuery.session(MILLRACE, 3));
+    }
+
+    @Tag("long")
+    @ParameterizedTest
+    @CsvSource({
+        "NATIVE_SAVEPOINT, hashmap,",
+        "NATIVE_SAVEPOINT, rocksdb,",
+        "RETAINED_CHECKPOINT, hashmap, execution.checkpointing.snapshot-compression=true",
+        "RETAINED_CHECKPOINT, hashmap, execution.checkpointing.file-merging.enabled=true",
+        "RETAINED_CHECKPOINT, rocksdb, execution.checkpointing.incremental=true"
+                + " state.backend.rocksdb.timer-service.factory=HEAP"
+    })
+    void millraceStartsFromStocksOtherSnapshots(Snapshot snapshot, String backend, String options)
+            throws Exception {
+        millraceStartsFromStocksCheckpoints(snapshot, backend, options);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"RETAINED_CHECKPOINT, hashmap", "NATIVE_SAVEPOINT, rocksdb"})
+    void stockFlinkRefusesOurOtherSnapshotsAndNamesTheWayBack(Snapshot snapshot, String backend)
+            throws Exception {
+        String path = takeTotals(snapshot, Sales.session(MILLRACE));
+
+        Throwable refusal = refusal(path, Sales.session(STOCK).set(BACKEND, backend), Sales.TOTALS);
+
+        assertThat(Text.rootCause(refusal)).contains("millrace export CHECKPOINT DIR");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "CANONICAL_SAVEPOINT | k, COUNT(*), MAX(name) FROM sales GROUP BY k"
+                        + " | 'accState' has other types",
+                "RETAINED_CHECKPOINT | name, COUNT(*), SUM(v + 1) FROM sales GROUP BY name"
+                        + " | key serializer"
+            })
+    void stocksStateOfAnotherQueryIsRefused(Snapshot snapshot, String select, String cause)
+            throws Exception {
+        String path = takeTotals(snapshot, Sales.session(STOCK));
+
+        Throwable refusal = refusal(path, Sales.session(MILLRACE), "SELECT " + select);
+
+        assertThat(Text.rootCause(refusal)).contains(cause, "millrace.enabled=false");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CANONICAL_SAVEPOINT", "RETAINED_CHECKPOINT"})
+    void stocksTruncatedFileIsRefusedByName(Snapshot snapshot) throws Exception {
+        Session stock = Sales.session(STOCK).set(Snapshot.EVERY_STATE_IN_A_FILE);
+        String path = takeTotals(snapshot, stock);
+        Path keyedState = Snapshot.largestStateFile(path);
+        try (RandomAccessFile file = new RandomAccessFile(keyedState.toFile(), "rw")) {
+            file.setLength(file.length() - 10);
+        }
+
+        Throwable refusal = refusal(path, Sales.session(MILLRACE), Sales.TOTALS);
+
+        assertThat(ExceptionUtils.stringifyException(refusal))
+                .containsPattern(keyedState.getFileName() + ".*The snapshot is truncated");
+    }
+
+    private String takeTotals(Snapshot snapshot, Session session) throws Exception {
+        return snapshot.takeAt(0.5, session, Sales.TOTALS, new Recording(), directory);
+    }
+
+    /** Allowing unclaimed state must not turn the refusal into an empty start. */
+    private static Throwable refusal(String path, Session reader, String query) throws Exception {
+        reader.set(RESTORE_PATH, path).set("execution.state-recovery.ignore-unclaimed-state", true);
+        Recording sink = new Recording();
+        try (Job job = reader.start(query, sink)) {
+            Throwable failure =
+                    job.awaitFailure().orElseThrow(() -> new AssertionError("the job succeeded"));
+            assertThat(sink.changes()).isEmpty();
+            return failure;
+        }
+    }
+
+    /** {@code options} is null, or key=value pairs with spaces between. */
+    private static Session with(String options, Session session) {
+        for (String option : options == null ? new String[0] : options.split(" ")) {
+            session.set(option.split("=")[0], option.split("=")[1]);
+        }
+        return session;
+    }
+}

@@ -1,0 +1,135 @@
+package millrace.tests;
+
+import static millrace.tests.Snapshot.RETAINED_CHECKPOINT;
+import static millrace.tests.harness.Engine.MILLRACE;
+import static millrace.tests.harness.Engine.STOCK;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import millrace.tests.connectors.Recording;
+import millrace.tests.harness.Await;
+import millrace.tests.harness.Comparison;
+import millrace.tests.harness.Session;
+import millrace.tests.harness.Text;
+import org.apache.flink.util.FileUtils;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code millrace export}, in a JVM of its own that has only Flink's lib/ and the jar. */
+class ExportTest {
+    @TempDir Path checkpoints;
+    @TempDir Path output;
+
+    private record Outcome(int status, String text) {}
+
+    @Test
+    void stockFlinkGoesOnFromAnExportedCheckpoint() throws Exception {
+        assertExported(StatefulQuery.session(MILLRACE, 2).set(Snapshot.EVERY_STATE_IN_A_FILE));
+    }
+
+    @Tag("long")
+    @Test
+    void mergedFilesAreTakenApart() throws Exception {
+        assertExported(
+                StatefulQuery.session(MILLRACE, 2)
+                        .set(Snapshot.EVERY_STATE_IN_A_FILE)
+                        .set("execution.checkpointing.file-merging.enabled", true));
+    }
+
+    @Test
+    void theStateOfStockOperatorsIsCopied() throws Exception {
+        Recording early = new Recording();
+        Session mixed = Sales.session(MILLRACE).set("millrace.fallback", "operator");
+        String checkpoint =
+                RETAINED_CHECKPOINT.takeAt(0.5, mixed, Sales.WITH_OVER, early, checkpoints);
+
+        Outcome outcome = exportAndDelete(checkpoint);
+
+        assertThat(outcome.text).containsPattern("OverAggregate.* ran on stock Flink");
+        List<String> changes = new ArrayList<>(Text.changes(early));
+        changes.addAll(
+                Text.changes(Snapshot.resume(savepoint(), Sales.session(STOCK), Sales.WITH_OVER)));
+        Comparison.FINAL.assertSame(
+                Text.changes(Sales.session(STOCK).run(Sales.WITH_OVER)), changes);
+    }
+
+    @Test
+    void aDamagedCheckpointLeavesNoSavepoint() throws Exception {
+        Session session = Sales.session(MILLRACE).set(Snapshot.EVERY_STATE_IN_A_FILE);
+        String checkpoint =
+                RETAINED_CHECKPOINT.takeAt(
+                        0.5, session, Sales.TOTALS, new Recording(), checkpoints);
+        Path keyedState = Snapshot.largestStateFile(checkpoint);
+        try (RandomAccessFile file = new RandomAccessFile(keyedState.toFile(), "rw")) {
+            file.seek(file.length() - 4);
+            file.writeInt(0);
+        }
+
+        Outcome outcome = export(checkpoint);
+
+        assertThat(outcome.status).isOne();
+        assertThat(outcome.text)
+                .contains("GroupAggregate", keyedState.getFileName().toString(), "is corrupt")
+                .hasLineCount(1);
+        assertThat(Path.of(savepoint())).doesNotExist();
+    }
+
+    @Test
+    void aFolderWithContentIsLeftAlone() throws Exception {
+        Path precious = Files.createDirectory(Path.of(savepoint())).resolve("precious");
+        Files.createFile(precious);
+
+        Outcome outcome = export("golden/version-1");
+
+        assertThat(outcome.status).isOne();
+        assertThat(outcome.text).contains("is not an empty folder").hasLineCount(1);
+        assertThat(precious).exists();
+    }
+
+    private void assertExported(Session millrace) throws Exception {
+        Recording early = new Recording();
+        exportAndDelete(
+                RETAINED_CHECKPOINT.takeAt(0.5, millrace, StatefulQuery.SQL, early, checkpoints));
+
+        Session stock = StatefulQuery.session(STOCK, 3).set("state.backend.type", "rocksdb");
+        StatefulQuery.assertGoesOn(early, savepoint(), stock);
+    }
+
+    private Outcome exportAndDelete(String checkpoint) throws Exception {
+        Outcome outcome = export(checkpoint);
+        assertThat(outcome.status).as(outcome.text).isZero();
+        assertThat(outcome.text).endsWith(savepoint() + "\n");
+        FileUtils.cleanDirectory(checkpoints.toFile());
+        return outcome;
+    }
+
+    private String savepoint() {
+        return output.resolve("savepoint").toString();
+    }
+
+    private Outcome export(String checkpoint) throws Exception {
+        Path log = output.resolve("log");
+        Process process =
+                new ProcessBuilder(
+                                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                                "-XX:TieredStopAtLevel=1",
+                                "-Dlog4j2.level=OFF",
+                                "-cp",
+                                System.getProperty("millrace.jar")
+                                        + File.pathSeparator
+                                        + Path.of(System.getProperty("flink.home"), "lib", "*"),
+                                "millrace.Export",
+                                checkpoint,
+                                savepoint())
+                        .redirectErrorStream(true)
+                        .redirectOutput(log.toFile())
+                        .start();
+        return new Outcome(Await.result(process.onExit()).exitValue(), Files.readString(log));
+    }
+}
