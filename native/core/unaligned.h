@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstring>
+#include <string>
 
 namespace millrace {
 
@@ -19,6 +20,11 @@ T Load(const void* address) {
 template <typename T>
 void Store(void* address, T value) {
   std::memcpy(address, &value, sizeof(T));
+}
+
+template <typename T>
+void AppendWord(T value, std::string& to) {
+  to.append(reinterpret_cast<const char*>(&value), sizeof(T));
 }
 
 // Unlike memcpy, accepts the null pointer of an empty view.

@@ -39,6 +39,7 @@ HostedOperator::HostedOperator(JNIEnv* env, jobject java, std::string_view node_
 StateStore& HostedOperator::CreateState(int first_key_group, int last_key_group,
                                         int max_parallelism) {
   state_ = std::make_unique<StateStore>(first_key_group, last_key_group, max_parallelism);
+  state_->SetTime(Now());
   operator_->DeclareState(*state_);
   return *state_;
 }

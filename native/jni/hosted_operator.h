@@ -26,6 +26,7 @@ class HostedOperator final : Output, Host {
   int64_t Call(JNIEnv* env, jobject java, Body body) {
     env_ = env;
     java_ = java;
+    if (state_) state_->SetTime(Now());
     body(*operator_, static_cast<Output&>(*this));
     return operator_->NextClockTime().value_or(std::numeric_limits<int64_t>::max());
   }

@@ -8,6 +8,7 @@
 namespace millrace {
 
 Refusable<PlannedOperator> PlanGroupAggregate(const PlanNode& node) {
+  if (StateTtl(node) != 0) return Refuse("state TTL is not supported");
   GroupAggregateOptions options{.input = node.inputs.at(0),
                                 .grouping = node.json["grouping"].AsInts(),
                                 .output = node.output,

@@ -49,6 +49,7 @@ Refusable<PlannedOperator> PlanAnyJoin(const PlanNode& node, Make make) {
                 ReadSide(node.inputs.at(1), join["rightKeys"], node.json["rightUpsertKeys"])},
       .demand = node.demand,
       .batch_size = node.settings.batch_size};
+  for (const int side : {kLeft, kRight}) spec.sides[side].ttl = StateTtl(node, side);
   const auto filters = join["filterNulls"].items();
   for (size_t i = 0; i < filters.size(); ++i) {
     if (filters[i].AsBool()) spec.null_filters.push_back(static_cast<int>(i));

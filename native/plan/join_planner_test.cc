@@ -38,6 +38,7 @@ struct Query {
   uint32_t batch_size = 1024;
   Demand demand = Demand::Everything();
   std::string window_time = {};  // The type of a window join's time attribute.
+  std::string state = "null";
 
   bool left_only() const { return type == "SEMI" || type == "ANTI"; }
 };
@@ -52,10 +53,11 @@ PlanNode NodeOf(const Query& query) {
                                           query.upsert_keys[0] + R"(, "rightUpsertKeys": )" +
                                           query.upsert_keys[1];
   PlanNode node;
-  node.json = Json::Parse(head + R"(, "joinSpec": {"joinType": ")" + query.type +
-                          R"(", "leftKeys": [0], "rightKeys": [0], "filterNulls": [)" +
-                          (query.filters_nulls ? "true" : "false") + R"(], "nonEquiCondition": )" +
-                          query.condition + "}}");
+  node.json =
+      Json::Parse(head + R"(, "state": )" + query.state + R"(, "joinSpec": {"joinType": ")" +
+                  query.type + R"(", "leftKeys": [0], "rightKeys": [0], "filterNulls": [)" +
+                  (query.filters_nulls ? "true" : "false") + R"(], "nonEquiCondition": )" +
+                  query.condition + "}}");
   const Type number = Type::Of(TypeId::kInt);
   const Type id = windowed ? Type::Of(TypeId::kBigInt) : number;
   const Type row = Type::Row({number, id, number});
@@ -100,6 +102,42 @@ TEST(JoinTest, LeftPadsAndUnpadsEveryCopy) {
   EXPECT_THAT(join.Process({"-U 1, 2, 2"}, 1), ElementsAre("-U " + joined, "+I " + padded));
   EXPECT_THAT(join.Process({"-U 1, 1, 1"}, 0), ElementsAre("-D " + padded));
   EXPECT_TRUE(join.StateIsEmpty());
+}
+
+TEST(JoinTest, EachInputsRowsExpireByItsOwnTtl) {
+  for (const char* upsert_keys : {"[]", "[[0]]", "[[0, 1]]"}) {
+    for (const bool spills : {false, true}) {
+      KeyedHarness join =
+          Start({.upsert_keys = {upsert_keys, upsert_keys},
+                 .state = R"([{"index": 0, "ttl": "1 s"}, {"index": 1, "ttl": "1 min"}])"});
+      if (spills) join.SpillBeyond(0);
+      join.AdvanceClock(0);
+      join.Process({"1, 1, 1", "2, 1, 1"}, 0);
+      join.AdvanceClock(999);
+      EXPECT_THAT(join.Process({"1, 2, 2"}, 1), ElementsAre("+I 1, 1, 1, 1, 2, 2"));
+      join.Restart();
+      join.AdvanceClock(1000);
+      EXPECT_THAT(join.Process({"2, 2, 2"}, 1), IsEmpty());
+      join.AdvanceClock(60'999);
+      EXPECT_THAT(join.Process({"1, 3, 3", "2, 3, 3"}, 0), ElementsAre("+I 2, 3, 3, 2, 2, 2"));
+      join.AdvanceClock(200'000);
+      EXPECT_TRUE(join.StateIsEmpty());
+    }
+  }
+}
+
+TEST(JoinTest, AMatchRenewsAnOuterRowAndACopyRenewsAll) {
+  KeyedHarness join = Start(
+      {.type = "LEFT", .state = R"([{"index": 0, "ttl": "10 ms"}, {"index": 1, "ttl": "10 ms"}])"});
+  join.AdvanceClock(0);
+  join.Process({"1, 1, 1"}, 0);
+  join.AdvanceClock(9);
+  join.Process({"1, 2, 2"}, 1);
+  join.AdvanceClock(18);
+  EXPECT_THAT(join.Process({"1, 2, 2"}, 1), ElementsAre("+I 1, 1, 1, 1, 2, 2"));
+  join.AdvanceClock(27);
+  EXPECT_THAT(join.Process({"1, 3, 3"}, 0),
+              ElementsAre("+I 1, 3, 3, 1, 2, 2", "+I 1, 3, 3, 1, 2, 2"));
 }
 
 TEST(JoinTest, SemiAndAntiKeepFlinksKinds) {
@@ -307,8 +345,10 @@ TEST_P(RandomJoinTest, AgreesWithNestedLoopsWhereverBatchesAreCut) {
     KeyedHarness restarted = Start(query);
     query.batch_size = 1 + seed % 5;
     KeyedHarness by_batch = Start(query);
+    KeyedHarness on_disk = Start(query);
+    on_disk.SpillBeyond(seed % 4 < 2 ? 0 : 3000);
     Tables tables;
-    std::array<Counts, 2> results;
+    std::array<Counts, 3> results;
     for (int step = 0; step < 20; ++step) {
       const int side = static_cast<int>(random() % 2);
       Lines batch;
@@ -324,6 +364,9 @@ TEST_P(RandomJoinTest, AgreesWithNestedLoopsWhereverBatchesAreCut) {
       Fold(restarted.Process(batch, side), results[1]);
       ASSERT_EQ(results[1], results[0]);
       restarted.Restart();
+      Fold(on_disk.Process(batch, side), results[2]);
+      ASSERT_EQ(results[2], results[0]);
+      if (step % 7 == 0) on_disk.Restart();
     }
   }
 }
@@ -338,6 +381,7 @@ TEST_P(RandomJoinTest, WindowsAgreeWithNestedLoops) {
                       .filters_nulls = seed % 2 == 0,
                       .batch_size = std::array<uint32_t, 3>{1, 7, 1024}[seed % 3]};
     KeyedHarness join = StartWindowed(query);
+    if (seed % 8 >= 4) join.SpillBeyond(0);
     std::array<Tables, 4> windows;
     for (int step = 0; step < 10; ++step) {
       const int side = below(2);

@@ -1,7 +1,9 @@
 #include "plan/plan_node.h"
 
 #include <algorithm>
+#include <charconv>
 #include <map>
+#include <optional>
 #include <set>
 #include <string_view>
 
@@ -51,14 +53,27 @@ bool HasTableState(const Json& node) {
   return !node["state"].is_null() || kOlder.contains(node["type"].AsString());
 }
 
-bool IsPositive(const Json& duration) {
-  return !duration.is_null() && duration.AsString().find_first_of("123456789") != std::string::npos;
+// As Flink's TimeUtils writes them: a whole number, a space and a unit.
+std::optional<int64_t> ParseMillis(const Json& duration) {
+  static const std::map<std::string_view, std::pair<int64_t, int64_t>> kMillisPerUnit = {
+      {"ns", {1, 1'000'000}}, {"µs", {1, 1000}},     {"ms", {1, 1}},        {"s", {1000, 1}},
+      {"min", {60'000, 1}},   {"h", {3'600'000, 1}}, {"d", {86'400'000, 1}}};
+  if (duration.is_null()) return 0;
+  const std::string& text = duration.AsString();
+  const size_t space = text.find(' ');
+  const auto unit = kMillisPerUnit.find(std::string_view(text).substr(space + 1));
+  int64_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc() || unit == kMillisPerUnit.end()) return std::nullopt;
+  const auto [numerator, denominator] = unit->second;
+  return static_cast<int64_t>(std::min<Int128>(Int128{count} * numerator / denominator, INT64_MAX));
 }
 
-bool HasStateTtl(const Json& node) {
-  if (node["state"].is_null()) return IsPositive(node["configuration"]["table.exec.state.ttl"]);
-  return std::ranges::any_of(node["state"].items(),
-                             [](const Json& state) { return IsPositive(state["ttl"]); });
+const Json& TtlText(const Json& node, int index) {
+  for (const Json& state : node["state"].items()) {
+    if (state["index"].AsInt() == index) return state["ttl"];
+  }
+  return node["configuration"]["table.exec.state.ttl"];
 }
 
 bool HasMiniBatch(const Json& node) {
@@ -81,12 +96,20 @@ PlanNode PlanNode::Parse(std::string_view text) {
   return node;
 }
 
+int64_t StateTtl(const PlanNode& node, int index) {
+  return HasTableState(node.json) ? ParseMillis(TtlText(node.json, index)).value_or(0) : 0;
+}
+
 Refusable<PlannedOperator> Plan(const PlanNode& node) {
   const auto planner = Planners().find(node.json["type"].AsString());
   if (planner == Planners().end()) return Refuse("there is no native operator for it");
   if (HasTableState(node.json)) {
-    if (HasStateTtl(node.json)) return Refuse("state TTL is not supported");
     if (HasMiniBatch(node.json)) return Refuse("mini-batch is not supported");
+    for (int input = 0; input < static_cast<int>(node.inputs.size()); ++input) {
+      const Json& ttl = TtlText(node.json, input);
+      if (!ParseMillis(ttl))
+        return Refuse("the state TTL '" + ttl.AsString() + "' is not understood");
+    }
   }
   return planner->second(node);
 }

@@ -3,6 +3,7 @@
 // it runs, and in each task, to run it.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
@@ -60,8 +61,12 @@ using Refusable = std::variant<T, Refusal>;
 
 inline Refusal Refuse(std::string reason) { return {std::move(reason)}; }
 
-// Picks the planner for the node's "type". Nodes with state TTL or with mini-batch switched on are
-// refused here, so no planner checks for them.
+// The TTL in milliseconds of the node's state number `index`, or 0 if it has none. A join has a
+// state for each input.
+int64_t StateTtl(const PlanNode& node, int index = 0);
+
+// Picks the planner for the node's "type". Nodes with mini-batch switched on are refused here, so
+// no planner checks for that.
 Refusable<PlannedOperator> Plan(const PlanNode& node);
 
 }  // namespace millrace

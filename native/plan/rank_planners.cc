@@ -58,6 +58,7 @@ Refusable<RankRange> ReadRange(const Json& range, const Type& input) {
 }  // namespace
 
 Refusable<PlannedOperator> PlanRank(const PlanNode& node) {
+  if (StateTtl(node) != 0) return Refuse("state TTL is not supported");
   const Json& function = node.json["rankType"];
   if (!function.is_null() && function.AsString() != "ROW_NUMBER") {
     return Refuse("the rank function " + function.AsString() + " is not supported");
@@ -88,6 +89,7 @@ Refusable<PlannedOperator> PlanRank(const PlanNode& node) {
 }
 
 Refusable<PlannedOperator> PlanDeduplicate(const PlanNode& node) {
+  if (StateTtl(node) != 0) return Refuse("state TTL is not supported");
   const RankingSpec ranking = ReadRanking(node, node.json["uniqueKeys"]);
   const Json& emits_insert =
       node.json["configuration"]["table.exec.deduplicate.insert-update-after-sensitive-enabled"];

@@ -1,4 +1,5 @@
-// A sequence of rows per key and namespace, in the order that the operator gives them.
+// A sequence of rows per key and namespace, in the order that the operator gives them. To be read,
+// a list must fit in memory, as in Flink.
 // Flink counterparts: ListState, and the sorted buffers of Top-N. table.h says how to use it.
 #pragma once
 
@@ -12,9 +13,15 @@ namespace millrace {
 
 class ListTable final : public KeyedTable {
  public:
-  ListTable(TableSchema schema, const TableContext& context);
+  ListTable(TableSchema schema, TableContext& context);
 
-  uint32_t Size(const KeyEntry* list) const { return Rows(list).size(); }
+  // As Probe, without reading rows from the tier. The handles serve Size, and Insert at the end.
+  std::span<KeyEntry*> ProbeToAppend(std::span<const Key> keys, std::span<const int64_t> namespaces,
+                                     Arena& arena) {
+    return Locate(keys, namespaces, Access::kBlind, arena);
+  }
+
+  uint32_t Size(const KeyEntry* list) const { return ListOf(list).unread + Rows(list).size(); }
   // 8-aligned. Requires: position < Size.
   std::string_view At(const KeyEntry* list, uint32_t position) const {
     return Rows(list)[position].view();
@@ -30,15 +37,29 @@ class ListTable final : public KeyedTable {
   void RemoveLast(KeyEntry* list);
   void Clear(KeyEntry* list);
 
- private:
-  static RowSequence& Rows(const KeyEntry* list) {
-    return *reinterpret_cast<RowSequence*>(Payload(list));
-  }
-
   std::string_view record_kind() const override { return "list"; }
+
+ private:
+  // Each number counts rows from the start.
+  struct List {
+    RowSequence rows;
+    uint32_t unread;  // Are only in the tier, and come before `rows`.
+    uint32_t clean;
+    uint32_t stored;
+  };
+
+  static List& ListOf(const KeyEntry* list) { return *reinterpret_cast<List*>(Payload(list)); }
+  static RowSequence& Rows(const KeyEntry* list) { return ListOf(list).rows; }
+
+  void ReadRows(KeyEntry* entry);
+
+  void Complete(std::span<KeyEntry* const> entries, std::span<KeyEntry* const> missed,
+                Access access) override;
   void PrefetchPayloads(std::span<KeyEntry* const> entries, Access access) const override;
+  void WriteBackPayload(KeyEntry* entry) override;
   void SavePayload(const KeyEntry* entry, RecordWriter& out) const override;
-  void RestorePayload(KeyEntry* entry, RecordReader& in) override;
+  void RestorePayload(const Key& key, int64_t name_space, RecordReader& in,
+                      const EndBatchCall& end_batch) override;
 };
 
 }  // namespace millrace

@@ -19,12 +19,19 @@ class Member {
   std::string_view key() const { return {reinterpret_cast<const char*>(this + 1), key_size_}; }
 
  private:
+  friend class MapTable;
   friend class MemberSet;
+  friend class TimerTable;
 
   // The key's bytes follow, and then, 8-aligned, the value.
   uint32_t key_size_ : 31;
   uint32_t was_lent_ : 1;
-  uint32_t position_;
+  uint32_t position_ : 29;
+  // As table.h explains.
+  uint32_t is_clean_ : 1;
+  uint32_t is_stored_ : 1;
+  // Only records that the map has no such key, where the tier would have to be asked.
+  uint32_t is_ghost_ : 1;
 };
 
 class MemberSet {
@@ -32,6 +39,8 @@ class MemberSet {
   // A member of no set, with a value of zeros.
   static Member* NewMember(std::string_view key, size_t value_size, MemoryPool& pool);
   static void RetireMember(const Member* member, size_t value_size, MemoryPool& pool);
+  // Requires: nobody holds it.
+  static void FreeMember(const Member* member, size_t value_size, MemoryPool& pool);
   static char* ValueOf(const Member* member) {
     return const_cast<char*>(member->key().data()) + RoundUp(member->key_size_, 8);
   }
@@ -39,13 +48,10 @@ class MemberSet {
   static void MarkLent(Member* member) {
     if (member->was_lent_ == 0) member->was_lent_ = 1;
   }
-  static uint32_t PositionOf(const Member* member) { return member->position_; }
 
   std::span<Member* const> members() const { return members_.items(); }
   uint32_t size() const { return members_.size(); }
   const HashIndex& index() const { return index_; }
-  // Whether Find, Add and Remove may be called. Only Append makes it false.
-  bool is_searchable() const { return index_.size() != 0 || size() <= kLongestScan; }
 
   Member* Find(const Key& key) const {
     const auto matches = [&](const Member* member) {
@@ -60,14 +66,15 @@ class MemberSet {
 
   // Adds at the end. `hash` is that of the member's key.
   void Add(Member* member, uint32_t hash, MemoryPool& pool);
-  // Adds at the end without indexing. Requires: there is no index, or `member` is in it.
+  // Adds at the end without indexing, after which Find, Add and Remove may not be called.
+  // Requires: there is no index.
   void Append(Member* member, MemoryPool& pool) {
+    MILLRACE_CHECK(size() < 1U << 29, "one key has more than 2^29 entries in memory");
     member->position_ = size();
     members_.PushBack(member, pool);
   }
   // The last member takes its place.
   void Remove(const Member* member, MemoryPool& pool);
-  void Swap(uint32_t a, uint32_t b);
   // Forgets the members, without freeing them.
   void Clear(MemoryPool& pool);
 

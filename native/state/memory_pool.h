@@ -59,6 +59,8 @@ class MemoryPool {
 
   // What the pool holds of the system's memory.
   size_t reserved_bytes() const { return reserved_bytes_; }
+  // The part of it that was ever handed out. The rest is not resident.
+  size_t touched_bytes() const { return reserved_bytes_ - room_; }
 
  private:
 #ifdef __SANITIZE_ADDRESS__

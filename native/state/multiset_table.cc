@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 #include <utility>
 
 #include "core/errors.h"
+#include "state/record_reader.h"
 
 namespace millrace {
 namespace {
@@ -18,73 +18,55 @@ bool IsCheckedForRepeats(uint32_t size) {
 
 }  // namespace
 
-MultisetTable::MultisetTable(TableSchema schema, const TableContext& context)
+MultisetTable::MultisetTable(TableSchema schema, TableContext& context)
     : MapTable(std::move(schema), context) {
   const ValueShape& shape = this->schema().shape;
   MILLRACE_CHECK(shape.fixed_size >= 4 && shape.blob_count == 0, "a multiset needs a count");
 }
 
+inline bool MultisetTable::CanAppend(const KeyEntry* set) const {
+  const Map& map = MapOf(set);
+  if (map.may_repeat) return true;
+  return !has_ttl() && (map.is_partial ? map.set.size() : map.set.index().size()) == 0;
+}
+
 void MultisetTable::Append(KeyEntry* set, std::string_view row) {
-  if (Set(set).index().size() != 0) {
+  if (!CanAppend(set)) {
     Merge(set, row);
     return;
   }
-  Store<uint32_t>(Write(AppendMember(set, row)), 1);
+  Store<uint32_t>(MemberSet::ValueOf(MapTable::Append(set, row)), 1);
   if (!IsCheckedForRepeats(Set(set).size())) return;
   const auto earlier = Set(set).members().first(Set(set).size() - 1);
   if (std::ranges::any_of(earlier, [&](const Member* member) { return member->key() == row; })) {
-    MakeSearchable(set);
+    MergeRepeats(set);
   }
 }
 
 Member* MultisetTable::Merge(KeyEntry* set, std::string_view row) {
-  MakeSearchable(set);
+  MergeRepeats(set);
   Member* member = GetOrAdd(set, Key::Of(row));
-  AddCopies(member, 1);
+  AddCount(set, member, 1);
   return member;
 }
 
 void MultisetTable::RemoveOne(KeyEntry* set, std::string_view row) {
-  MakeSearchable(set);
+  MergeRepeats(set);
   Member* member = Get(set, Key::Of(row));
   if (member == nullptr) return;
-  if (Count(member) > 1) {
-    Store(Write(member), Count(member) - 1);
+  if (const uint32_t count = Count(member); count > 1) {
+    Store(Write(set, member), count - 1);
   } else {
     Remove(set, member);
   }
 }
 
-Member* MultisetTable::RestoreMember(KeyEntry* set, std::string_view row) {
-  return AppendMember(set, row);
-}
-
-Member* MultisetTable::AppendMember(KeyEntry* set, std::string_view row) {
-  Member* member = MemberSet::NewMember(row, value_size(), pool());
-  Set(set).Append(member, pool());
-  MarkPresent(set);
-  return member;
-}
-
-void MultisetTable::AddCopies(Member* member, uint32_t copies) {
-  MILLRACE_CHECK(copies <= std::numeric_limits<uint32_t>::max() - Count(member),
-                 "one key has more than 2^32 copies of a row");
-  Store(Write(member), Count(member) + copies);
-}
-
-void MultisetTable::MakeSearchable(KeyEntry* set) {
-  if (Set(set).is_searchable()) return;
-  MemberSet appended = std::exchange(Set(set), {});
-  for (Member* member : appended.members()) {
-    const Key row = Key::Of(member->key());
-    if (Member* equal = Get(set, row); equal != nullptr) {
-      AddCopies(equal, Count(member));
-      MemberSet::RetireMember(member, value_size(), pool());
-    } else {
-      Set(set).Add(member, row.hash, pool());
-    }
-  }
-  appended.Clear(pool());
+void MultisetTable::RestoreMember(KeyEntry* set, RecordReader& in) {
+  const std::string_view row = in.ReadBytes();
+  Member* member = CanAppend(set) ? MapTable::Append(set, row) : GetOrAdd(set, Key::Of(row));
+  const uint32_t earlier_copies = Count(member);
+  LoadValue(Write(set, member), in);
+  if (earlier_copies != 0) AddCount(set, member, earlier_copies);
 }
 
 }  // namespace millrace

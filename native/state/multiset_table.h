@@ -1,7 +1,7 @@
 // A multiset of rows per key, for inputs that are nearly all insertions. Flink counterpart: a
-// MapState from row to count. Appending neither hashes the row nor looks for an equal one, so equal
-// rows may be several members. A key's rows are merged and indexed when one of them is first looked
-// up, or when they turn out to repeat.
+// MapState from row to count. Appending neither hashes the row nor looks for an equal one, in
+// memory or in the tier, so equal rows may be several members. A key's rows are merged and indexed
+// when one of them is first looked up, or when they turn out to repeat.
 #pragma once
 
 #include <cstdint>
@@ -15,16 +15,22 @@ namespace millrace {
 class MultisetTable final : private MapTable {
  public:
   // Requires: the value's fixed part starts with four bytes for the count, and it has no blobs.
-  MultisetTable(TableSchema schema, const TableContext& context);
+  MultisetTable(TableSchema schema, TableContext& context);
 
   using MapTable::Find;
+  using MapTable::ForEach;
   using MapTable::Has;
+  using MapTable::is_whole;
+  using MapTable::IsCrowded;
+  using MapTable::NextPage;
+  using MapTable::Prefetch;
   using MapTable::Probe;
   using MapTable::Read;
-  using MapTable::Scan;
+  using MapTable::schema;
+  using MapTable::Shed;
   using MapTable::Write;
 
-  // Adds one copy of `row`.
+  // Adds one copy of `row`. Under TTL, that renews all its copies.
   void Append(KeyEntry* set, std::string_view row);
   // The same, and returns the one member that stands for all copies.
   Member* Merge(KeyEntry* set, std::string_view row);
@@ -38,11 +44,9 @@ class MultisetTable final : private MapTable {
   friend class StateRegistry;
 
   std::string_view record_kind() const override { return "multiset"; }
-  Member* RestoreMember(KeyEntry* set, std::string_view row) override;
+  void RestoreMember(KeyEntry* set, RecordReader& in) override;
 
-  Member* AppendMember(KeyEntry* set, std::string_view row);
-  void AddCopies(Member* member, uint32_t copies);
-  void MakeSearchable(KeyEntry* set);
+  bool CanAppend(const KeyEntry* set) const;
 };
 
 }  // namespace millrace

@@ -14,17 +14,13 @@ RecordReader::RecordReader(ByteSource& source, uint32_t key_group, uint32_t max_
   Fill(preamble.data(), sizeof(preamble));
   const auto [magic, version, stored_key_group, stored_max_parallelism] = preamble;
   if (magic != kSectionMagic || version == 0) Refuse("is corrupt: it does not start as a section");
-  if (version > kSnapshotVersion) {
-    Refuse("has format version " + std::to_string(version) + ", which is newer than version " +
-           std::to_string(kSnapshotVersion) + " of this jar. Use the jar that wrote it");
-  }
+  if (version > kSnapshotVersion) Refuse(NewerVersionProblem(version));
   ReadFrame();
   if (stored_key_group != key_group) {
     Refuse("is corrupt: it holds key group " + std::to_string(stored_key_group));
   }
   if (stored_max_parallelism != max_parallelism) {
-    Refuse("was taken with a max parallelism of " + std::to_string(stored_max_parallelism) +
-           ", not " + std::to_string(max_parallelism));
+    Refuse(OtherMaxParallelismProblem(stored_max_parallelism, max_parallelism));
   }
 }
 
@@ -55,6 +51,7 @@ void RecordReader::Refuse(const std::string& problem) const {
 void RecordReader::Fill(void* to, size_t size) {
   const std::span<char> bytes(static_cast<char*>(to), size);
   if (size != 0 && !source_.Read(bytes)) Refuse("is truncated");
+  bytes_read_ += size;
   checksum_ = ExtendCrc32c(checksum_, {bytes.data(), size});
 }
 

@@ -19,6 +19,11 @@ class RecordReader {
   // Requires: no records are left.
   std::optional<std::string> NextTable();
   bool HasRecords();
+  // From the source, so a frame at a time.
+  size_t bytes_read() const { return bytes_read_; }
+  // Whether each value of the current table starts with the time of its last write.
+  bool has_stamps() const { return has_stamps_; }
+  void set_has_stamps(bool has_stamps) { has_stamps_ = has_stamps; }
 
   // What these return is valid until the next call.
   std::string_view ReadRaw(size_t size) {
@@ -44,7 +49,9 @@ class RecordReader {
 
   ByteSource& source_;
   const uint32_t key_group_;
+  size_t bytes_read_ = 0;
   uint32_t checksum_ = 0;
+  bool has_stamps_ = false;
   FrameKind kind_ = FrameKind::kEnd;
   std::string frame_;
   std::string_view unread_;  // Of a frame of records.

@@ -1,20 +1,34 @@
-// Takes a snapshot in one pass: a table's records come in any order, and each is appended to the
-// blocks of its key group.
+// Collects one table's part of a snapshot: its records come in any order, and each is appended to
+// the blocks of its key group.
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "state/snapshot.h"
+#include "state/key.h"
+#include "state/memory_pool.h"
 
 namespace millrace {
+
+struct RecordBlock {
+  // Bytes of the store that belong before position `at` of the block's own.
+  struct Borrowed {
+    const char* data;
+    uint32_t size;
+    uint32_t at;
+  };
+
+  std::string_view bytes;
+  std::span<const Borrowed> borrowed;  // The last one first.
+};
 
 // Writes the records of one table and key group.
 class RecordWriter {
  public:
-  RecordWriter(Snapshot& snapshot, size_t section) : snapshot_(snapshot), section_(section) {}
+  explicit RecordWriter(MemoryPool& pool) : pool_(&pool) {}
 
   void WriteRaw(const void* bytes, size_t size) {
     if (size > room_) [[unlikely]] {
@@ -40,44 +54,41 @@ class RecordWriter {
     }
     const auto size = static_cast<uint32_t>(bytes.size());
     WriteCount(size);
-    if (room_ < sizeof(Snapshot::Borrowed)) BeginBlock();
-    room_ -= sizeof(Snapshot::Borrowed);
+    if (room_ < sizeof(RecordBlock::Borrowed)) BeginBlock();
+    room_ -= sizeof(RecordBlock::Borrowed);
     Store(block_ + used_ + room_,
-          Snapshot::Borrowed{bytes.data(), size, static_cast<uint32_t>(used_)});
+          RecordBlock::Borrowed{bytes.data(), size, static_cast<uint32_t>(used_)});
     return true;
   }
   static bool Borrows(std::string_view bytes) { return bytes.size() >= 64; }
 
- private:
-  friend class SnapshotWriter;
+  // Requires: nothing more is written.
+  std::span<RecordBlock> Finish();
 
-  void BeginTable(std::string_view description);
+ private:
   void WriteAcrossBlocks(const char* bytes, size_t size);
   void BeginBlock();
   void EndBlock();
 
-  Snapshot& snapshot_;
-  const size_t section_;
-  std::string_view description_;  // Of the table, until its first record is written.
   // Copied bytes fill a block from its start, and the list of borrowed ones from its end.
   char* block_ = nullptr;
   size_t capacity_ = 0;
   size_t used_ = 0;
   size_t room_ = 0;
+  MemoryPool* pool_;
+  std::vector<RecordBlock> blocks_;
 };
 
 class SnapshotWriter {
  public:
-  SnapshotWriter(KeyGroups key_groups, std::shared_ptr<MemoryPool> lender);
+  SnapshotWriter(std::string description, const KeyGroups& key_groups, MemoryPool& pool);
 
-  // The records that follow are those of this table.
-  void BeginTable(std::string_view description);
+  const std::string& description() const { return description_; }
   RecordWriter& Records(uint32_t key_group) { return writers_[key_group - first_key_group_]; }
-  std::unique_ptr<Snapshot> Finish();
 
  private:
+  const std::string description_;
   const uint32_t first_key_group_;
-  std::unique_ptr<Snapshot> snapshot_;
   std::vector<RecordWriter> writers_;
 };
 

@@ -7,12 +7,12 @@
 
 namespace millrace {
 
-template <typename T, typename... Options>
-T& StateRegistry::Add(TableSchema schema, Options... options) {
+template <typename T>
+T& StateRegistry::Add(TableSchema schema) {
   for (const auto& table : tables_) {
     MILLRACE_CHECK(table->schema().name != schema.name, "two tables are named " + schema.name);
   }
-  T* table = new T(std::move(schema), context_, std::move(options)...);
+  T* table = new T(std::move(schema), context_);
   tables_.push_back(std::unique_ptr<Table>(table));
   return *table;
 }
@@ -21,8 +21,12 @@ ValueTable& StateRegistry::AddValueTable(TableSchema schema) {
   return Add<ValueTable>(std::move(schema));
 }
 
-MapTable& StateRegistry::AddMapTable(TableSchema schema, MapOrder order) {
-  return Add<MapTable>(std::move(schema), std::move(order));
+MapTable& StateRegistry::AddMapTable(TableSchema schema) {
+  return Add<MapTable>(std::move(schema));
+}
+
+SortedMapTable& StateRegistry::AddSortedMapTable(TableSchema schema) {
+  return Add<SortedMapTable>(std::move(schema));
 }
 
 MultisetTable& StateRegistry::AddMultisetTable(TableSchema schema) {
@@ -44,7 +48,8 @@ TimerTable& StateRegistry::AddTimers(std::string_view service, TimeDomain domain
 
 void StateRegistry::EndBatch() {
   for (const auto& table : tables_) table->EndBatch();
-  pool_->FreeRetired();
+  context_.pool->FreeRetired();
+  Tend();
 }
 
 }  // namespace millrace

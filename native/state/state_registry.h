@@ -9,6 +9,7 @@
 #include "state/list_table.h"
 #include "state/map_table.h"
 #include "state/multiset_table.h"
+#include "state/sorted_map_table.h"
 #include "state/timer_table.h"
 #include "state/value_table.h"
 
@@ -20,7 +21,8 @@ class StateRegistry {
   StateRegistry& operator=(const StateRegistry&) = delete;
 
   ValueTable& AddValueTable(TableSchema schema);
-  MapTable& AddMapTable(TableSchema schema, MapOrder order = {});
+  MapTable& AddMapTable(TableSchema schema);
+  SortedMapTable& AddSortedMapTable(TableSchema schema);
   MultisetTable& AddMultisetTable(TableSchema schema);
   ListTable& AddListTable(TableSchema schema);
   // `service` is the name of Flink's timer service, such as "window-timers".
@@ -30,23 +32,24 @@ class StateRegistry {
   // it before it returns from any call in which it used a table, and may do so more often.
   void EndBatch();
 
-  size_t reserved_bytes() const { return pool_->reserved_bytes(); }
+  size_t reserved_bytes() const { return context_.pool->reserved_bytes(); }
 
  protected:
-  explicit StateRegistry(KeyGroups key_groups) : context_{*pool_, key_groups} {}
+  explicit StateRegistry(KeyGroups key_groups) : context_(key_groups) {}
   ~StateRegistry() = default;
 
-  const std::shared_ptr<MemoryPool>& pool() const { return pool_; }
-  const KeyGroups& key_groups() const { return context_.key_groups; }
+  TableContext& context() { return context_; }
+  const TableContext& context() const { return context_; }
   const std::vector<std::unique_ptr<Table>>& tables() const { return tables_; }
 
  private:
-  template <typename T, typename... Options>
-  T& Add(TableSchema schema, Options... options);
+  // Called after each batch, when entries may move.
+  virtual void Tend() = 0;
 
-  // Snapshots share it.
-  const std::shared_ptr<MemoryPool> pool_ = std::make_shared<MemoryPool>();
-  const TableContext context_;
+  template <typename T>
+  T& Add(TableSchema schema);
+
+  TableContext context_;
   std::vector<std::unique_ptr<Table>> tables_;
 };
 

@@ -3,16 +3,23 @@
 #include <algorithm>
 #include <array>
 
-#include "state/record_reader.h"
+#include "core/errors.h"
 
 namespace millrace {
 namespace {
+
+constexpr std::string_view kTtlLine = "ttl: yes\n";
 
 std::string FirstLine(const std::string& text) { return text.substr(0, text.find('\n')); }
 
 // The line of `text` that holds position `at`.
 std::string LineAt(const std::string& text, size_t at) {
   return FirstLine(text.substr(at == 0 ? 0 : text.rfind('\n', at - 1) + 1));
+}
+
+std::string WithoutTtl(std::string description) {
+  if (HasTtl(description)) description.resize(description.size() - kTtlLine.size());
+  return description;
 }
 
 }  // namespace
@@ -31,21 +38,26 @@ std::string Describe(const DeclaredTable& table) {
          "\nvalue: " + schema.value.ToString() + "\nrecords: " + std::string(table.record_kind) +
          "\nencoding: " + schema.encoding +
          "\nfixed bytes: " + std::to_string(schema.shape.fixed_size) +
-         "\nblobs: " + std::to_string(schema.shape.blob_count) + "\n";
+         "\nblobs: " + std::to_string(schema.shape.blob_count) + "\n" +
+         std::string(schema.ttl != 0 ? kTtlLine : "");
 }
 
+bool HasTtl(std::string_view description) { return description.ends_with(kTtlLine); }
+
 size_t MatchDescription(const std::string& description, std::span<const DeclaredTable> tables,
-                        const RecordReader& in) {
-  const std::string name = FirstLine(description);
+                        const std::function<void(const std::string& problem)>& refuse) {
+  const std::string stored = WithoutTtl(description);
+  const std::string name = FirstLine(stored);
   for (size_t i = 0; i < tables.size(); ++i) {
     if (tables[i].schema.name != name) continue;
-    const std::string declared = Describe(tables[i]);
-    if (declared == description) return i;
-    const size_t at = std::ranges::mismatch(declared, description).in1 - declared.begin();
-    in.Refuse("has table '" + name + "' with '" + LineAt(description, at) +
-              "', where this query has '" + LineAt(declared, at) + "'");
+    const std::string declared = WithoutTtl(Describe(tables[i]));
+    if (declared == stored) return i;
+    const size_t at = std::ranges::mismatch(declared, stored).in1 - declared.begin();
+    refuse("has table '" + name + "' with '" + LineAt(stored, at) + "', where this query has '" +
+           LineAt(declared, at) + "'");
   }
-  in.Refuse("has table '" + name + "', which this operator does not have");
+  refuse("has table '" + name + "', which this operator does not have");
+  throw InternalError("a snapshot was not refused");
 }
 
 }  // namespace millrace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,8 +10,6 @@
 #include "state/table_schema.h"
 
 namespace millrace {
-
-class RecordReader;
 
 struct DeclaredTable {
   const TableSchema& schema;
@@ -20,8 +19,12 @@ struct DeclaredTable {
 std::string_view NameOf(FlinkStateKind kind);
 std::string Describe(const DeclaredTable& table);
 
-// Which of `tables` a snapshot's description stands for. If none, `in` refuses the snapshot.
+// Whether the described table's values start with the time of their last write.
+bool HasTtl(std::string_view description);
+
+// Which of `tables` a snapshot's description stands for, with or without TTL. If none, `refuse`
+// must throw.
 size_t MatchDescription(const std::string& description, std::span<const DeclaredTable> tables,
-                        const RecordReader& in);
+                        const std::function<void(const std::string& problem)>& refuse);
 
 }  // namespace millrace

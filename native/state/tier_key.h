@@ -23,7 +23,9 @@ inline constexpr size_t kTierPrefixSize = 8;
 // Of a timer's time, and of what precedes an entry's key.
 inline constexpr size_t kTierHeaderEnd = 12;
 // The one record outside all key groups. It names the tables.
-inline constexpr std::string_view kTierCatalogKey = "\xff\xff" "catalog";
+inline constexpr std::string_view kTierCatalogKey =
+    "\xff\xff"
+    "catalog";
 
 std::string TierGroupPrefix(uint32_t key_group);
 std::string TierTablePrefix(uint32_t key_group, uint16_t table);

@@ -1,15 +1,17 @@
 #include "state/timer_table.h"
 
 #include <algorithm>
-#include <utility>
+#include <limits>
 
 #include "state/record_reader.h"
 #include "state/snapshot_writer.h"
+#include "state/tier_key.h"
 
 namespace millrace {
 namespace {
 
 constexpr size_t kValueSize = 8;
+constexpr size_t kLongestPage = size_t{32} << 10;
 
 std::string_view KeyOf(const Member* timer) {
   return timer->key().substr(0, timer->key().size() - sizeof(int64_t));
@@ -19,10 +21,12 @@ int64_t NamespaceOf(const Member* timer) {
   return Load<int64_t>(timer->key().data() + KeyOf(timer).size());
 }
 
+uint32_t GroupOf(const Member* timer) { return Load<uint32_t>(MemberSet::ValueOf(timer)); }
+
 }  // namespace
 
-TimerTable::TimerTable(TableSchema schema, const TableContext& context)
-    : Table(std::move(schema), context), node_memory_(context.pool), by_time_(&node_memory_) {}
+TimerTable::TimerTable(TableSchema schema, TableContext& context)
+    : Table(std::move(schema), context), node_memory_(context), by_time_(&node_memory_) {}
 
 Key TimerTable::Identify(const Key& key, int64_t name_space) {
   identity_.resize(key.size + sizeof(name_space));
@@ -31,37 +35,60 @@ Key TimerTable::Identify(const Key& key, int64_t name_space) {
   return Key::Of(identity_);
 }
 
+Member* TimerTable::Add(Moment& moment, const Key& identity, uint32_t key_group) {
+  Member* timer = MemberSet::NewMember(identity.bytes(), kValueSize, pool());
+  Store(MemberSet::ValueOf(timer), key_group);
+  moment.timers.Add(timer, identity.hash, pool());
+  return timer;
+}
+
+void TimerTable::Remove(Moment& moment, int64_t time, const Member* timer) {
+  if (timer->is_stored_ != 0) Change(TierChange::Kind::kDelete, GroupOf(timer), time, timer->key());
+  moment.timers.Remove(timer, pool());
+  MemberSet::RetireMember(timer, kValueSize, pool());
+}
+
 void TimerTable::Register(const Key& key, int64_t name_space, int64_t time) {
   const Key identity = Identify(key, name_space);
   auto place = by_time_.lower_bound(time);
   const bool has_time = place != by_time_.end() && place->first == time;
-  if (has_time && place->second.Find(identity) != nullptr) return;
+  if (has_time && place->second.timers.Find(identity) != nullptr) return;
   const uint32_t key_group = key_groups().Of(key.bytes());
   if (!has_time) place = by_time_.try_emplace(place, time);
-  Member* timer = MemberSet::NewMember(identity.bytes(), kValueSize, pool());
-  Store(MemberSet::ValueOf(timer), key_group);
-  place->second.Add(timer, identity.hash, pool());
+  Member* timer = Add(place->second, identity, key_group);
+  place->second.has_changes = true;
+  if (IsUnread(key_group, time)) timer->is_stored_ = 1;
 }
 
 void TimerTable::Delete(const Key& key, int64_t name_space, int64_t time) {
+  const Key identity = Identify(key, name_space);
   const auto place = by_time_.find(time);
-  if (place == by_time_.end()) return;
-  MemberSet& timers = place->second;
-  const Member* timer = timers.Find(Identify(key, name_space));
-  if (timer == nullptr) return;
-  timers.Remove(timer, pool());
-  MemberSet::RetireMember(timer, kValueSize, pool());
-  if (timers.size() == 0) by_time_.erase(place);
+  const Member* timer = place == by_time_.end() ? nullptr : place->second.timers.Find(identity);
+  if (timer != nullptr) {
+    Remove(place->second, time, timer);
+    if (place->second.timers.size() == 0) by_time_.erase(place);
+  } else if (!unread_groups_.empty()) {
+    const uint32_t key_group = key_groups().Of(key.bytes());
+    if (IsUnread(key_group, time)) {
+      Change(TierChange::Kind::kDelete, key_group, time, identity.bytes());
+    }
+  }
 }
 
-std::optional<int64_t> TimerTable::NextTime() const {
+std::optional<int64_t> TimerTable::NextTime() {
+  while (!unread_groups_.empty() &&
+         (by_time_.empty() || unread_groups_.begin()->first < by_time_.begin()->first)) {
+    ReadPage(unread_groups_.begin()->second);
+  }
   if (by_time_.empty()) return std::nullopt;
   return by_time_.begin()->first;
 }
 
 DueTimers TimerTable::PopDue(int64_t now, uint32_t limit, Arena& arena) {
+  if (!unread_groups_.empty() && unread_groups_.begin()->first <= now) NextTime();
   if (by_time_.empty() || by_time_.begin()->first > now) return {};
-  auto& [time, timers] = *by_time_.begin();
+  auto& [time, moment] = *by_time_.begin();
+  const MemberSet& timers = moment.timers;
   const size_t size = std::min(limit, timers.size());
   const DueTimers due{
       time, {arena.Allocate<Key>(size), size}, {arena.Allocate<int64_t>(size), size}};
@@ -73,17 +100,16 @@ DueTimers TimerTable::PopDue(int64_t now, uint32_t limit, Arena& arena) {
     const Member* timer = timers.members().back();
     due.keys[i] = Key::Of(KeyOf(timer));
     due.namespaces[i] = NamespaceOf(timer);
-    timers.Remove(timer, pool());
-    MemberSet::RetireMember(timer, kValueSize, pool());
+    Remove(moment, time, timer);
   }
   if (timers.size() == 0) by_time_.erase(by_time_.begin());
   return due;
 }
 
-void TimerTable::Save(SnapshotWriter& out) const {
-  for (const auto& [time, timers] : by_time_) {
-    for (const Member* timer : timers.members()) {
-      RecordWriter& record = out.Records(Load<uint32_t>(MemberSet::ValueOf(timer)));
+void TimerTable::BeginSave(SnapshotWriter& out) {
+  for (const auto& [time, moment] : by_time_) {
+    for (const Member* timer : moment.timers.members()) {
+      RecordWriter& record = out.Records(GroupOf(timer));
       record.WriteBytes(KeyOf(timer));
       if (schema().has_namespace) record.WriteLong(NamespaceOf(timer));
       record.WriteLong(time);
@@ -91,10 +117,81 @@ void TimerTable::Save(SnapshotWriter& out) const {
   }
 }
 
-void TimerTable::Restore(RecordReader& in) {
+void TimerTable::Restore(RecordReader& in, const EndBatchCall& /*end_batch*/) {
   const std::string key = in.ReadKey();
   const int64_t name_space = schema().has_namespace ? in.ReadLong() : 0;
   Register(Key::Of(key), name_space, in.ReadLong());
+}
+
+void TimerTable::Change(TierChange::Kind kind, uint32_t key_group, int64_t time,
+                        std::string_view identity) {
+  SetTierTimerKey(key_group, tier_id(), time, identity, tier_key_);
+  tier().Change(kind, tier_key_);
+}
+
+bool TimerTable::IsUnread(uint32_t key_group, int64_t time) const {
+  if (unread_groups_.empty()) return false;
+  const std::string& from = unread_from_[key_group - key_groups().first];
+  return !from.empty() && TierTimeOf(from) <= time;
+}
+
+void TimerTable::SetUnread(uint32_t key_group, std::string from) {
+  std::string& unread = unread_from_[key_group - key_groups().first];
+  if (!unread.empty()) unread_groups_.erase({TierTimeOf(unread), key_group});
+  unread = std::move(from);
+  if (!unread.empty()) unread_groups_.emplace(TierTimeOf(unread), key_group);
+}
+
+void TimerTable::Rewind(uint32_t key_group, int64_t time) {
+  SetTierTimerKey(key_group, tier_id(), time, {}, tier_key_);
+  const std::string& unread = unread_from_[key_group - key_groups().first];
+  if (unread.empty() || tier_key_ < unread) SetUnread(key_group, tier_key_);
+}
+
+void TimerTable::ReadPage(uint32_t key_group) {
+  const size_t limit = std::min(kLongestPage, context().read_allowance / key_groups().count());
+  size_t size = 0;
+  std::string next;
+  tier().Scan(TierTablePrefix(key_group, tier_id()), unread_from_[key_group - key_groups().first],
+              [&](std::string_view key, std::string_view /*value*/) {
+                if (size > limit) {
+                  next = key;
+                  return false;
+                }
+                size += key.size() + sizeof(Moment);
+                Moment& moment = by_time_[TierTimeOf(key)];
+                const Key identity = Key::Of(key.substr(kTierHeaderEnd));
+                Member* timer = moment.timers.Find(identity);
+                if (timer == nullptr) timer = Add(moment, identity, key_group);
+                timer->is_clean_ = timer->is_stored_ = 1;
+                return true;
+              });
+  SetUnread(key_group, std::move(next));
+}
+
+void TimerTable::BeginCaching(bool tier_has_records) {
+  unread_from_.resize(key_groups().count());
+  if (!tier_has_records) return;
+  for (uint32_t key_group = key_groups().first; key_group <= key_groups().last; ++key_group) {
+    Rewind(key_group, std::numeric_limits<int64_t>::min());
+  }
+}
+
+void TimerTable::WriteBack() {
+  for (auto& [time, moment] : by_time_) {
+    if (!std::exchange(moment.has_changes, false)) continue;
+    for (Member* timer : moment.timers.members()) {
+      if (timer->is_clean_ == 0) Change(TierChange::Kind::kPut, GroupOf(timer), time, timer->key());
+      timer->is_clean_ = timer->is_stored_ = 1;
+    }
+  }
+}
+
+void TimerTable::Forget() {
+  for (const auto& [time, moment] : by_time_) {
+    for (const Member* timer : moment.timers.members()) Rewind(GroupOf(timer), time);
+  }
+  by_time_.clear();
 }
 
 }  // namespace millrace

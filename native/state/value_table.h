@@ -10,13 +10,20 @@ namespace millrace {
 
 class ValueTable final : public KeyedTable {
  public:
-  ValueTable(TableSchema schema, const TableContext& context);
+  ValueTable(TableSchema schema, TableContext& context);
+
+  // As Probe, without reading the tier. Requires: each value is then written whole, or removed.
+  std::span<KeyEntry*> ProbeToReplace(std::span<const Key> keys,
+                                      std::span<const int64_t> namespaces, Arena& arena) {
+    return Locate(keys, namespaces, Access::kBlind, arena);
+  }
 
   // The value's fixed part: 8-aligned, and zeros unless the table Has the entry.
   const char* Read(const KeyEntry* entry) const { return Payload(entry); }
   // The same, to be written until the batch ends. The table then Has the entry.
   char* Write(KeyEntry* entry) {
-    MarkPresent(entry);
+    MarkWritten(entry);
+    Stamp(Payload(entry));
     return Payload(entry);
   }
 
@@ -32,11 +39,17 @@ class ValueTable final : public KeyedTable {
   // Back to zeros and empty blobs. The handle may be written again.
   void Remove(KeyEntry* entry);
 
- private:
   std::string_view record_kind() const override { return "value"; }
+
+ private:
+  void Complete(std::span<KeyEntry* const> entries, std::span<KeyEntry* const> missed,
+                Access access) override;
   void PrefetchPayloads(std::span<KeyEntry* const> entries, Access access) const override;
+  bool SweepPayload(KeyEntry* entry, Sweep& sweep) override;
+  void WriteBackPayload(KeyEntry* entry) override;
   void SavePayload(const KeyEntry* entry, RecordWriter& out) const override;
-  void RestorePayload(KeyEntry* entry, RecordReader& in) override;
+  void RestorePayload(const Key& key, int64_t name_space, RecordReader& in,
+                      const EndBatchCall& end_batch) override;
 };
 
 }  // namespace millrace

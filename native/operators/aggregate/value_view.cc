@@ -132,7 +132,7 @@ void ValueView::KeepFirstSightings(std::span<int8_t* const> signs, size_t word, 
     const auto seen = Load<uint64_t>(table_->Read(member) + 8 * word);
     uint64_t sighted = users[row] & ~seen;
     if (sighted == 0) continue;
-    Store(table_->Write(member) + 8 * word, seen | sighted);
+    Store(table_->Write(maps_[row], member) + 8 * word, seen | sighted);
     for (; sighted != 0; sighted &= sighted - 1) signs[std::countr_zero(sighted)][row] = 1;
   }
 }
@@ -142,7 +142,7 @@ void ValueView::KeepZeroCrossings(std::span<int8_t* const> signs) {
     if (!AnyUses(signs, row)) continue;
     CatchUp(row);
     Member* member = table_->GetOrAdd(maps_[row], values_[row]);
-    auto* counts = reinterpret_cast<int64_t*>(table_->Write(member));
+    auto* counts = reinterpret_cast<int64_t*>(table_->Write(maps_[row], member));
     bool empty = true;
     for (size_t user = 0; user < signs.size(); ++user) {
       int8_t& sign = signs[user][row];
@@ -157,7 +157,7 @@ void ValueView::KeepZeroCrossings(std::span<int8_t* const> signs) {
 int64_t ValueView::Add(uint32_t row, int64_t amount) {
   CatchUp(row);
   Member* member = table_->GetOrAdd(maps_[row], values_[row]);
-  const int64_t count = *reinterpret_cast<int64_t*>(table_->Write(member)) += amount;
+  const int64_t count = *reinterpret_cast<int64_t*>(table_->Write(maps_[row], member)) += amount;
   if (count == 0) table_->Remove(maps_[row], member);
   return count;
 }

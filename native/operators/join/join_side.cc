@@ -8,7 +8,8 @@ namespace {
 
 TableSchema SchemaOf(const JoinSideSpec& spec, int input) {
   return {.name = input == 0 ? "left-records" : "right-records",
-          .key = spec.row_type.Project(spec.key_fields)};
+          .key = spec.row_type.Project(spec.key_fields),
+          .ttl = spec.ttl};
 }
 
 Serializer WithMatches(const JoinSideSpec& spec, const Serializer& value) {
@@ -26,28 +27,45 @@ TableSchema SchemaOfRows(const JoinSideSpec& spec, int input) {
   return schema;
 }
 
+// With nullptr for the other rows, which are written without being read.
+std::span<KeyEntry*> OfRetractions(std::span<KeyEntry* const> entries, const Batch& batch,
+                                   Arena& arena) {
+  const std::span picked(arena.Allocate<KeyEntry*>(entries.size()), entries.size());
+  for (uint32_t row = 0; row < batch.size; ++row) {
+    picked[row] = IsAccumulate(batch.kind(row)) ? nullptr : entries[row];
+  }
+  return picked;
+}
+
 // Pairs each input row with the members of its map. `describe` gives a member's row and copies.
 template <typename Map, typename Describe>
-void PairMembers(const Map& table, std::span<KeyEntry* const> found, JoinSide::Cursor& cursor,
+bool PairMembers(Map& table, std::span<KeyEntry* const> found, JoinSide::Cursor& cursor,
                  Candidates& pairs, Describe describe) {
   constexpr size_t kLookAhead = 8;
-  auto [input_row, seen, copy] = cursor;
-  for (; input_row < found.size(); ++input_row, seen = 0) {
+  uint32_t input_row = cursor.input_row;
+  std::span<Member* const> page = cursor.page;
+  uint32_t copy = cursor.copy;
+  const auto stop = [&](bool must_shed) {
+    cursor.input_row = input_row;
+    cursor.page = page;
+    cursor.copy = copy;
+    return must_shed;
+  };
+  for (; input_row < found.size(); ++input_row, cursor.walk.Restart()) {
     if (!table.Has(found[input_row])) continue;
-    for (std::span<Member* const> page; !(page = table.Scan(found[input_row], seen)).empty();) {
-      for (size_t i = 0; i < page.size(); ++i, ++seen, copy = 0) {
-        if (i + kLookAhead < page.size()) PrefetchBlock(page[i + kLookAhead], 128);
-        for (const auto [row, copies] = describe(page[i]); copy < copies; ++copy) {
-          if (pairs.full()) {
-            cursor = {input_row, seen, copy};
-            return;
-          }
-          pairs.Add(input_row, row.data(), page[i]);
+    do {
+      for (; !page.empty(); page = page.subspan(1), copy = 0) {
+        if (page.size() > kLookAhead) PrefetchBlock(page[kLookAhead], 128);
+        for (const auto [row, copies] = describe(page.front()); copy < copies; ++copy) {
+          if (pairs.full()) return stop(false);
+          pairs.Add(input_row, row.data(), page.front());
         }
       }
-    }
+      if (table.IsCrowded()) return stop(true);
+      page = table.NextPage(found[input_row], cursor.walk);
+    } while (!page.empty());
   }
-  cursor = {input_row};
+  return stop(false);
 }
 
 // The join key contains a unique key.
@@ -57,14 +75,14 @@ class SingleRowSide final : public JoinSide {
       : table_(state.AddValueTable(SchemaOfRows(spec, input))) {}
 
   void Apply(const Changes& changes, Arena& arena) override {
-    const auto entries = table_.Probe(changes.keys, {}, arena);
+    const auto entries = table_.ProbeToReplace(changes.keys, {}, arena);
     for (uint32_t row = 0; row < entries.size(); ++row) {
       if (!IsAccumulate(changes.batch.kind(row))) {
         table_.Remove(entries[row]);
         continue;
       }
       table_.WriteBlob(entries[row], 0, changes.rows[row]);
-      if (changes.matches != nullptr) SetMatches(entries[row], changes.matches[row]);
+      if (changes.matches != nullptr) SetMatches(entries[row], entries[row], changes.matches[row]);
     }
   }
 
@@ -72,18 +90,19 @@ class SingleRowSide final : public JoinSide {
     return table_.Find(keys, {}, arena);
   }
 
-  void Pair(std::span<KeyEntry* const> found, Cursor& cursor, Candidates& pairs) const override {
+  bool Pair(std::span<KeyEntry* const> found, Cursor& cursor, Candidates& pairs) override {
     for (; cursor.input_row < found.size() && !pairs.full(); ++cursor.input_row) {
       KeyEntry* entry = found[cursor.input_row];
       if (table_.Has(entry)) pairs.Add(cursor.input_row, table_.ReadBlob(entry).data(), entry);
     }
+    return false;
   }
 
   int32_t Matches(const void* handle) const override {
     return Load<int32_t>(table_.Read(static_cast<const KeyEntry*>(handle)));
   }
-  void SetMatches(void* handle, int32_t matches) override {
-    Store(table_.Write(static_cast<KeyEntry*>(handle)), matches);
+  void SetMatches(KeyEntry* found, void* /*handle*/, int32_t matches) override {
+    Store(table_.Write(found), matches);
   }
 
  private:
@@ -103,12 +122,12 @@ class UniqueKeySide final : public JoinSide {
     const auto maps = table_.Probe(changes.keys, {}, arena);
     const auto unique_keys =
         EncodeKeys(unique_key_type_, batch.Project(unique_key_, arena), batch.size, arena);
-    table_.Prefetch(maps, unique_keys);
+    table_.Prefetch(table_.is_whole() ? maps : OfRetractions(maps, batch, arena), unique_keys);
     for (uint32_t row = 0; row < batch.size; ++row) {
       if (IsAccumulate(batch.kind(row))) {
-        Member* member = table_.GetOrAdd(maps[row], unique_keys[row]);
-        table_.WriteBlob(member, 0, changes.rows[row]);
-        if (changes.matches != nullptr) SetMatches(member, changes.matches[row]);
+        Member* member = table_.AddToReplace(maps[row], unique_keys[row]);
+        table_.WriteBlob(maps[row], member, 0, changes.rows[row]);
+        if (changes.matches != nullptr) SetMatches(maps[row], member, changes.matches[row]);
       } else if (Member* member = table_.Get(maps[row], unique_keys[row]); member != nullptr) {
         table_.Remove(maps[row], member);
       }
@@ -119,16 +138,18 @@ class UniqueKeySide final : public JoinSide {
     return table_.Find(keys, {}, arena);
   }
 
-  void Pair(std::span<KeyEntry* const> found, Cursor& cursor, Candidates& pairs) const override {
-    PairMembers(table_, found, cursor, pairs,
-                [&](const Member* member) { return std::pair(table_.ReadBlob(member), 1U); });
+  bool Pair(std::span<KeyEntry* const> found, Cursor& cursor, Candidates& pairs) override {
+    return PairMembers(table_, found, cursor, pairs, [&](const Member* member) {
+      return std::pair(table_.ReadBlob(member), 1U);
+    });
   }
+  void Shed() override { table_.Shed(); }
 
   int32_t Matches(const void* handle) const override {
     return Load<int32_t>(table_.Read(static_cast<const Member*>(handle)));
   }
-  void SetMatches(void* handle, int32_t matches) override {
-    Store(table_.Write(static_cast<Member*>(handle)), matches);
+  void SetMatches(KeyEntry* found, void* handle, int32_t matches) override {
+    Store(table_.Write(found, static_cast<Member*>(handle)), matches);
   }
 
  private:
@@ -152,6 +173,7 @@ class MultisetSide final : public JoinSide {
 
   void Apply(const Changes& changes, Arena& arena) override {
     const auto sets = table_.Probe(changes.keys, {}, arena);
+    if (!table_.is_whole()) FetchRows(sets, changes, arena);
     for (uint32_t row = 0; row < sets.size(); ++row) {
       if (!IsAccumulate(changes.batch.kind(row))) {
         table_.RemoveOne(sets[row], changes.rows[row]);
@@ -159,7 +181,7 @@ class MultisetSide final : public JoinSide {
         table_.Append(sets[row], changes.rows[row]);
       } else {
         // All copies of a row take the latest one's number of matches.
-        SetMatches(table_.Merge(sets[row], changes.rows[row]), changes.matches[row]);
+        SetMatches(sets[row], table_.Merge(sets[row], changes.rows[row]), changes.matches[row]);
       }
     }
   }
@@ -168,21 +190,34 @@ class MultisetSide final : public JoinSide {
     return table_.Find(keys, {}, arena);
   }
 
-  void Pair(std::span<KeyEntry* const> found, Cursor& cursor, Candidates& pairs) const override {
-    PairMembers(table_, found, cursor, pairs, [&](const Member* member) {
+  bool Pair(std::span<KeyEntry* const> found, Cursor& cursor, Candidates& pairs) override {
+    return PairMembers(table_, found, cursor, pairs, [&](const Member* member) {
       return std::pair(member->key(), table_.Count(member));
     });
   }
+  void Shed() override { table_.Shed(); }
 
   int32_t Matches(const void* handle) const override {
     return Load<int32_t>(table_.Read(static_cast<const Member*>(handle)) + kCountSize);
   }
-  void SetMatches(void* handle, int32_t matches) override {
-    Store(table_.Write(static_cast<Member*>(handle)) + kCountSize, matches);
+  void SetMatches(KeyEntry* found, void* handle, int32_t matches) override {
+    Store(table_.Write(found, static_cast<Member*>(handle)) + kCountSize, matches);
   }
 
  private:
   static constexpr uint32_t kCountSize = 4;
+
+  // Reads together the counts that Apply will need from disk.
+  void FetchRows(std::span<KeyEntry*> sets, const Changes& changes, Arena& arena) {
+    if (changes.matches == nullptr && table_.schema().ttl == 0) {
+      sets = OfRetractions(sets, changes.batch, arena);
+    }
+    const std::span rows(arena.Allocate<Key>(sets.size()), sets.size());
+    for (size_t row = 0; row < rows.size(); ++row) {
+      if (sets[row] != nullptr) rows[row] = Key::Of(changes.rows[row]);
+    }
+    table_.Prefetch(sets, rows);
+  }
 
   static TableSchema Schema(const JoinSideSpec& spec, int input) {
     const Type number = Type::Of(TypeId::kInt);

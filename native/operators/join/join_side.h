@@ -23,6 +23,7 @@ struct JoinSideSpec {
   std::optional<std::vector<int>> unique_key;
   // Each row is stored with its number of matches: Flink's numOfAssociations.
   bool counts_matches = false;
+  int64_t ttl = 0;
 };
 
 // Pairs of a row of the input batch and a stored row of the other side.
@@ -56,8 +57,9 @@ class JoinSide {
   // How far the pairing of a batch has come.
   struct Cursor {
     uint32_t input_row = 0;
-    size_t stored_row = 0;
-    uint32_t copy = 0;
+    MapWalk walk;                   // Over the rows that are stored for it.
+    std::span<Member* const> page;  // What is left of the walk's page.
+    uint32_t copy = 0;              // Of that page's first row.
   };
 
   static std::unique_ptr<JoinSide> Declare(const JoinSideSpec& spec, int input,
@@ -68,12 +70,16 @@ class JoinSide {
 
   // What is stored for each of the other input's keys, or nullptr.
   virtual std::span<KeyEntry*> Find(std::span<const Key> keys, Arena& arena) = 0;
-  // Adds pairs in the order of the input rows, until there are no more or `pairs` is full.
-  virtual void Pair(std::span<KeyEntry* const> found, Cursor& cursor, Candidates& pairs) const = 0;
+  // Adds pairs in the order of the input rows, until there are no more or `pairs` is full. It also
+  // stops, and returns true, where Shed is due.
+  virtual bool Pair(std::span<KeyEntry* const> found, Cursor& cursor, Candidates& pairs) = 0;
+  // Ends the life of the stored rows that were paired so far, to make room for more from disk.
+  virtual void Shed() {}
 
   // Requires: the side counts matches.
   virtual int32_t Matches(const void* handle) const = 0;
-  virtual void SetMatches(void* handle, int32_t matches) = 0;
+  // `found` is the entry of the row's key.
+  virtual void SetMatches(KeyEntry* found, void* handle, int32_t matches) = 0;
 };
 
 }  // namespace millrace

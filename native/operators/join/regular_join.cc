@@ -43,19 +43,20 @@ class RegularJoin final : public Operator {
         .input = input,
         .other = 1 - input,
         .rows = EncodeRows(RowType(input), batch.fields(), batch.size, RowForm::kStored, arena_),
-        .matches = Counts(input) ? arena_.AllocateZeroed<int32_t>(batch.size) : nullptr};
+        .matches = Counts(input) ? arena_.AllocateZeroed<int32_t>(batch.size) : nullptr,
+        .found = sides_[1 - input]->Find(keys, arena_)};
 
-    const auto found = sides_[pass.other]->Find(keys, arena_);
     for (const int position : spec_.null_filters) {
       const uint8_t* nulls = key_columns[position].nulls;
       for (uint32_t row = 0; nulls != nullptr && row < batch.size; ++row) {
-        if (nulls[row] != 0) found[row] = nullptr;
+        if (nulls[row] != 0) pass.found[row] = nullptr;
       }
     }
     for (JoinSide::Cursor cursor; cursor.input_row < batch.size;) {
       pairs_.size = 0;
-      sides_[pass.other]->Pair(found, cursor, pairs_);
+      const bool must_shed = sides_[pass.other]->Pair(pass.found, cursor, pairs_);
       if (pairs_.size != 0) JoinPairs(pass);
+      if (must_shed) Shed(pass);
     }
     SettleRowsBefore(batch.size, pass);
     results_.Flush(out);
@@ -72,8 +73,9 @@ class RegularJoin final : public Operator {
     const int input;
     const int other;
     const std::span<const std::string_view> rows;
-    int32_t* const matches;  // Of each input row so far, if its side counts them.
-    uint32_t settled = 0;    // The rows before this one have emitted all that they will.
+    int32_t* const matches;            // Of each input row so far, if its side counts them.
+    const std::span<KeyEntry*> found;  // What the other side holds for each input row.
+    uint32_t settled = 0;              // The rows before this one have emitted all that they will.
 
     // The last match with a stored row whose matches are counted, and its number before that.
     const void* last_handle = nullptr;
@@ -83,6 +85,13 @@ class RegularJoin final : public Operator {
 
   const Type& RowType(int side) const { return spec_.sides[side].row_type; }
   bool Counts(int side) const { return spec_.sides[side].counts_matches; }
+
+  void Shed(Pass& pass) {
+    results_.Flush(pass.out);
+    sides_[pass.other]->Shed();
+    pass.last_handle = nullptr;
+    pass.out.host().CheckCancelled();
+  }
 
   void JoinPairs(Pass& pass) {
     const Evaluation evaluation = Evaluate(pass);
@@ -143,7 +152,8 @@ class RegularJoin final : public Operator {
       pass.last_row = pairs_.input_rows[pair];
       pass.last_matches = sides_[pass.other]->Matches(handle);
       sides_[pass.other]->SetMatches(
-          handle, static_cast<int32_t>(int64_t{pass.last_matches} + (adds ? 1 : -1)));
+          pass.found[pass.last_row], handle,
+          static_cast<int32_t>(int64_t{pass.last_matches} + (adds ? 1 : -1)));
     }
     return pass.last_matches;
   }

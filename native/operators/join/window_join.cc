@@ -250,7 +250,7 @@ class WindowJoin final : public Operator {
     const auto rows =
         EncodeRows(Side(input).row_type, batch.fields(), batch.size, RowForm::kStored, arena_);
     ListTable& table = *tables_[input];
-    const auto lists = table.Probe(keys, windows, arena_);
+    const auto lists = table.ProbeToAppend(keys, windows, arena_);
     for (uint32_t row = 0; row < batch.size; ++row) {
       const uint32_t size = table.Size(lists[row]);
       if (size == 0) timers_->Register(keys[row], windows[row], windows_.FiringTime(windows[row]));

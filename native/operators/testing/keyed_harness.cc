@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "state/testing/fake_tier.h"
 #include "state/testing/stored_snapshot.h"
 
 namespace millrace {
@@ -17,29 +18,37 @@ KeyedHarness::KeyedHarness(Factory factory, std::vector<Type> inputs, Type outpu
   op_->Open(output_);
 }
 
+void KeyedHarness::SpillBeyond(size_t limit) {
+  memory_limit_ = limit;
+  millrace::SpillBeyond(limit, *store_);
+}
+
 KeyedHarness::Lines KeyedHarness::Process(const Lines& rows, int input) {
   Arena arena;
+  TimedStore();
   op_->Process(input, ParseRows(inputs_.at(input), rows, arena), output_);
   return output_.Take();
 }
 
 KeyedHarness::Lines KeyedHarness::AdvanceWatermark(int64_t time) {
   output_.host().watermark = time;
+  TimedStore();
   op_->AdvanceWatermark(time, output_);
   return output_.Take();
 }
 
 KeyedHarness::Lines KeyedHarness::AdvanceClock(int64_t time) {
   output_.host().now = time;
+  TimedStore();
   if (const auto due = op_->NextClockTime(); due && *due <= time) op_->AdvanceClock(time, output_);
   return output_.Take();
 }
 
 KeyedHarness::Lines KeyedHarness::Restart() {
   op_->PrepareSnapshot(output_);
-  const StoredSnapshot snapshot = SaveKeyGroups(*store_, 0, kKeyGroups - 1);
+  const StoredSnapshot snapshot = SaveKeyGroups(TimedStore(), 0, kKeyGroups - 1);
   Create();
-  RestoreKeyGroups(*store_, snapshot, 0, kKeyGroups - 1);
+  RestoreKeyGroups(TimedStore(), snapshot, 0, kKeyGroups - 1);
   op_->Open(output_);
   return output_.Take();
 }
@@ -48,6 +57,12 @@ void KeyedHarness::Create() {
   op_ = factory_();
   store_ = std::make_unique<StateStore>(0, kKeyGroups - 1, kKeyGroups);
   op_->DeclareState(*store_);
+  if (memory_limit_) SpillBeyond(*memory_limit_);
+}
+
+StateStore& KeyedHarness::TimedStore() {
+  store_->SetTime(output_.host().now);
+  return *store_;
 }
 
 }  // namespace millrace

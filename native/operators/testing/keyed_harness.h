@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,10 @@ class KeyedHarness {
 
   KeyedHarness(Factory factory, std::vector<Type> inputs, Type output);
 
+  // From now on, and after a restart, the state moves to a tier beyond so many bytes. With 0 it
+  // does so after every batch.
+  void SpillBeyond(size_t limit);
+
   // Each returns what the operator emitted, as RecordingOutput writes it.
   // `rows` are one batch, as in text_rows.h.
   Lines Process(const Lines& rows, int input = 0);
@@ -31,14 +36,18 @@ class KeyedHarness {
 
   Operator& op() { return *op_; }
   RecordingOutput& output() { return output_; }
-  bool StateIsEmpty() { return store_->TakeSnapshot()->empty(); }
+  bool StateIsEmpty() { return TimedStore().TakeSnapshot()->empty(); }
+  const StateStatistics& statistics() const { return store_->statistics(); }
 
  private:
   void Create();
+  // With its time set to the host's.
+  StateStore& TimedStore();
 
   const Factory factory_;
   const std::vector<Type> inputs_;
   RecordingOutput output_;
+  std::optional<size_t> memory_limit_;
   std::unique_ptr<StateStore> store_;
   std::unique_ptr<Operator> op_;
 };

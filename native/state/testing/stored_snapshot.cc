@@ -22,10 +22,13 @@ class StringSource final : public ByteSource {
 }  // namespace
 
 StoredSnapshot SaveKeyGroups(StateStore& store, uint32_t first, uint32_t last) {
-  const auto snapshot = store.TakeSnapshot();
+  return ReadKeyGroups(*store.TakeSnapshot(), first, last);
+}
+
+StoredSnapshot ReadKeyGroups(Snapshot& snapshot, uint32_t first, uint32_t last) {
   StoredSnapshot sections;
   for (uint32_t group = first; group <= last; ++group) {
-    for (std::string_view piece; !(piece = snapshot->Read(group, 1000)).empty();) {
+    for (std::string_view piece; !(piece = snapshot.Read(group, 1000)).empty();) {
       sections[group] += piece;
     }
   }
