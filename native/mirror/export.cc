@@ -67,19 +67,28 @@ class TableExport final : ItemSink<FlinkItem> {
       while (in_.HasRecords()) ExportTimer();
       return;
     }
+    if (table_.is_derived()) return Skip();
     const std::unique_ptr<Mapping> mapping = Mapping::For(table_);
     while (in_.HasRecords()) {
       // A key's items may be spread over consecutive records.
       std::string key = key_group_ + ReadKey();
       if (key != key_) EndKey(*mapping);
       key_ = std::move(key);
-      uint32_t count = table_.records == RecordKind::kValue ? 1 : in_.ReadCount();
-      for (; count > 0; --count) mapping->Export(ReadItem(), *this);
+      for (uint32_t count = ReadItemCount(); count > 0; --count) mapping->Export(ReadItem(), *this);
     }
     EndKey(*mapping);
   }
 
  private:
+  void Skip() {
+    while (in_.HasRecords()) {
+      ReadKey();
+      for (uint32_t count = ReadItemCount(); count > 0; --count) ReadItem();
+    }
+  }
+
+  uint32_t ReadItemCount() { return table_.records == RecordKind::kValue ? 1 : in_.ReadCount(); }
+
   // With its namespace, as Flink writes both.
   std::string ReadKey() {
     std::string key;

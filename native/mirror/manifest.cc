@@ -81,6 +81,7 @@ std::string WriteTable(const DeclaredTable& table) {
   const Mirror& mirror = schema.mirror;
   std::vector<FlinkState> states = {{schema.name, schema.kind, mirror.map_key, mirror.value}};
   states.insert(states.end(), mirror.companions.begin(), mirror.companions.end());
+  if (mirror.is_derived) states.clear();
   return "{\"description\":" + JsonQuote(Describe(table)) +
          ",\"records\":" + JsonQuote(table.record_kind) + ",\"key\":" + WriteType(schema.key) +
          ",\"namespace\":" + WriteBool(schema.has_namespace) +
@@ -105,7 +106,6 @@ MirroredTable ParseTable(const Json& json, uint32_t first_state) {
                       .first_state = first_state};
   if (table.records == RecordKind::kList) table.shape = {.blob_count = 1};
   for (const Json& state : json["states"].items()) table.states.push_back(ParseState(state));
-  MILLRACE_CHECK(!table.states.empty(), "a table of a manifest has no state");
   return table;
 }
 

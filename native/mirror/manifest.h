@@ -16,6 +16,8 @@ namespace millrace {
 enum class RecordKind : uint8_t { kValue, kMap, kMultiset, kList, kTimer };
 
 struct MirroredTable {
+  bool is_derived() const { return states.empty(); }
+  // These two require that it is not.
   const std::string& name() const { return states.front().name; }
   bool is_declared() const {
     return records == RecordKind::kTimer || states.front().value.kind != Serializer::Kind::kNone;

@@ -3,7 +3,9 @@
 #include "core/errors.h"
 #include "mirror/entry_mapping.h"
 #include "mirror/ranked_rows_mapping.h"
-#include "operators/rank/ranked_rows_mirror.h"
+#include "mirror/row_lists_mapping.h"
+#include "mirror/sort_key_counts_mapping.h"
+#include "operators/rank/rank_mirrors.h"
 
 namespace millrace {
 
@@ -14,6 +16,8 @@ std::unique_ptr<Mapping> Mapping::For(const MirroredTable& table) {
   }
   if (table.mapping.empty()) return MakeEntryMapping(table);
   if (table.mapping == kRankedRowsMapping) return MakeRankedRowsMapping(table);
+  if (table.mapping == kRowListsMapping) return MakeRowListsMapping(table);
+  if (table.mapping == kSortKeyCountsMapping) return MakeSortKeyCountsMapping(table);
   throw UserError("java.io.IOException", "This jar does not know the mapping '" + table.mapping +
                                              "' of a snapshot. Use the jar that wrote it.");
 }

@@ -13,7 +13,9 @@
 #include "mirror/flink_bytes.h"
 #include "mirror/import.h"
 #include "mirror/section_writer.h"
-#include "operators/rank/ranked_rows_mirror.h"
+#include "operators/rank/rank_mirrors.h"
+#include "operators/rank/row_list_format.h"
+#include "operators/rank/sort_key_counts.h"
 
 namespace millrace {
 namespace {
@@ -208,6 +210,44 @@ TEST(MirrorTest, RankedRowsAreSortedOnTheWayIn) {
   const Entry a{0, KeyOf(1) + SortKey("'a'"), ListOf({"2, 'a', NULL", "1, 'a', NULL"})};
   const Entry b{0, KeyOf(1) + SortKey("'b'"), ListOf({"3, 'b', NULL"})};
   EXPECT_THAT(Tables().Add(Ranks(), "list").RoundTrip({a, b}), ElementsAre(b, a));
+}
+
+TEST(MirrorTest, LongRowListsKeepTheirOrderKindsAndTime) {
+  std::string list = Number(40, 4);
+  for (int i = 0; i < 40; ++i) {
+    std::string row = Row(kWide, std::to_string(i % 7) + ", 'a', NULL");
+    if (i % 5 == 0) row[0] = static_cast<char>(RowKind::kUpdateAfter);
+    list += Sized(row);
+  }
+  for (const bool has_ttl : {false, true}) {
+    const TableSchema lists{.name = "lists",
+                            .kind = FlinkStateKind::kMap,
+                            .shape = {ListRecord::Size(has_ttl), 1},
+                            .ttl = has_ttl ? 5 : 0,
+                            .mirror = RowListsMirror(kWide, {{.index = 1}})};
+    const std::vector<Entry> stock = {
+        {0, KeyOf(1) + SortKey("'a'"), Present((has_ttl ? Number(99, 8) : "") + list)}};
+    EXPECT_EQ(Tables().Add(lists, "map").RoundTrip(stock, has_ttl), stock);
+  }
+}
+
+TEST(MirrorTest, ASortedMapComesBackWholeWithItsTime) {
+  const TableSchema counts{
+      .name = "counts",
+      .shape = SortKeyCounts::kShape,
+      .ttl = 5,
+      .mirror = SortKeyCountsMirror(kWide, {{.index = 1, .ascending = false, .nulls_last = true}})};
+  Tables tables;
+  tables.Add({.name = "cache", .mirror = {.is_derived = true}}, "map").Add(counts, "map");
+  const auto stock = [](int count) {
+    return std::vector<Entry>{{0, KeyOf(1),
+                               Number(99, 8) + Number(2, 4) + SortKey("'b'") +
+                                   Present(Number(count, 8)) + SortKey("NULL") +
+                                   Present(Number(1, 8))}};
+  };
+  EXPECT_EQ(tables.RoundTrip(stock(3), true), stock(3));
+  EXPECT_THAT([&] { tables.RoundTrip(stock(0), true); },
+              ThrowsMessage<UserError>(HasSubstr("a count is out of range")));
 }
 
 TEST(MirrorTest, AListsElementsAreJoinedByCommas) {

@@ -4,27 +4,17 @@
 #include <utility>
 #include <vector>
 
-#include "operators/rank/sort_order.h"
+#include "operators/rank/rank_mirrors.h"
 
 namespace millrace {
 namespace {
-
-std::vector<SortField> ParseOrder(const Json& arguments) {
-  std::vector<SortField> order;
-  for (const Json& field : arguments.items()) {
-    MILLRACE_CHECK(field.items().size() == 3, "a sort field is malformed");
-    order.push_back(
-        {field.items()[0].AsInt(), field.items()[1].AsBool(), field.items()[2].AsBool()});
-  }
-  return order;
-}
 
 class RankedRowsMapping final : public Mapping {
  public:
   explicit RankedRowsMapping(const MirroredTable& table)
       : key_type_(table.states.front().map_key.type),
         row_(table.states.front().value.children.at(0)),
-        fields_(ParseOrder(table.arguments)),
+        fields_(ParseSortFields(table.arguments)),
         order_(row_.type, fields_) {}
 
   void Export(TableItem item, ItemSink<FlinkItem>& out) override {

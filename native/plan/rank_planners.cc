@@ -6,7 +6,9 @@
 #include <string_view>
 #include <utility>
 
+#include "operators/rank/buffered_top_n.h"
 #include "operators/rank/deduplicate.h"
+#include "operators/rank/retractable_top_n.h"
 #include "operators/rank/top_n.h"
 
 namespace millrace {
@@ -26,7 +28,8 @@ RankingSpec ReadRanking(const PlanNode& node, const Json& partition) {
           .emits_rank = IsTrue(node.json["outputRowNumber"]),
           .emits_update_before = node.json["generateUpdateBefore"].AsBool(),
           .demand = node.demand,
-          .batch_size = node.settings.batch_size};
+          .batch_size = node.settings.batch_size,
+          .ttl = StateTtl(node)};
 }
 
 PlannedOperator Planned(std::unique_ptr<Operator> op, const RankingSpec& spec) {
@@ -58,7 +61,6 @@ Refusable<RankRange> ReadRange(const Json& range, const Type& input) {
 }  // namespace
 
 Refusable<PlannedOperator> PlanRank(const PlanNode& node) {
-  if (StateTtl(node) != 0) return Refuse("state TTL is not supported");
   const Json& function = node.json["rankType"];
   if (!function.is_null() && function.AsString() != "ROW_NUMBER") {
     return Refuse("the rank function " + function.AsString() + " is not supported");
@@ -76,20 +78,27 @@ Refusable<PlannedOperator> PlanRank(const PlanNode& node) {
     if (!IsSortable(type)) return Refuse("ordering by " + type.ToString() + " is not supported");
   }
 
-  const std::string& strategy = node.json["rankStrategy"]["type"].AsString();
-  const bool is_top1 = !range.end_field && range.start == 1 && range.end == 1;
-  if (strategy != "AppendFast" && !(strategy == "UpdateFast" && is_top1)) {
-    return Refuse("Top-N over updates (the " + strategy + " strategy) is not supported");
+  const Json& strategy = node.json["rankStrategy"];
+  const std::string& name = strategy["type"].AsString();
+  if (name == "Retract") return Planned(MakeRetractableTopN(spec, order, range), spec);
+  if (name != "AppendFast" && name != "UpdateFast") {
+    return Refuse("the strategy " + name + " is not supported");
   }
-  if (strategy == "AppendFast" && order.size() == 1 && order[0].ascending &&
+  if (name == "AppendFast" && order.size() == 1 && order[0].ascending &&
       IsTimeAttribute(node, order[0].index, "PROCTIME")) {
     return Planned(MakeFirstN(spec, range), spec);
   }
-  return Planned(is_top1 ? MakeTop1(spec, order) : MakeAppendOnlyTopN(spec, order, range), spec);
+  if (!range.end_field && range.start == 1 && range.end == 1) {
+    return Planned(MakeTop1(spec, order), spec);
+  }
+  if (name == "UpdateFast") {
+    return Planned(MakeUpdatableTopN(spec, order, range, strategy["primaryKeys"].AsInts()), spec);
+  }
+  if (spec.ttl != 0) return Planned(MakeExpiringTopN(spec, order, range), spec);
+  return Planned(MakeAppendOnlyTopN(spec, order, range), spec);
 }
 
 Refusable<PlannedOperator> PlanDeduplicate(const PlanNode& node) {
-  if (StateTtl(node) != 0) return Refuse("state TTL is not supported");
   const RankingSpec ranking = ReadRanking(node, node.json["uniqueKeys"]);
   const Json& emits_insert =
       node.json["configuration"]["table.exec.deduplicate.insert-update-after-sensitive-enabled"];

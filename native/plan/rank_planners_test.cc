@@ -9,7 +9,7 @@
 #include <random>
 
 #include "core/errors.h"
-#include "plan/testing/aggregation.h"
+#include "plan/testing/ranking.h"
 
 namespace millrace {
 namespace {
@@ -17,65 +17,16 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-const std::string kInt = R"({"type": "INTEGER"})";
-const std::string kRowtime =
-    R"({"type": "TIMESTAMP_WITHOUT_TIME_ZONE", "precision": 3, "kind": "ROWTIME"})";
-const std::string kProctime =
-    R"({"type": "TIMESTAMP_WITH_LOCAL_TIME_ZONE", "precision": 3, "kind": "PROCTIME"})";
-
-std::string Flag(const std::string& name, bool value) {
-  return ", \"" + name + "\": " + (value ? "true" : "false");
-}
-
-// The input is (key INT, ordered, tag INT).
-PlanNode Node(const std::string& members, const std::string& ordered, bool numbered) {
-  const std::string row = R"({"type": "ROW", "children": [)" + kInt + "," + ordered + "," + kInt;
-  PlanNode node;
-  node.json = Json::Parse("{" + members + R"(, "outputType": )" + row +
-                          (numbered ? R"(, {"type": "BIGINT"}]}})" : "]}}"));
-  node.inputs = {Type::FromJson(Json::Parse(row + "]}"))};
-  node.output = Type::FromJson(node.json["outputType"]);
-  node.settings.batch_size = 3;
-  return node;
-}
-
-KeyedHarness Start(const PlanNode& node) {
-  return {[node] { return std::get<PlannedOperator>(Plan(node)).op; }, node.inputs, node.output};
-}
-
-std::string Ranks(int start, int end) {
-  return R"({"type": "Constant", "start": )" + std::to_string(start) + R"(, "end": )" +
-         std::to_string(end) + "}";
-}
-
-struct TopN {
-  std::string range = Ranks(1, 2);
-  bool numbered = false;
-  bool update_before = true;
-  std::string ordered = kInt;
-  std::string strategy = "AppendFast";
-};
-
-PlanNode Node(const TopN& top) {
-  return Node(R"("type": "stream-exec-rank_1", "rankType": "ROW_NUMBER",
-                 "partition": {"fields": [0]},
-                 "orderBy": {"fields": [{"index": 1, "isAscending": true, "nullIsLast": false}]},
-                 "rankStrategy": {"type": ")" +
-                  top.strategy + R"("}, "rankRange": )" + top.range +
-                  Flag("outputRowNumber", top.numbered) +
-                  Flag("generateUpdateBefore", top.update_before),
-              top.ordered, top.numbered);
-}
+using Lines = KeyedHarness::Lines;
 
 TEST(TopNTest, WithoutRankDeletesTheEvictedRowFirst) {
-  KeyedHarness top = Start(Node(TopN{}));
+  KeyedHarness top = StartRanking(Node(TopN{}));
   EXPECT_THAT(top.Process({"1, 5, 1", "1, 5, 2", "1, 5, 3", "1, 4, 4 @9"}),
               ElementsAre("+I 1, 5, 1", "+I 1, 5, 2", "-D 1, 5, 2 @9", "+I 1, 4, 4 @9"));
 }
 
 TEST(TopNTest, WithRankUpdatesEveryShiftedRank) {
-  KeyedHarness top = Start(Node({.numbered = true}));
+  KeyedHarness top = StartRanking(Node({.numbered = true}));
   EXPECT_THAT(top.Process({"1, 5, 1", "1, 4, 2"}),
               ElementsAre("+I 1, 5, 1, 1", "-U 1, 5, 1, 1", "+U 1, 4, 2, 1", "+I 1, 5, 1, 2"));
   top.Restart();
@@ -83,14 +34,14 @@ TEST(TopNTest, WithRankUpdatesEveryShiftedRank) {
 }
 
 TEST(TopNTest, Top1UpdatesOnlyForABetterRow) {
-  KeyedHarness top = Start(Node({.range = Ranks(1, 1), .strategy = "UpdateFast"}));
+  KeyedHarness top = StartRanking(Node({.range = Ranks(1, 1), .strategy = "UpdateFast"}));
   EXPECT_THAT(top.Process({"+U 1, 5, 1", "1, 5, 2"}), ElementsAre("+I 1, 5, 1"));
   top.Restart();
   EXPECT_THAT(top.Process({"1, NULL, 3"}), ElementsAre("-U 1, 5, 1", "+U 1, NULL, 3"));
 }
 
 TEST(TopNTest, FirstRowFixesAVariableEnd) {
-  KeyedHarness top = Start(Node({.range = R"({"type": "Variable", "endIndex": 2})"}));
+  KeyedHarness top = StartRanking(Node({.range = R"({"type": "Variable", "endIndex": 2})"}));
   EXPECT_THAT(top.Process({"1, 5, 1", "2, 5, NULL", "2, 4, 1"}), ElementsAre("+I 1, 5, 1"));
   top.Restart();
   EXPECT_THAT(top.Process({"1, 6, 3", "1, 4, 3"}), ElementsAre("-D 1, 5, 1", "+I 1, 4, 3"));
@@ -102,34 +53,35 @@ TEST(TopNTest, FirstRowFixesAVariableEnd) {
 
 TEST(TopNTest, ZerosOfEitherSignConfuseFlink) {
   const PlanNode node = Node({.numbered = true, .ordered = R"({"type": "DOUBLE"})"});
-  KeyedHarness full = Start(node);
+  KeyedHarness full = StartRanking(node);
   EXPECT_EQ(full.Process({"1, 0, 1", "1, 1, 2"}).size(), 2U);
   EXPECT_THAT(full.Process({"1, -0.0, 3"}), IsEmpty());
-  KeyedHarness growing = Start(node);
+  KeyedHarness growing = StartRanking(node);
   EXPECT_THROW(growing.Process({"1, 0, 1", "1, -0.0, 2"}), UserError);
   EXPECT_EQ(growing.output().Take().size(), 1U);
 }
 
 TEST(TopNTest, ProcessingTimeRanksByArrival) {
-  KeyedHarness top = Start(Node({.range = Ranks(2, 3), .numbered = true, .ordered = kProctime}));
+  KeyedHarness top =
+      StartRanking(Node({.range = Ranks(2, 3), .numbered = true, .ordered = kProctimeJson}));
   EXPECT_THAT(top.Process({"1, 9, 1", "1, 8, 2"}), ElementsAre("+I 1, 8, 2, 2"));
   top.Restart();
   EXPECT_THAT(top.Process({"1, 7, 3", "1, 6, 4"}), ElementsAre("+I 1, 7, 3, 3"));
 }
 
 TEST(TopNTest, LimitHasNoPartitionAndNoOrder) {
-  KeyedHarness limit = Start(Node(R"("type": "stream-exec-limit_1", "generateUpdateBefore": false,
+  KeyedHarness limit =
+      StartRanking(Node(R"("type": "stream-exec-limit_1", "generateUpdateBefore": false,
                                      "rankStrategy": {"type": "AppendFast"}, "rankRange": )" +
-                                      Ranks(2, 3),
-                                  kInt, false));
+                            Ranks(2, 3),
+                        kIntJson, false));
   EXPECT_THAT(limit.Process({"4, 4, 4", "3, 3, 3", "2, 2, 2", "1, 1, 1"}),
               ElementsAre("+I 3, 3, 3", "+I 2, 2, 2"));
 }
 
 TEST(TopNTest, RefusesByName) {
   const auto reason = [](const TopN& top) { return std::get<Refusal>(Plan(Node(top))).reason; };
-  EXPECT_THAT(reason({.strategy = "Retract"}), HasSubstr("Retract"));
-  EXPECT_THAT(reason({.strategy = "UpdateFast"}), HasSubstr("UpdateFast"));
+  EXPECT_THAT(reason({.strategy = "Undefined"}), HasSubstr("Undefined"));
   EXPECT_THAT(reason({.ordered = R"({"type": "RAW"})"}), HasSubstr("ordering by RAW"));
   EXPECT_THAT(reason({.range = R"({"type": "ConstantWithoutEnd"})"}), HasSubstr("no last rank"));
 }
@@ -142,8 +94,8 @@ TEST(TopNTest, AgreesWithSortingWhereverBatchesAreCut) {
     const int start = 1 + seed % 3;
     const int end = start + seed % 4;
     const bool update_before = seed % 2 == 0;
-    KeyedHarness top =
-        Start(Node({.range = Ranks(start, end), .numbered = true, .update_before = update_before}));
+    KeyedHarness top = StartRanking(
+        Node({.range = Ranks(start, end), .numbered = true, .update_before = update_before}));
     std::map<size_t, std::vector<std::pair<size_t, std::string>>> partitions;
     for (int step = 0, tag = 0; step < 15; ++step) {
       Lines batch;
@@ -171,31 +123,16 @@ TEST(TopNTest, AgreesWithSortingWhereverBatchesAreCut) {
   }
 }
 
-struct Deduplication {
-  bool rowtime = true;
-  bool keep_last = true;
-  bool insert_only = false;
-  bool update_before = true;
-  bool sensitive = true;
-};
-
 // Gives the same lines for one batch as for single rows with a restore after each.
 Lines Deduplicate(const Deduplication& spec, const Lines& rows) {
-  const PlanNode node =
-      Node(R"("type": "stream-exec-deduplicate_1", "uniqueKeys": [0], "configuration": {)" +
-               std::string(spec.sensitive ? "" : R"(
-              "table.exec.deduplicate.insert-update-after-sensitive-enabled": "false")") +
-               "}" + Flag("isRowtime", spec.rowtime) + Flag("keepLastRow", spec.keep_last) +
-               Flag("outputInsertOnly", spec.insert_only) +
-               Flag("generateUpdateBefore", spec.update_before),
-           spec.rowtime ? kRowtime : kProctime, false);
-  KeyedHarness by_row = Start(node);
+  const PlanNode node = Node(spec);
+  KeyedHarness by_row = StartRanking(node);
   Lines lines;
   for (const std::string& row : rows) {
     std::ranges::copy(by_row.Process({row}), std::back_inserter(lines));
     by_row.Restart();
   }
-  EXPECT_EQ(Start(node).Process(rows), lines);
+  EXPECT_EQ(StartRanking(node).Process(rows), lines);
   return lines;
 }
 
@@ -219,15 +156,9 @@ TEST(DeduplicateTest, ArrivalOrderSuppressesRepeatsUntilTheFirstUpdate) {
               ElementsAre("+U 1, NULL, 1", "+U 1, NULL, 1"));
 }
 
-KeyedHarness StartFirstAtWatermark() {
-  return Start(Node(R"("type": "stream-exec-deduplicate_1", "uniqueKeys": [0], "isRowtime": true,
-                       "keepLastRow": false, "outputInsertOnly": true,
-                       "generateUpdateBefore": false)",
-                    kRowtime, false));
-}
-
 TEST(DeduplicateTest, InsertOnlyRowtimeWaitsForTheWatermark) {
-  KeyedHarness first = StartFirstAtWatermark();
+  KeyedHarness first = StartRanking(
+      Node(Deduplication{.keep_last = false, .insert_only = true, .update_before = false}));
   EXPECT_THAT(first.Process({"1, 8, 1", "1, 5, 2", "1, 5, 3", "2, 4, 4", "3, 3, 5", "4, 2, 6"}),
               IsEmpty());
   first.Restart();
@@ -241,12 +172,72 @@ TEST(DeduplicateTest, InsertOnlyRowtimeWaitsForTheWatermark) {
 }
 
 TEST(DeduplicateTest, FailsOnAnUpdateAfterTheRowsBeforeIt) {
-  KeyedHarness first = Start(Node(R"("type": "stream-exec-deduplicate_1", "uniqueKeys": [0],
+  KeyedHarness first = StartRanking(Node(R"("type": "stream-exec-deduplicate_1", "uniqueKeys": [0],
                                      "isRowtime": false, "keepLastRow": false,
                                      "generateUpdateBefore": false)",
-                                  kProctime, false));
+                                         kProctimeJson, false));
   EXPECT_THROW(first.Process({"1, 1, 1", "+U 2, 2, 2", "3, 3, 3"}), UserError);
   EXPECT_THAT(first.output().Take(), ElementsAre("+I 1, 1, 1"));
+}
+
+TEST(RankingTtlTest, AKeyStartsAnewOneTtlAfterItsLastChange) {
+  const auto changes = [](const PlanNode& node) {
+    KeyedHarness harness = StartRanking(node);
+    Lines lines;
+    for (const auto& [time, row] : std::map<int, std::string>{
+             {0, "1, 5, 1"}, {9, "1, 5, 1"}, {10, "1, 4, 2"}, {19, "1, 6, 3"}, {29, "1, 3, 4"}}) {
+      harness.AdvanceClock(time);
+      std::ranges::copy(harness.Process({row}), std::back_inserter(lines));
+      harness.Restart();
+    }
+    harness.AdvanceClock(39);
+    EXPECT_TRUE(harness.StateIsEmpty());
+    return lines;
+  };
+  EXPECT_THAT(changes(Node({.range = Ranks(1, 1), .ttl = 10})),
+              ElementsAre("+I 1, 5, 1", "+I 1, 4, 2", "+I 1, 3, 4"));
+  EXPECT_THAT(changes(Node({.numbered = true, .ordered = kProctimeJson, .ttl = 10})),
+              ElementsAre("+I 1, 5, 1, 1", "+I 1, 5, 1, 2", "+I 1, 6, 3, 1", "+I 1, 3, 4, 1"));
+  EXPECT_THAT(changes(Node(Deduplication{.rowtime = false, .keep_last = false, .ttl = 10})),
+              ElementsAre("+I 1, 5, 1", "+I 1, 4, 2", "+I 1, 3, 4"));
+  EXPECT_THAT(changes(Node(Deduplication{.rowtime = false, .update_before = false, .ttl = 10})),
+              ElementsAre("+I 1, 5, 1", "+U 1, 5, 1", "+U 1, 4, 2", "+U 1, 6, 3", "+I 1, 3, 4"));
+  EXPECT_THAT(changes(Node(Deduplication{.update_before = false, .ttl = 10})),
+              ElementsAre("+I 1, 5, 1", "+U 1, 5, 1", "+I 1, 6, 3", "+I 1, 3, 4"));
+}
+
+TEST(RankingTtlTest, ARowWaitsForItsWatermarkBeyondTheTtl) {
+  KeyedHarness first = StartRanking(Node(
+      Deduplication{.keep_last = false, .insert_only = true, .update_before = false, .ttl = 10}));
+  first.Process({"1, 5, 1"});
+  first.AdvanceClock(100);
+  EXPECT_THAT(first.AdvanceWatermark(5), ElementsAre("+I 1, 5, 1 @5", "watermark 5"));
+  first.AdvanceClock(109);
+  first.Process({"1, 6, 2"});
+  first.AdvanceClock(110);
+  first.Process({"1, 7, 3"});
+  EXPECT_THAT(first.AdvanceWatermark(9), ElementsAre("+I 1, 7, 3 @7", "watermark 9"));
+}
+
+TEST(RankingTtlTest, AVariableEndExpiresAlone) {
+  KeyedHarness top = StartRanking(
+      Node({.range = R"({"type": "Variable", "endIndex": 2})", .strategy = "Retract", .ttl = 10}));
+  top.Process({"1, 5, 1"});
+  top.AdvanceClock(9);
+  EXPECT_THAT(top.Process({"1, 6, 3"}), IsEmpty());
+  top.AdvanceClock(10);
+  EXPECT_THAT(top.Process({"1, 7, 3"}), ElementsAre("+I 1, 7, 3"));
+}
+
+TEST(RankingTtlTest, UpsertedRowsExpireWhenTheirPartitionIsLoadedAgain) {
+  KeyedHarness top = StartRanking(Node({.numbered = true, .strategy = "UpdateFast", .ttl = 10}));
+  top.Process({"1, 1, 1"});
+  top.AdvanceClock(9);
+  EXPECT_THAT(top.Process({"1, 5, 2"}), ElementsAre("+I 1, 5, 2, 2"));
+  top.AdvanceClock(10);
+  EXPECT_THAT(top.Process({"+U 1, 4, 2"}), ElementsAre("-U 1, 5, 2, 1", "+U 1, 4, 2, 1"));
+  top.AdvanceClock(40);
+  EXPECT_TRUE(top.StateIsEmpty());
 }
 
 }  // namespace

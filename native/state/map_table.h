@@ -71,6 +71,9 @@ class MapTable : public KeyedTable {
     return ReplaceBlob(Write(map, member), blob, bytes);
   }
 
+  // When it was last written, or 0 without a TTL.
+  int64_t WrittenAt(const Member* member) const { return has_ttl() ? StampOf(Read(member)) : 0; }
+
   // The next members of a walk, in an arbitrary order; none at its end. The span is valid until the
   // next call. Requires: nothing is added to this map or removed from it during the walk.
   std::span<Member* const> NextPage(KeyEntry* map, MapWalk& walk) {

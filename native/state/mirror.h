@@ -69,6 +69,10 @@ struct Mirror {
   // is one of Flink's, and companions are written empty and are not read.
   std::string mapping = {};
   std::string arguments = "null";  // JSON, for the mapping.
+
+  // The table stands for no state of Flink's, and the operator fills it from its other tables. It
+  // is left out of an export, and is empty after an import.
+  bool is_derived = false;
 };
 
 }  // namespace millrace

@@ -32,6 +32,8 @@ class StateRegistry {
   // it before it returns from any call in which it used a table, and may do so more often.
   void EndBatch();
 
+  // The time by which values are stamped and expire.
+  int64_t now() const { return context_.now; }
   size_t reserved_bytes() const { return context_.pool->reserved_bytes(); }
 
  protected:

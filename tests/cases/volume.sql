@@ -42,7 +42,7 @@ FROM (SELECT name, COUNT(*) AS n, SUM(v) AS total FROM facts WHERE id <= 50000 G
 SELECT hot, id, v, rn FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY hot ORDER BY v DESC) AS rn FROM facts) WHERE rn <= 10;
 
 -- query: top_n_retract_over_sums
--- fallback: Rank: Top-N over updates (the Retract strategy) is not supported
+-- jvm
 SELECT * FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY bucket ORDER BY total DESC, name) AS rn
   FROM (SELECT MOD(wide, 200) AS bucket, LEFT(name, 6) AS name, SUM(v) AS total FROM facts WHERE id <= 50000

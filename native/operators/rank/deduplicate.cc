@@ -71,7 +71,7 @@ class LastToArrive final : public RankingOperator {
         Emit(RowKind::kInsert, rows[row], row);
       } else {
         const std::string_view last = last_->ReadBlob(entries[row]);
-        if (last == rows[row]) continue;
+        if (spec().ttl == 0 && last == rows[row]) continue;
         // Flink's heap backend holds the very row whose kind is then set. So once a key has been
         // updated, no row equals the stored one, and repeats are emitted too.
         *const_cast<char*>(rows[row].data()) = static_cast<char>(RowKind::kUpdateAfter);
@@ -136,7 +136,9 @@ class FirstAtWatermark final : public RankingOperator {
 
  private:
   void DeclareTables(StateRegistry& state) override {
-    waiting_ = &state.AddValueTable(RowState("waiting-to-emit-on-timer"));
+    TableSchema waiting = RowState("waiting-to-emit-on-timer");
+    waiting.ttl = 0;  // Its timer ends it.
+    waiting_ = &state.AddValueTable(std::move(waiting));
     emitted_ =
         &state.AddValueTable(PrimitiveState("already-emitted-state-boolean", TypeId::kBoolean));
     timers_ = &state.AddTimers("user-timers", TimeDomain::kEventTime, key_type(), false);

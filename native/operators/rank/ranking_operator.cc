@@ -52,6 +52,7 @@ TableSchema RankingOperator::RowState(const std::string& name) const {
           .value = spec_.row_type,
           .shape = {.blob_count = 1},
           .encoding = "row",
+          .ttl = spec_.ttl,
           .mirror = {.value = Serializer::Row(spec_.row_type)}};
 }
 
@@ -62,6 +63,7 @@ TableSchema RankingOperator::PrimitiveState(const std::string& name, TypeId type
           .value = value,
           .shape = {.fixed_size = static_cast<uint32_t>(ValueWidth(value.layout()))},
           .encoding = "value",
+          .ttl = spec_.ttl,
           .mirror = {.value = Serializer::Scalar(value)}};
 }
 

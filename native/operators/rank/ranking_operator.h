@@ -22,6 +22,7 @@ struct RankingSpec {
   bool emits_update_before = false;
   Demand demand = Demand::Everything();
   uint32_t batch_size = 1024;
+  int64_t ttl = 0;  // As in TableSchema.
 };
 
 class RankingOperator : public Operator {
@@ -30,8 +31,8 @@ class RankingOperator : public Operator {
   void Process(int input, const Batch& batch, Output& out) final;
 
  protected:
-  // What a row that is not an insertion does.
-  enum class Updates : uint8_t { kCountAsInsertions, kFail };
+  // What happens to a row that is not an insertion.
+  enum class Updates : uint8_t { kAccept, kFail };
 
   RankingOperator(RankingSpec spec, Updates updates);
 
@@ -40,6 +41,7 @@ class RankingOperator : public Operator {
   virtual void Apply(const Batch& batch, std::span<const Key> keys) = 0;
 
   // A value state of this name, whose value is a row or one of Flink's boxed primitives.
+  // It has the operator's TTL.
   TableSchema RowState(const std::string& name) const;
   TableSchema PrimitiveState(const std::string& name, TypeId type) const;
 
@@ -64,6 +66,7 @@ class RankingOperator : public Operator {
   const Type& key_type() const { return key_type_; }
   Arena& arena() { return arena_; }
   Host& host() { return out_->host(); }
+  int64_t now() const { return state_->now(); }
 
  private:
   const RankingSpec spec_;

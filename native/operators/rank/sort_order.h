@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "core/row_codec.h"
@@ -16,6 +17,8 @@ struct SortField {
   bool ascending = true;
   bool nulls_last = false;
 };
+
+std::vector<int> IndexesOf(const std::vector<SortField>& fields);
 
 // False for maps, which Flink cannot order, and for RAW, which only Java can.
 bool IsSortable(const Type& type);
@@ -40,6 +43,10 @@ class SortOrder {
     }
     return 0;
   }
+
+  // Appends bytes whose unsigned order is that of the rows, except that NaN is the greatest number.
+  // Rows that tie give the same bytes, and no others give a prefix of them. None start with 0.
+  void AppendOrdinal(const char* row, std::string& to) const;
 
   // Whether rows may tie although their sort keys have different bytes.
   bool has_floats() const { return has_floats_; }

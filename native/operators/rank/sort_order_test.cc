@@ -10,6 +10,20 @@
 namespace millrace {
 namespace {
 
+std::string Ordinal(const SortOrder& order, std::string_view row) {
+  std::string ordinal;
+  order.AppendOrdinal(row.data(), ordinal);
+  return ordinal;
+}
+
+void ExpectOrder(const SortOrder& order, std::string_view a, std::string_view b, int expected) {
+  EXPECT_EQ(order.Compare(a.data(), b.data()), expected);
+  const std::string x = Ordinal(order, a);
+  const std::string y = Ordinal(order, b);
+  EXPECT_EQ(static_cast<int>(x > y) - static_cast<int>(x < y), expected);
+  EXPECT_EQ(x.starts_with(y), expected == 0);
+}
+
 // `column` holds a NULL, and then values in strictly ascending order.
 void ExpectAscending(const Type& type, const Column& column, uint32_t size) {
   SCOPED_TRACE(type.ToString());
@@ -21,8 +35,9 @@ void ExpectAscending(const Type& type, const Column& column, uint32_t size) {
   for (int a = 0; a < std::ssize(rows); ++a) {
     for (int b = 0; b < std::ssize(rows); ++b) {
       const int expected = static_cast<int>(a > b) - static_cast<int>(a < b);
-      EXPECT_EQ(up.Compare(rows[a].data(), rows[b].data()), expected) << a << " " << b;
-      EXPECT_EQ(down.Compare(rows[a].data(), rows[b].data()), -expected) << a << " " << b;
+      SCOPED_TRACE(std::to_string(a) + " " + std::to_string(b));
+      ExpectOrder(up, rows[a], rows[b], expected);
+      ExpectOrder(down, rows[a], rows[b], -expected);
     }
   }
 }
@@ -43,6 +58,16 @@ TEST(SortOrderTest, OrdersEveryScalarType) {
   ExpectAscending(Type::Of(TypeId::kDecimal, 38, 0), {"-99999999999999999999", "-1", "128", "256"});
   ExpectAscending(Type::Of(TypeId::kTimestamp, 9), {"-1:999999", "0", "0:1", "1"});
   ExpectAscending(Type::Of(TypeId::kVarchar), {"''", "'a'", "'a long text'", "'b'", "'é'"});
+}
+
+TEST(SortOrderTest, ZeroBytesAreOrdinaryBytes) {
+  using namespace std::string_view_literals;
+  std::vector values = {""sv, ""sv, "\0"sv, "\0\0"sv, "\0\1"sv, "\0\xff"sv, "\1"sv, "\xff"sv};
+  std::vector<uint8_t> nulls(values.size());
+  nulls[0] = 1;
+  ExpectAscending(Type::Of(TypeId::kVarbinary),
+                  {.values = values.data(), .nulls = nulls.data(), .layout = Layout::kBytes},
+                  values.size());
 }
 
 TEST(SortOrderTest, NestedNullsComeFirst) {
@@ -76,6 +101,8 @@ TEST(SortOrderTest, ZerosAndNanTieSoTheNextFieldDecides) {
   EXPECT_GT(order.Compare(rows[2].data(), rows[1].data()), 0);
   EXPECT_EQ(order.Compare(rows[1].data(), rows[3].data()), 0);
   EXPECT_FALSE(order.SameKey(rows[1].data(), rows[3].data()));
+  EXPECT_EQ(Ordinal(order, rows[1]), Ordinal(order, rows[3]));
+  EXPECT_GT(Ordinal(order, rows[2]), Ordinal(order, rows[3]));
 }
 
 }  // namespace

@@ -3,67 +3,20 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/errors.h"
-#include "operators/rank/ranked_rows_mirror.h"
+#include "operators/rank/rank_mirrors.h"
 
 namespace millrace {
 namespace {
-
-// Knows the last rank of each row's partition.
-class BoundedRanking : public RankingOperator {
- protected:
-  BoundedRanking(RankingSpec spec, Updates updates, RankRange range)
-      : RankingOperator(std::move(spec), updates), range_(range) {}
-
-  const RankRange& range() const { return range_; }
-
-  void DeclareTables(StateRegistry& state) override {
-    if (range_.end_field) ends_ = &state.AddValueTable(PrimitiveState("rankEnd", TypeId::kBigInt));
-  }
-
-  const int64_t* RankEnds(const Batch& batch, std::span<const Key> keys) {
-    auto* ends = arena().Allocate<int64_t>(batch.size);
-    if (!range_.end_field) {
-      std::fill_n(ends, batch.size, range_.end);
-      return ends;
-    }
-    const auto entries = ends_->Probe(keys, {}, arena());
-    int64_t disagreements = 0;
-    for (uint32_t row = 0; row < batch.size; ++row) {
-      const int64_t stated = ReadEnd(batch.columns[*range_.end_field], row);
-      if (!ends_->Has(entries[row])) Store(ends_->Write(entries[row]), stated);
-      ends[row] = Load<int64_t>(ends_->Read(entries[row]));
-      if (ends[row] != stated) ++disagreements;
-    }
-    if (disagreements != 0) host().Count("topn.invalidTopSize", disagreements);
-    return ends;
-  }
-
- private:
-  // Flink does not check for NULL, and a binary row has 0 there.
-  static int64_t ReadEnd(const Column& column, uint32_t row) {
-    if (column.IsNull(row)) return 0;
-    if (column.layout == Layout::kBits16) return column.data<int16_t>()[row];
-    if (column.layout == Layout::kBits32) return column.data<int32_t>()[row];
-    return column.data<int64_t>()[row];
-  }
-
-  const RankRange range_;
-  ValueTable* ends_ = nullptr;
-};
 
 // Keeps a partition's best rows in order. Flink keeps some more, which never show.
 class AppendOnlyTopN final : public BoundedRanking {
  public:
   AppendOnlyTopN(RankingSpec ranking, const std::vector<SortField>& order, RankRange range)
-      : BoundedRanking(std::move(ranking), Updates::kCountAsInsertions, range),
+      : BoundedRanking(std::move(ranking), Updates::kAccept, range),
         order_(spec().row_type, order),
         mirror_(RankedRowsMirror(spec().row_type, order)) {}
 
  private:
-  // With a variable end, Flink takes a partition of this many rows for full when it admits a row.
-  static constexpr int64_t kAssumedVariableEnd = 100;
-
   void DeclareTables(StateRegistry& state) override {
     BoundedRanking::DeclareTables(state);
     Type rows = Type::Of(TypeId::kArray);
@@ -81,7 +34,6 @@ class AppendOnlyTopN final : public BoundedRanking {
     const int64_t* ends = RankEnds(batch, keys);
     const auto rows = Encode(batch);
     const auto lists = lists_->Probe(keys, {}, arena());
-    const bool shifts_ranks = spec().emits_rank || range().start > 1;
     for (uint32_t row = 0; row < batch.size; ++row) {
       KeyEntry* list = lists[row];
       const int64_t end = ends[row];
@@ -94,7 +46,7 @@ class AppendOnlyTopN final : public BoundedRanking {
 
       const uint32_t position = beats_last ? Search(rows[row], list, size - 1, 0) : size;
       lists_->Insert(list, position, rows[row]);
-      if (shifts_ranks) {
+      if (shifts_ranks()) {
         EmitShift(list, position, end, row);
       } else {
         if (size >= end) Emit(RowKind::kDelete, lists_->At(list, size), row);
@@ -126,11 +78,8 @@ class AppendOnlyTopN final : public BoundedRanking {
     const uint32_t size = lists_->Size(list);
     const bool grew = size <= end && size >= range().start;
     if (order_.has_floats() && IsLostAmongTies(list, position)) {
-      if (!grew) return;
-      Flush();
-      throw UserError("java.lang.NullPointerException",
-                      "Top-N cannot rank rows whose sort keys tie but differ, as 0.0 and -0.0 do, "
-                      "or NaN and a number.");
+      if (grew) FailOnLostRow();
+      return;
     }
     for (int64_t rank = std::max(int64_t{position} + 1, range().start); rank < size; ++rank) {
       Emit(RowKind::kUpdateBefore, lists_->At(list, rank), cause, rank);
@@ -139,8 +88,6 @@ class AppendOnlyTopN final : public BoundedRanking {
     if (grew) Emit(RowKind::kInsert, lists_->At(list, size - 1), cause, size);
   }
 
-  // Flink files a row with those that it ties with, and then looks for it by the bytes of the first
-  // one's sort key. If they differ it emits nothing, or a null row for a rank that was empty.
   bool IsLostAmongTies(const KeyEntry* list, uint32_t position) const {
     const std::string_view row = lists_->At(list, position);
     return !order_.SameKey(row.data(), lists_->At(list, Search(row, list, position, 1)).data());
@@ -154,8 +101,7 @@ class AppendOnlyTopN final : public BoundedRanking {
 class Top1 final : public RankingOperator {
  public:
   Top1(RankingSpec ranking, const std::vector<SortField>& order)
-      : RankingOperator(std::move(ranking), Updates::kCountAsInsertions),
-        order_(spec().row_type, order) {}
+      : RankingOperator(std::move(ranking), Updates::kAccept), order_(spec().row_type, order) {}
 
  private:
   void DeclareTables(StateRegistry& state) override {

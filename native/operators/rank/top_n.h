@@ -1,26 +1,16 @@
 // ROW_NUMBER() within a bound, over rows that are never retracted. A tie ranks after earlier rows.
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <vector>
 
-#include "operators/rank/ranking_operator.h"
+#include "operators/rank/bounded_ranking.h"
 #include "operators/rank/sort_order.h"
 
 namespace millrace {
 
-// The ranks that are emitted.
-struct RankRange {
-  int64_t start = 1;
-  int64_t end = 1;
-  // If set, the end is this SMALLINT, INT or BIGINT field of a partition's first row.
-  std::optional<int> end_field = std::nullopt;
-};
-
 // Flink counterpart: AppendOnlyTopNFunction. Its tree has no defined order once a sort key is NaN,
-// and neither has our list.
+// and neither has our list. Requires: no TTL, for which see buffered_top_n.h.
 std::unique_ptr<Operator> MakeAppendOnlyTopN(RankingSpec spec, const std::vector<SortField>& order,
                                              RankRange range);
 
