@@ -45,6 +45,10 @@ final class NodeDescription {
         return envelope.set("demand", NodeWriter.parse(demand)).toString();
     }
 
+    List<RexNode> expressions() {
+        return expressions;
+    }
+
     RexNode expression(JsonNode id) {
         return expressions.get(id.intValue());
     }

@@ -68,7 +68,7 @@ final class StockStates {
             states.addSortedMap((OneInputTransformation<?, ?>) stage.transformation);
         }
         return new StateTypes(
-                keyOf(stage.transformation),
+                keyOf(stage.transformation).toSerializer(),
                 new ArrayList<>(stage.node.inputs),
                 states.values,
                 states.mapKeys);
@@ -115,12 +115,12 @@ final class StockStates {
         return (RowType) node.getInputEdges().get(0).getOutputType();
     }
 
-    private static TypeSerializer<?> keyOf(Transformation<?> operator) {
+    static InternalTypeInfo<?> keyOf(Transformation<?> operator) {
         TypeInformation<?> key =
                 operator instanceof OneInputTransformation
                         ? ((OneInputTransformation<?, ?>) operator).getStateKeyType()
                         : ((TwoInputTransformation<?, ?, ?>) operator).getStateKeyType();
-        return ((InternalTypeInfo<?>) key).toSerializer();
+        return (InternalTypeInfo<?>) key;
     }
 
     private void addAccumulators(String name, AggregateInfoList aggregates) {

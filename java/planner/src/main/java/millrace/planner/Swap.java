@@ -62,11 +62,14 @@ final class Swap {
             return Optional.empty();
         }
         List<Stage> accepted = new ArrayList<>();
+        BuiltRows builtRows = new BuiltRows();
         for (Stage stage : query.stages) {
             stage.refusal()
+                    .or(() -> builtRows.refusal(stage))
                     .ifPresentOrElse(
                             reason -> verdict.refuse(stage.name + ": " + reason),
                             () -> accepted.add(stage));
+            builtRows.addThoseOf(stage);
         }
         if (verdict.isUnsupported()
                 && (options.fallback() != MillraceOptions.Fallback.OPERATOR
