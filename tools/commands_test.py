@@ -45,9 +45,14 @@ class CommandsTest(unittest.TestCase):
     def test_a_mistyped_option_gets_one_message(self) -> None:
         (self.folder / "a.sql").write_text("SET 'millrace.fallback' = 'qeury';\nSELECT 1;")
         err = self.launch(*_RUN, "a.sql", status=1).stderr
-        self.assertRegex(err, r"millrace: .*a\.sql:\d: .*millrace\.fallback")
+        self.assertRegex(err, r"millrace: .*a\.sql:1: .*millrace\.fallback")
         self.assertIn("qeury", err)
         self.assertNotIn("\tat ", err)
+
+    def test_an_unknown_option_is_refused(self) -> None:
+        (self.folder / "a.sql").write_text("SELECT 1;")
+        err = self.launch(*_RUN, "-Dmillrace.enabeld=false", "a.sql", status=1).stderr
+        self.assertRegex(err, r"no option 'millrace\.enabeld'.* millrace\.enabled")
 
     def test_rows_stream_until_ctrl_c(self) -> None:
         (self.folder / "a.sql").write_text(

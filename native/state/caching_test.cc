@@ -73,6 +73,47 @@ TEST(CachingTest, StoresShareABudgetAndGiveItBack) {
   EXPECT_EQ(budget->used(), 0U);
 }
 
+TEST(CachingTest, AnIdleStoreDoesNotLetAnotherExceedTheBudget) {
+  constexpr size_t kLimit = 256 << 10;
+  const auto budget = std::make_shared<MemoryBudget>(kLimit);
+  Tables idle;
+  Tables busy;
+  for (Tables* tables : {&idle, &busy}) {
+    tables->store.SetBudget(budget, [] { return std::make_shared<FakeTier>(); });
+  }
+  for (uint32_t key = 0; budget->used() < kLimit * 3 / 4; ++key) {
+    idle.Put(key);
+    idle.store.EndBatch();
+  }
+  for (uint32_t key = 0; key < 6000; ++key) {
+    busy.Put(key);
+    busy.store.EndBatch();
+  }
+  EXPECT_LE(budget->peak(), kLimit * 115 / 100);
+}
+
+TEST(CachingTest, APoolThatASnapshotKeepsStaysInTheBudget) {
+  constexpr size_t kLimit = 256 << 10;
+  const auto budget = std::make_shared<MemoryBudget>(kLimit);
+  Tables tables;
+  tables.store.SetBudget(budget, [] { return std::make_shared<FakeTier>(); });
+  tables.Put(0);
+  auto snapshot = tables.store.TakeSnapshot();
+  for (uint32_t key = 1; tables.store.statistics().spilled_bytes == 0; ++key) {
+    tables.Put(key);
+    tables.store.EndBatch();
+  }
+  EXPECT_GT(budget->used(), kLimit / 2);
+  snapshot.reset();
+  EXPECT_EQ(budget->used(), 0U);
+}
+
+TEST(CaptureTest, AFailedStepFailsTheTasksNextLookup) {
+  Capture capture([]() -> bool { throw UserError("java.lang.IllegalStateException", "no room"); });
+  capture.Finish();
+  EXPECT_THAT([&] { capture.Lock(); }, ThrowsMessage<UserError>(HasSubstr("no room")));
+}
+
 TEST(CachingTest, AHotKeyIsAppendedToWithoutReadsAndWalkedInLittleMemory) {
   constexpr size_t kLimit = 64 << 10;
   constexpr uint32_t kRows = 10000;
@@ -133,7 +174,7 @@ TEST(CachingTest, AnotherStoreTakesOverATier) {
   TimerTable& timers = reordered.AddTimers("t", TimeDomain::kEventTime, Type::Row({}), false);
   reordered.AddValueTable({.name = "new"});
   reordered.AddSortedMapTable(first.sorted.schema());
-  reordered.AddMultisetTable(first.multisets.schema());
+  reordered.AddMultisetTable({.name = "m", .shape = {4, 0}});
   ValueTable& values = reordered.AddValueTable(first.values.schema());
   reordered.UseTier(std::make_shared<FakeTier>(*tier));
   EXPECT_EQ(values.ReadBlob(values.ProbeOne(Key::Of(Bytes(1)))), Bytes(1, 100));

@@ -8,6 +8,7 @@ std::unique_lock<std::mutex> Capture::Lock() {
   task_waits_ = true;
   std::unique_lock lock(mutex_);
   task_waits_ = false;
+  RethrowFailure();
   return lock;
 }
 

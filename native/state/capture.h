@@ -18,13 +18,14 @@ class Capture {
 
   explicit Capture(Step step) : step_(std::move(step)) {}
 
-  // For the task, which goes before the next step.
+  // For the task, which goes before the next step. Throws if one has failed.
   std::unique_lock<std::mutex> Lock();
 
   // Takes the remaining steps. Any thread may.
   void Finish() noexcept;
   bool is_finished() const { return is_finished_; }
-  // If a step threw, the snapshot is lost, and so is the store. Requires: it is finished.
+  // If a step threw, the snapshot is lost, and so is the store. Requires: it is finished, or
+  // locked.
   void RethrowFailure() const;
 
  private:

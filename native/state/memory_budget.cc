@@ -26,14 +26,23 @@ void MemoryAccount::Set(size_t bytes) {
 }
 
 bool MemoryAccount::MustShrink() const {
-  // The last tenth is for the batches under way, and for writing a cache out.
-  if (budget_->used() <= budget_->limit_ - budget_->limit_ / 10) return false;
   // A small cache would free little, and be asked again after every batch.
-  return bytes_ * budget_->cache_count_ >= budget_->caches_ && bytes_ > fair_share() / 8;
+  if (bytes_ <= fair_share() / 8) return false;
+  const size_t used = budget_->used();
+  const bool is_large = bytes_ * budget_->cache_count_ >= budget_->caches_;
+  // A larger cache may be idle, and only shrinks at its own next turn.
+  return used > (is_large ? budget_->soft_limit() : budget_->limit_);
 }
 
-size_t MemoryAccount::fair_share() const {
-  return budget_->limit_ / std::max<size_t>(budget_->cache_count_, 1);
+size_t MemoryAccount::fair_share() const { return budget_->ShareOf(budget_->limit_); }
+
+size_t MemoryAccount::spare_share() const {
+  const size_t limit = budget_->soft_limit();
+  return budget_->ShareOf(limit - std::min(limit, budget_->used()));
+}
+
+size_t MemoryBudget::ShareOf(size_t bytes) const {
+  return bytes / std::max<size_t>(cache_count_, 1);
 }
 
 }  // namespace millrace

@@ -21,6 +21,10 @@ class MemoryBudget {
  private:
   friend class MemoryAccount;
 
+  // The last tenth is for the batches under way, and for writing a cache out.
+  size_t soft_limit() const { return limit_ - limit_ / 10; }
+  size_t ShareOf(size_t bytes) const;
+
   const size_t limit_;
   std::atomic<size_t> caches_ = 0;
   std::atomic<size_t> fixed_ = 0;
@@ -39,10 +43,12 @@ class MemoryAccount {
   ~MemoryAccount();
 
   void Set(size_t bytes);
-  // Whether the budget is nearly spent, and this is one of the larger caches.
+  // Whether the budget is spent, or nearly so and this is one of the larger caches.
   bool MustShrink() const;
   // The limit, divided among the caches.
   size_t fair_share() const;
+  // What is left of it, likewise.
+  size_t spare_share() const;
 
   const std::shared_ptr<MemoryBudget>& budget() const { return budget_; }
 

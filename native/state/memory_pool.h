@@ -9,10 +9,13 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "core/unaligned.h"
+#include "state/memory_budget.h"
 
 namespace millrace {
 
@@ -61,6 +64,10 @@ class MemoryPool {
   size_t reserved_bytes() const { return reserved_bytes_; }
   // The part of it that was ever handed out. The rest is not resident.
   size_t touched_bytes() const { return reserved_bytes_ - room_; }
+  // For a pool that its store has given up.
+  void ChargeUntilFreed(std::shared_ptr<MemoryBudget> budget) {
+    account_.emplace(std::move(budget), MemoryAccount::Use::kFixed).Set(touched_bytes());
+  }
 
  private:
 #ifdef __SANITIZE_ADDRESS__
@@ -117,6 +124,7 @@ class MemoryPool {
   std::unordered_map<char*, size_t> reservations_;
   std::vector<Block> retired_;
   std::deque<Loan> loans_;  // The oldest first.
+  std::optional<MemoryAccount> account_;
 };
 
 }  // namespace millrace

@@ -24,14 +24,8 @@ MultisetTable::MultisetTable(TableSchema schema, TableContext& context)
   MILLRACE_CHECK(shape.fixed_size >= 4 && shape.blob_count == 0, "a multiset needs a count");
 }
 
-inline bool MultisetTable::CanAppend(const KeyEntry* set) const {
-  const Map& map = MapOf(set);
-  if (map.may_repeat) return true;
-  return !has_ttl() && (map.is_partial ? map.set.size() : map.set.index().size()) == 0;
-}
-
 void MultisetTable::Append(KeyEntry* set, std::string_view row) {
-  if (!CanAppend(set)) {
+  if (!AppendsBlindly(set)) {
     Merge(set, row);
     return;
   }
@@ -63,7 +57,7 @@ void MultisetTable::RemoveOne(KeyEntry* set, std::string_view row) {
 
 void MultisetTable::RestoreMember(KeyEntry* set, RecordReader& in) {
   const std::string_view row = in.ReadBytes();
-  Member* member = CanAppend(set) ? MapTable::Append(set, row) : GetOrAdd(set, Key::Of(row));
+  Member* member = AppendsBlindly(set) ? MapTable::Append(set, row) : GetOrAdd(set, Key::Of(row));
   const uint32_t earlier_copies = Count(member);
   LoadValue(Write(set, member), in);
   if (earlier_copies != 0) AddCount(set, member, earlier_copies);

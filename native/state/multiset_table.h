@@ -26,13 +26,18 @@ class MultisetTable final : private MapTable {
   using MapTable::Prefetch;
   using MapTable::Probe;
   using MapTable::Read;
-  using MapTable::schema;
   using MapTable::Shed;
   using MapTable::Write;
 
   // Adds one copy of `row`. Under TTL, that renews all its copies.
   void Append(KeyEntry* set, std::string_view row);
-  // The same, and returns the one member that stands for all copies.
+  // Whether that reads nothing, as long as no row of the set is looked up.
+  bool AppendsBlindly(const KeyEntry* set) const {
+    const Map& map = MapOf(set);
+    if (map.may_repeat) return true;
+    return !has_ttl() && (map.is_partial ? map.set.size() : map.set.index().size()) == 0;
+  }
+  // As Append, and returns the one member that stands for all copies.
   Member* Merge(KeyEntry* set, std::string_view row);
   // Removes one copy, if there is any. Takes constant time, amortised.
   void RemoveOne(KeyEntry* set, std::string_view row);
@@ -45,8 +50,6 @@ class MultisetTable final : private MapTable {
 
   std::string_view record_kind() const override { return "multiset"; }
   void RestoreMember(KeyEntry* set, RecordReader& in) override;
-
-  bool CanAppend(const KeyEntry* set) const;
 };
 
 }  // namespace millrace

@@ -83,8 +83,10 @@ void StateStore::UpdateAccount() {
   }
   if (tier == nullptr) return;
   const size_t share = account_ ? account_->fair_share() : std::numeric_limits<size_t>::max();
-  context().read_allowance = std::min(share / kTransfersPerShare, kLongestTransfer);
-  tier->set_capacity(context().read_allowance);
+  const size_t transfer = std::min(share / kTransfersPerShare, kLongestTransfer);
+  tier->set_capacity(transfer);
+  // While there is room, a hot key is read once and stays.
+  context().read_allowance = std::max(transfer, account_ ? account_->spare_share() / 2 : 0);
 }
 
 void StateStore::Tend() {
@@ -110,6 +112,8 @@ void StateStore::WriteChanges() {
 
 void StateStore::DropCache() {
   for (const auto& table : tables()) table->Forget();
+  // A snapshot may keep the pool alive.
+  if (context().pool.use_count() > 1) context().pool->ChargeUntilFreed(account_->budget());
   context().pool = std::make_shared<MemoryPool>();
   bytes_at_write_back_ = 0;
   UpdateAccount();

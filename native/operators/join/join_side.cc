@@ -208,15 +208,19 @@ class MultisetSide final : public JoinSide {
   static constexpr uint32_t kCountSize = 4;
 
   // Reads together the counts that Apply will need from disk.
-  void FetchRows(std::span<KeyEntry*> sets, const Changes& changes, Arena& arena) {
-    if (changes.matches == nullptr && table_.schema().ttl == 0) {
-      sets = OfRetractions(sets, changes.batch, arena);
+  void FetchRows(std::span<KeyEntry* const> sets, const Changes& changes, Arena& arena) {
+    bool looks_up = changes.matches != nullptr;
+    for (uint32_t row = 0; row < sets.size(); ++row) {
+      looks_up |= !IsAccumulate(changes.batch.kind(row));
     }
+    const std::span needed(arena.AllocateZeroed<KeyEntry*>(sets.size()), sets.size());
     const std::span rows(arena.Allocate<Key>(sets.size()), sets.size());
     for (size_t row = 0; row < rows.size(); ++row) {
-      if (sets[row] != nullptr) rows[row] = Key::Of(changes.rows[row]);
+      if (!looks_up && table_.AppendsBlindly(sets[row])) continue;
+      needed[row] = sets[row];
+      rows[row] = Key::Of(changes.rows[row]);
     }
-    table_.Prefetch(sets, rows);
+    table_.Prefetch(needed, rows);
   }
 
   static TableSchema Schema(const JoinSideSpec& spec, int input) {

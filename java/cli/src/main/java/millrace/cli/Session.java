@@ -87,6 +87,7 @@ final class Session {
     }
 
     private TableEnvironmentInternal createEnvironment() {
+        options.forEach(OptionCheck::check);
         Configuration config = Configuration.fromMap(options);
         // Creation copies these options below the table config, where RESET cannot reach them.
         TableEnvironment created =
@@ -106,6 +107,7 @@ final class Session {
             options.remove(key);
             config.getConfiguration().removeKey(key);
         } else {
+            OptionCheck.check(key, value);
             options.put(key, value);
             config.set(key, value);
         }
@@ -139,6 +141,9 @@ final class Session {
     }
 
     private String engine(Verdicts verdicts) throws IOException {
+        if (!verdicts.canBeRead()) {
+            return "on an unknown engine: " + Verdicts.OPTION + " is not a regular file";
+        }
         Verdicts.Verdict verdict = verdicts.latest();
         if (verdict.isNative()) {
             return "natively";
@@ -148,6 +153,8 @@ final class Session {
             reason = "millrace.enabled is false";
         } else if ("batch".equalsIgnoreCase(options.get("execution.runtime-mode"))) {
             reason = "it is a batch job";
+        } else if ("operator".equalsIgnoreCase(options.get("millrace.fallback"))) {
+            return "wholly or partly on stock Flink: " + reason;
         }
         return "on stock Flink: " + reason;
     }

@@ -19,6 +19,11 @@ public record Verdicts(Path file, long start) {
         return new Verdicts(file, Files.isRegularFile(file) ? Files.size(file) : 0);
     }
 
+    /** False for a device or a pipe. */
+    public boolean canBeRead() {
+        return Files.isRegularFile(file) || Files.notExists(file);
+    }
+
     public Verdict latest() throws IOException {
         String appended = "";
         if (Files.isRegularFile(file)) {

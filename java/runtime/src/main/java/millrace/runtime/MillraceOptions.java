@@ -3,10 +3,13 @@ package millrace.runtime;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import millrace.runtime.edge.BatchRef;
 import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 
@@ -49,6 +52,21 @@ public final class MillraceOptions {
                 read(config, BATCH_SIZE)
                         .map(MillraceOptions::parseBatchSize)
                         .orElse(DEFAULT_BATCH_SIZE);
+    }
+
+    /** Refuses a key that is no option, and a value that does not parse. */
+    public static void check(String key, String value) {
+        if (!KEYS.contains(key)) {
+            throw new ValidationException(
+                    "There is no option '"
+                            + key
+                            + "'. Millrace has "
+                            + String.join(", ", new TreeSet<>(KEYS))
+                            + ".");
+        }
+        Configuration config = Configuration.fromMap(Map.of(key, value));
+        isEnabled(config);
+        new MillraceOptions(config);
     }
 
     /** Apart from the others, which are not even validated while this is false. */
