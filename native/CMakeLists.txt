@@ -47,6 +47,7 @@ if(simdjson_VERSION VERSION_LESS 3)
                       "Install a later one, name its prefix in CMAKE_PREFIX_PATH and delete build/.")
 endif()
 find_package(PCRE2 MODULE REQUIRED)
+find_package(RocksDB MODULE REQUIRED)
 find_package(JniHeaders MODULE REQUIRED)
 find_package(GTest CONFIG QUIET)
 if(TARGET GTest::gmock)
@@ -59,22 +60,30 @@ millrace_folder(core Threads::Threads simdjson::simdjson)
 millrace_folder(functions PCRE2::8BIT)
 millrace_folder(expr)
 millrace_folder(state)
+millrace_side_folder(rocks RocksDB::shared)
 millrace_folder(formats simdjson::simdjson)
 millrace_folder(operators)
 millrace_folder(mirror)
 millrace_folder(plan)
 
-file(GLOB_RECURSE jni_sources CONFIGURE_DEPENDS jni/*.cc)
-if(jni_sources)
+function(millrace_jni_library name sources folder)
   set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
-  add_library(millrace SHARED ${jni_sources})
-  target_link_libraries(millrace PRIVATE millrace_plan JniHeaders::JniHeaders)
-  target_link_options(millrace PRIVATE "LINKER:--version-script=${exports}" LINKER:--as-needed
+  add_library(${name} SHARED ${sources})
+  target_link_libraries(${name} PRIVATE millrace_${folder} JniHeaders::JniHeaders)
+  target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}" LINKER:--as-needed
                       LINKER:--no-undefined LINKER:-z,noexecstack)
-  set_target_properties(millrace PROPERTIES LINK_DEPENDS "${exports}" INSTALL_RPATH "$ORIGIN"
+  set_target_properties(${name} PROPERTIES LINK_DEPENDS "${exports}" INSTALL_RPATH "$ORIGIN"
                         BUILD_WITH_INSTALL_RPATH ON)
-endif()
+endfunction()
+
+# RocksDB has a library of its own, which is loaded only when a job needs it.
+file(GLOB jni_sources CONFIGURE_DEPENDS jni/*.cc)
+file(GLOB rocksdb_jni_sources CONFIGURE_DEPENDS jni/rocksdb/*.cc)
+millrace_jni_library(millrace "${jni_sources}" plan)
+millrace_jni_library(millrace_rocksdb "${rocksdb_jni_sources};jni/guard.cc" rocks)
 
 # Tells the launcher where the libraries that it packs into the jar were found.
-file(GENERATE OUTPUT dependencies.txt CONTENT
-     "simdjson\t$<TARGET_FILE:simdjson::simdjson>\npcre2\t$<TARGET_FILE:PCRE2::8BIT>\n")
+file(GENERATE OUTPUT dependencies.txt CONTENT "simdjson\t$<TARGET_FILE:simdjson::simdjson>
+pcre2\t$<TARGET_FILE:PCRE2::8BIT>
+rocksdb\t$<TARGET_FILE:RocksDB::shared>
+")

@@ -79,6 +79,13 @@ class CommandsTest(unittest.TestCase):
         bench = ["bench", "--queries=q4", "--input=json", "--events=10k"]
         self.assertIn("stateful (1 counted)", self.launch(str(ROOT / "millrace"), *bench).stdout)
 
+    @unittest.skipUnless(_PRESET == "release", "the benchmark always builds the release preset")
+    def test_the_large_state_benchmark_spills(self) -> None:
+        bench = ["bench", "--large-state=join-uniform", "--memory-mb=32", "--state-ratio=2"]
+        table = self.launch(str(ROOT / "millrace"), *bench, "--engine=millrace").stdout
+        cells = table.partition("| join-uniform |")[2].split("|")
+        self.assertGreater(float(cells[2]), 0, table)
+
 
 def final_rows(output: str) -> list[list[str]]:
     """The rows that printed tables end with. A changelog's steps depend on how its inputs race."""

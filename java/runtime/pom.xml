@@ -13,4 +13,13 @@
 
   <artifactId>millrace-runtime</artifactId>
   <description>Loads the native library and hosts its operators in Flink tasks.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-statebackend-rocksdb</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>

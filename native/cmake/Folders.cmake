@@ -47,3 +47,8 @@ function(millrace_folder folder)
     add_dependencies(tests ${folder}_test)
   endif()
 endfunction()
+
+# The same for a folder that later ones do not see.
+function(millrace_side_folder)
+  millrace_folder(${ARGV})
+endfunction()

@@ -35,16 +35,19 @@ def install(packages: Sequence[str]) -> bool:
     return result.returncode == 0
 
 
-def unpack(packages: Sequence[str], family: str) -> None:
-    """Unpacks below UNPACKED_PREFIX, with the dependencies whose names start with `family`."""
+def unpack(packages: Sequence[str], families: Sequence[str]) -> None:
+    """Unpacks below UNPACKED_PREFIX, with the dependencies whose names start with a family's."""
     announce(f"Unpacking {', '.join(packages)} into {_HOME}")
     with exclusive(_HOME), tempfile.TemporaryDirectory(dir=_HOME) as downloads:
         # The machine's package lists may be missing or stale, and only root can renew them.
         (_HOME / "lists" / "partial").mkdir(parents=True, exist_ok=True)
         private = [f"-oDir::State::Lists={_HOME / 'lists'}", f"-oDir::Cache={downloads}"]
         output_of(["apt-get", *private, "update"])
-        depends = output_of(["apt-cache", *private, "depends", *packages])
-        related = re.findall(rf"Depends: ({re.escape(family)}\S*)", depends)
+        depends = output_of(
+            ["apt-cache", *private, "depends", "--recurse", "--important", *packages]
+        )
+        needed = re.findall(r"Depends: (\S+)", depends)
+        related = [package for package in needed if package.startswith(tuple(families))]
         output_of(["apt-get", *private, "download", *{*packages, *related}], cwd=Path(downloads))
         for archive in Path(downloads).glob("*.deb"):
             output_of(["dpkg-deb", "--extract", archive, UNPACKED_PREFIX.parent])

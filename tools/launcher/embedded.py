@@ -35,6 +35,12 @@ def run_benchmark(arguments: argparse.Namespace) -> NoReturn:
         _build_host()
     else:
         _build("release")
+    backend = arguments.backend or ("rocksdb" if arguments.large_state else "hashmap")
+    options = [
+        f"state.backend.type={backend}",
+        f"execution.checkpointing.incremental={backend == 'rocksdb'}",
+        *arguments.options,
+    ]
     settings = [
         f"jar={JAR}",
         f"data={CACHE / 'nexmark'}",
@@ -47,7 +53,10 @@ def run_benchmark(arguments: argparse.Namespace) -> NoReturn:
             for e in ([arguments.engine] if arguments.engine else ["stock", "millrace"])
         ),
         *(f"jvm-option={option}" for option in arguments.jvm_options),
-        *(f"option={option}" for option in arguments.options),
+        *(f"option={option}" for option in options),
+        *(f"large-state={workload}" for workload in arguments.large_state or []),
+        f"memory-mb={arguments.memory_mb}",
+        f"state-ratio={arguments.state_ratio}",
     ]
     _become_jvm([], "millrace.cli.bench.Bench", settings)
 

@@ -1,21 +1,24 @@
 """Packs the jars. The same inputs give the same bytes.
 
 The runtime's library loader reads millrace/native/linux-<arch>/libraries: a build id, then the
-names of the libraries beside it in the order in which they load.
+names of the libraries beside it in the order in which they load. The file rocksdb-libraries
+names, in the same way, those that load when a job first needs RocksDB.
 """
 
 import hashlib
 import platform
+import re
 import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from launcher import elf, maven, native
+from launcher import elf, maven, native, toolchain
 from launcher.freshness import Stamp
 from launcher.layout import BUILD, CLI_JAR, JAR, ROOT
 from launcher.process import LauncherError, announce
 
 _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "aarch64"}
+_PROJECT_NAMES = {"z": "zlib", "bz2": "bzip2"}
 _MANIFEST = b"Manifest-Version: 1.0\r\nImplementation-Title: Millrace\r\n\r\n"
 
 
@@ -23,24 +26,32 @@ def build_product(preset: str, *, require_portable: bool = False) -> None:
     architecture = _ARCHITECTURES.get(platform.machine())
     if platform.system() != "Linux" or architecture is None:
         raise LauncherError("Millrace builds on Linux, on x86-64 and AArch64.")
-    library = native.build_library(preset)
+    engine, tier = native.build_libraries(preset)
     maven.compile_modules(maven.PRODUCT_MODULES)
 
     dependencies = native.dependencies(preset)
-    libraries = elf.load_order(library, [file.parent for file in dependencies.values()])
+    folders = [
+        *(file.parent for file in dependencies.values()),
+        *toolchain.system_library_folders(),
+    ]
+    first, later = elf.load_order(engine, folders), elf.load_order(tier, folders)
+    libraries = {**first, **later}
+    for soname, file in libraries.items():
+        if file not in (engine, tier):
+            dependencies.setdefault(re.sub(r"^lib|\.so.*", "", soname), file)
     parts = [maven.contents(module) for module in maven.PRODUCT_MODULES]
     parts.append({"META-INF/LICENSE": ROOT / "LICENSE"})
     parts.append({f"META-INF/licenses/{n}.txt": _licence(n, f) for n, f in dependencies.items()})
-    folder = f"millrace/native/linux-{architecture}"
-    parts.append({f"{folder}/{name}": file for name, file in libraries.items()})
 
-    stamp = _stamp(JAR, parts)
+    stamp = _stamp(JAR, [*parts, libraries])
     current = stamp.is_current() and JAR.is_file()
     if require_portable or not current:
         _check_portable(libraries, fail=require_portable)
     if not current:
         with stamp.renewing():
-            write(JAR, {**merge(parts), f"{folder}/libraries": library_list(libraries)})
+            folder = f"millrace/native/linux-{architecture}"
+            files = native_files(first, later)
+            write(JAR, {**merge(parts), **{f"{folder}/{n}": data for n, data in files.items()}})
         announce(f"Built {JAR} ({preset})")
 
 
@@ -67,9 +78,17 @@ def merge(parts: Iterable[Mapping[str, Path]]) -> dict[str, bytes]:
     return entries
 
 
-def library_list(libraries: Mapping[str, Path]) -> bytes:
-    build_id = hashlib.sha256(b"".join(file.read_bytes() for file in libraries.values()))
-    return "".join(f"{line}\n" for line in [build_id.hexdigest()[:16], *libraries]).encode()
+def native_files(first: Mapping[str, Path], later: Mapping[str, Path]) -> dict[str, bytes]:
+    """The libraries that load at once and those that load with RocksDB, and the lists of both."""
+    files = {name: elf.isolated(file.read_bytes()) for name, file in {**first, **later}.items()}
+    build_id = hashlib.sha256(b"".join(files.values())).hexdigest()[:16]
+    lists = {
+        "libraries": [build_id, *first],
+        "rocksdb-libraries": [name for name in later if name not in first],
+    }
+    for name, lines in lists.items():
+        files[name] = "".join(f"{line}\n" for line in lines).encode()
+    return files
 
 
 def write(jar: Path, entries: Mapping[str, bytes]) -> None:
@@ -90,10 +109,13 @@ def _stamp(jar: Path, parts: Iterable[Mapping[str, Path]]) -> Stamp:
 
 def _licence(name: str, library: Path) -> Path:
     """The licence that came with a library: Debian's place for it, Fedora's, or upstream's."""
+    project = _PROJECT_NAMES.get(name, name)
     for prefix in library.parents:
         for pattern in (
             f"share/doc/lib{name}-dev/copyright",
-            f"share/licenses/{name}*/LICEN[CS]E*",
+            f"share/doc/{project}[0-9]*/copyright",
+            f"share/doc/lib{name}[-0-9]*/copyright",
+            f"share/licenses/*{project}*/LICEN[CS]E*",
             f"share/doc/{name}/LICEN[CS]E*",
         ):
             for file in sorted(prefix.glob(pattern)):

@@ -12,6 +12,7 @@ from launcher.process import LauncherError, announce
 
 _LANGUAGES = ("cpp", "java", "python")
 _DEFAULT_QUERIES = "q0-q5,q7,q9,q10,q14-q23"
+_LARGE_STATE = ("join-uniform", "join-skewed", "aggregate-uniform", "aggregate-skewed")
 _MAX_EVENTS = 1_000_000_000
 
 
@@ -62,7 +63,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_preset(run)
 
     _add_benchmark_arguments(
-        command("bench", embedded.run_benchmark, "compare Millrace with stock Flink on Nexmark")
+        command("bench", embedded.run_benchmark, "measure Millrace against stock Flink")
     )
 
     export = command(
@@ -121,6 +122,33 @@ def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
         default="500k",
         metavar="N",
         help="events in the runs that compare results and warm the JVM up (default: %(default)s)",
+    )
+    bench.add_argument(
+        "--backend",
+        choices=["hashmap", "rocksdb"],
+        help="for both engines (default: hashmap, and rocksdb for --large-state)",
+    )
+    bench.add_argument(
+        "--large-state",
+        nargs="?",
+        const=list(_LARGE_STATE),
+        type=parse_workloads,
+        metavar="LIST",
+        help=f"instead of Nexmark, all or some of {', '.join(_LARGE_STATE)}",
+    )
+    bench.add_argument(
+        "--memory-mb",
+        type=_number_between(32, 1 << 16),
+        default=64,
+        metavar="N",
+        help="for --large-state: MiB of managed memory (default: %(default)s)",
+    )
+    bench.add_argument(
+        "--state-ratio",
+        type=_number_between(1, 1000),
+        default=10,
+        metavar="N",
+        help="for --large-state: the state's size over that memory (default: %(default)s)",
     )
     bench.add_argument(
         "--engine", choices=["stock", "millrace"], help="one engine only, for profiling: no ratio"
@@ -185,6 +213,22 @@ def parse_queries(text: str) -> list[str]:
             raise argparse.ArgumentTypeError(f"'{item}' is not among {', '.join(known)}")
         chosen += known[known.index(ends[0]) : known.index(ends[-1]) + 1]
     return list(dict.fromkeys(chosen))
+
+
+def parse_workloads(text: str) -> list[str]:
+    for name in text.split(","):
+        if name not in _LARGE_STATE:
+            raise argparse.ArgumentTypeError(f"'{name}' is not among {', '.join(_LARGE_STATE)}")
+    return text.split(",")
+
+
+def _number_between(low: int, high: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not re.fullmatch(r"\d{1,9}", text) or not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(f"'{text}' is not a number from {low} to {high}")
+        return int(text)
+
+    return number
 
 
 def parse_count(text: str) -> int:

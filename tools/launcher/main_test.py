@@ -24,6 +24,8 @@ class CommandLineTest(unittest.TestCase):
     def test_mistakes_are_named(self) -> None:
         self.assertIn("'a' is not of the form key=value", self.refusal("run", "-Da", "x.sql"))
         self.assertIn("'q6' is not among q0, q1", self.refusal("bench", "--queries=q6"))
+        self.assertIn("'join' is not among", self.refusal("bench", "--large-state=join"))
+        self.assertIn("'0' is not a number from 1", self.refusal("bench", "--state-ratio=0"))
         self.assertIn("'jav' is not one of", self.refusal("test", "jav"))
 
     def test_queries_are_names_and_ranges(self) -> None:

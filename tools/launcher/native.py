@@ -22,12 +22,14 @@ def build_folder(preset: str) -> Path:
 
 def configure(preset: str, *, with_tests: bool, force: bool = False) -> None:
     folder = build_folder(preset)
-    stamp = Stamp(folder / f"configured-{with_tests}.stamp", [NATIVE / "CMakePresets.json"])
+    inputs = [NATIVE / "CMakePresets.json", NATIVE / "CMakeLists.txt"]
+    stamp = Stamp(folder / f"configured-{with_tests}.stamp", inputs)
     if stamp.is_current() and not force:
         return
     toolchain.java()
     toolchain.provide(toolchain.SIMDJSON)
     toolchain.provide(toolchain.PCRE2)
+    toolchain.provide(toolchain.ROCKSDB)
     if with_tests:
         toolchain.provide(toolchain.GOOGLETEST)
     _forget_other_checkout(folder)
@@ -38,10 +40,11 @@ def configure(preset: str, *, with_tests: bool, force: bool = False) -> None:
         output_of([toolchain.cmake(), "-S", NATIVE, "--preset", preset, *settings])
 
 
-def build_library(preset: str) -> Path:
+def build_libraries(preset: str) -> tuple[Path, Path]:
+    """The engine, and its RocksDB tier."""
     configure(preset, with_tests=False)
-    _build(preset, "millrace")
-    return build_folder(preset) / "libmillrace.so"
+    _build(preset, "millrace", "millrace_rocksdb")
+    return build_folder(preset) / "libmillrace.so", build_folder(preset) / "libmillrace_rocksdb.so"
 
 
 def dependencies(preset: str) -> dict[str, Path]:
@@ -69,9 +72,9 @@ def _forget_other_checkout(folder: Path) -> None:
         shutil.rmtree(folder)
 
 
-def _build(preset: str, target: str) -> None:
+def _build(preset: str, *targets: str) -> None:
     """Shows Ninja's steps, on one line in a terminal, and nothing when there is no work."""
-    command = [str(toolchain.cmake()), "--build", str(build_folder(preset)), "--target", target]
+    command = [str(toolchain.cmake()), "--build", str(build_folder(preset)), "--target", *targets]
     erase = "\r\x1b[K" if sys.stderr.isatty() else ""
     announced = False
     with subprocess.Popen(

@@ -1,3 +1,4 @@
+import ctypes
 import os
 import tempfile
 import unittest
@@ -35,20 +36,28 @@ class JarTest(FolderTest):
         with zipfile.ZipFile(first) as archive:
             self.assertEqual(archive.namelist(), ["META-INF/MANIFEST.MF", "a", "b"])
 
-    def test_the_build_id_follows_the_libraries(self) -> None:
-        libraries = {"liba.so.1": self.file("a", "1"), "libmillrace.so": self.file("m", "2")}
-        before = jar.library_list(libraries).split()
-        self.file("a", "3")
-        self.assertEqual(before[1:], [b"liba.so.1", b"libmillrace.so"])
-        self.assertNotEqual(before[0], jar.library_list(libraries).split()[0])
-
 
 class ElfTest(FolderTest):
-    def library(self, name: str, *needs: Path) -> Path:
+    def library(self, name: str, *needs: Path, code: str = "") -> Path:
         link = ["-shared", "-fPIC", "-Wl,--no-as-needed", f"-Wl,-soname,{name}", *needs]
-        source = self.file("empty.cc", "")
+        source = self.file("library.cc", code)
         output_of([*toolchain.compiler(), source, *map(str, link), "-o", self.folder / name])
         return self.folder / name
+
+    def test_the_build_id_follows_the_libraries(self) -> None:
+        first = {name: self.library(name) for name in ("liba.so.1", "libmillrace.so")}
+        later = {"liba.so.1": first["liba.so.1"], "libb.so": self.library("libb.so")}
+        before = jar.native_files(first, later)
+        self.library("libb.so", code="int changed;")
+        self.assertEqual(before["libraries"].split()[1:], [b"liba.so.1", b"libmillrace.so"])
+        self.assertEqual(before["rocksdb-libraries"], b"libb.so\n")
+        self.assertNotEqual(before["libraries"], jar.native_files(first, later)["libraries"])
+
+    def test_an_isolated_library_shares_no_static_variable(self) -> None:
+        code = 'inline int& n() { static int n; return n; } extern "C" int next() { return ++n(); }'
+        files = [self.library(f"lib{name}.so", code=code) for name in ("theirs", "ours")]
+        files[1].write_bytes(elf.isolated(files[1].read_bytes()))
+        self.assertEqual([ctypes.CDLL(str(file)).next() for file in files], [1, 1])
 
     def test_libraries_load_after_their_needs(self) -> None:
         base = self.library("libbase.so.1")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Optional
 
 from launcher import debian, pypi
-from launcher.process import LauncherError, attempt
+from launcher.process import LauncherError, attempt, output_of
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,21 @@ class Library:
     name: str
     header: str
     packages: Packages
-    family: str  # How the names of its Debian packages start.
+    families: list[str]  # How the names of its Debian packages start, and those of its needs.
 
 
 SIMDJSON = Library(
-    "simdjson", "simdjson.h", Packages("libsimdjson-dev", "simdjson-devel"), "libsimdjson"
+    "simdjson", "simdjson.h", Packages("libsimdjson-dev", "simdjson-devel"), ["libsimdjson"]
 )
-PCRE2 = Library("PCRE2", "pcre2.h", Packages("libpcre2-dev", "pcre2-static"), "libpcre2-8")
+PCRE2 = Library("PCRE2", "pcre2.h", Packages("libpcre2-dev", "pcre2-static"), ["libpcre2-8"])
+ROCKSDB = Library(
+    "RocksDB",
+    "rocksdb/db.h",
+    Packages("librocksdb-dev", "rocksdb-devel"),
+    ["librocksdb", "libgflags", "libsnappy"],
+)
 GOOGLETEST = Library(
-    "GoogleTest", "gmock/gmock.h", Packages("libgmock-dev", "gmock-devel"), "libgtest"
+    "GoogleTest", "gmock/gmock.h", Packages("libgmock-dev", "gmock-devel"), ["libgtest"]
 )
 
 
@@ -94,6 +100,11 @@ def library_prefixes() -> list[Path]:
     return [*(Path(prefix).absolute() for prefix in own if prefix), debian.UNPACKED_PREFIX]
 
 
+def system_library_folders() -> list[Path]:
+    listing = output_of([*compiler(), "-print-search-dirs"]).partition("libraries: =")[2]
+    return [Path(folder).resolve() for folder in listing.strip().split(os.pathsep) if folder]
+
+
 def provide(library: Library) -> None:
     includes = [f"-I{prefix / 'include'}" for prefix in library_prefixes()]
     probe = f"#if !__has_include(<{library.header}>)\n#error\n#endif\n"
@@ -105,7 +116,7 @@ def provide(library: Library) -> None:
     if not debian.is_available():
         raise missing
     try:
-        debian.unpack([library.packages.apt], library.family)
+        debian.unpack([library.packages.apt], library.families)
     except LauncherError as error:
         raise LauncherError(f"{error}\n{missing}") from error
 

@@ -87,7 +87,6 @@ class ExplainTest {
 
     @ParameterizedTest
     @CsvSource({
-        "state.backend.type, rocksdb, rocksdb",
         "state.backend.type, forst, forst",
         "table.exec.state.ttl, 1 h, ttl",
         "table.exec.async-state.enabled, true, async",

@@ -33,6 +33,11 @@ class ExportTest {
         assertExported(StatefulQuery.session(MILLRACE, 2).set(Snapshot.EVERY_STATE_IN_A_FILE));
     }
 
+    @Test
+    void anIncrementalCheckpointIsExportedToo() throws Exception {
+        assertExported(StatefulQuery.session(MILLRACE, 2).set(IncrementalCheckpoint.OPTIONS));
+    }
+
     @Tag("long")
     @Test
     void mergedFilesAreTakenApart() throws Exception {

@@ -19,7 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Every checkpoint under tests/golden, written by an earlier build, still restores. When the stored
- * format gets another version, add a folder with -Dgolden.record=NAME and keep the others.
+ * format gets another version, add a folder with -Dgolden.record=NAME and keep the others. A name
+ * that starts with "incremental" is recorded, and restored, on RocksDB.
  */
 class GoldenCheckpointTest {
     private static final Path GOLDEN = Path.of("golden").toAbsolutePath();
@@ -30,31 +31,38 @@ class GoldenCheckpointTest {
     void eachGoldenCheckpointGoesOnAsStockDoes() throws Exception {
         String name = System.getProperty("golden.record");
         if (name != null) {
-            Path checkpoint = Path.of(URI.create(checkpointHalfway(MILLRACE)));
+            Path checkpoint = Path.of(URI.create(checkpointHalfway(session(MILLRACE, name))));
             assertThat(checkpoint.toFile().list()).containsExactly("_metadata");
             Path folder = Files.createDirectories(GOLDEN.resolve(name));
             Files.copy(checkpoint.resolve("_metadata"), folder.resolve("_metadata"));
         }
-        List<String> stock = changesAfter(checkpointHalfway(STOCK), STOCK);
+        List<String> stock =
+                changesAfter(checkpointHalfway(session(STOCK, "")), session(STOCK, ""));
 
         File[] folders = GOLDEN.toFile().listFiles();
         assertThat(folders).as("checkpoints in " + GOLDEN).isNotEmpty();
         for (File folder : folders) {
-            Comparison.FINAL.assertSame(stock, changesAfter(folder.toURI().toString(), MILLRACE));
+            Comparison.FINAL.assertSame(
+                    stock,
+                    changesAfter(folder.toURI().toString(), session(MILLRACE, folder.getName())));
         }
     }
 
+    private static Session session(Engine engine, String name) {
+        Session session = StatefulQuery.session(engine, 2);
+        return name.startsWith("incremental")
+                ? session.set(IncrementalCheckpoint.OPTIONS)
+                : session;
+    }
+
     /** All state goes into the one metadata file, so that it can be moved. */
-    private String checkpointHalfway(Engine engine) throws Exception {
-        Session session =
-                StatefulQuery.session(engine, 2)
-                        .set("execution.checkpointing.data-inline-threshold", "1 mb");
+    private String checkpointHalfway(Session session) throws Exception {
+        session.set("execution.checkpointing.data-inline-threshold", "1 mb");
         return Snapshot.RETAINED_CHECKPOINT.takeAt(
                 0.5, session, StatefulQuery.SQL, new Recording(), directory);
     }
 
-    private static List<String> changesAfter(String checkpoint, Engine engine) throws Exception {
-        return Text.changes(
-                Snapshot.resume(checkpoint, StatefulQuery.session(engine, 2), StatefulQuery.SQL));
+    private static List<String> changesAfter(String checkpoint, Session session) throws Exception {
+        return Text.changes(Snapshot.resume(checkpoint, session, StatefulQuery.SQL));
     }
 }

@@ -75,8 +75,8 @@ class OptionsTest {
     }
 
     @Test
-    void aJobOnRocksDbRunsOnFlink() throws Exception {
-        session.set("state.backend.type", "rocksdb");
+    void aJobOnForStRunsOnFlink() throws Exception {
+        session.set("state.backend.type", "forst");
 
         assertThat(nativeOperatorsOfAnEqualRun(Sales.TOTALS)).isEmpty();
     }

@@ -2,17 +2,23 @@ package millrace.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.DataInputStream;
 import java.io.File;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.stream.Stream;
 import millrace.tests.connectors.Playback;
 import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.checkpoint.Checkpoints;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 
 /** The kinds of snapshot that outlive a job. */
 public enum Snapshot {
@@ -42,6 +48,17 @@ public enum Snapshot {
                 case CANONICAL_SAVEPOINT -> job.savepoint(directory, SavepointFormatType.CANONICAL);
                 case NATIVE_SAVEPOINT -> job.savepoint(directory, SavepointFormatType.NATIVE);
             };
+        }
+    }
+
+    /** What each subtask of each operator put into a snapshot. */
+    static Stream<OperatorSubtaskState> subtasksOf(String path) throws IOException {
+        Path metadata = Path.of(URI.create(path)).resolve("_metadata");
+        try (var in = new DataInputStream(Files.newInputStream(metadata))) {
+            return Checkpoints.loadCheckpointMetadata(in, Snapshot.class.getClassLoader(), path)
+                    .getOperatorStates()
+                    .stream()
+                    .flatMap(operator -> operator.getStates().stream());
         }
     }
 

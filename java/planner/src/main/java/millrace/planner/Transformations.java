@@ -6,6 +6,7 @@ import millrace.runtime.PrivateField;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.core.memory.ManagedMemoryUseCase;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
@@ -38,6 +39,11 @@ final class Transformations {
     /** Without its state key, Flink builds no keyed backend for the operator. */
     void replaceOperator(Transformation<?> operator, StreamOperatorFactory<?> factory) {
         factoryField(operator).set(operator, factory);
+        // The claim that Flink's backend had on managed memory passes to the native state.
+        if (operator.getManagedMemorySlotScopeUseCases()
+                .contains(ManagedMemoryUseCase.STATE_BACKEND)) {
+            operator.declareManagedMemoryUseCaseAtOperatorScope(ManagedMemoryUseCase.OPERATOR, 1);
+        }
         if (operator instanceof OneInputTransformation) {
             ((OneInputTransformation<?, ?>) operator).setStateKeySelector(null);
         } else {

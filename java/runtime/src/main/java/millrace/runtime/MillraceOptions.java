@@ -10,6 +10,7 @@ import java.util.TreeSet;
 import millrace.runtime.edge.BatchRef;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 
@@ -23,8 +24,9 @@ public final class MillraceOptions {
     public static final String SKIP_UNPROFITABLE = "millrace.skip-unprofitable";
     public static final String REPORT_FILE = "millrace.report.file";
     public static final String BATCH_SIZE = "millrace.batch-size";
+    public static final String MEMORY_BUDGET = "millrace.memory-budget";
     public static final Set<String> KEYS =
-            Set.of(ENABLED, FALLBACK, SKIP_UNPROFITABLE, REPORT_FILE, BATCH_SIZE);
+            Set.of(ENABLED, FALLBACK, SKIP_UNPROFITABLE, REPORT_FILE, BATCH_SIZE, MEMORY_BUDGET);
 
     private static final int DEFAULT_BATCH_SIZE = 1024;
 
@@ -52,6 +54,7 @@ public final class MillraceOptions {
                 read(config, BATCH_SIZE)
                         .map(MillraceOptions::parseBatchSize)
                         .orElse(DEFAULT_BATCH_SIZE);
+        memoryBudget(config); // The tasks read it, but a bad value should fail the statement.
     }
 
     /** Refuses a key that is no option, and a value that does not parse. */
@@ -72,6 +75,10 @@ public final class MillraceOptions {
     /** Apart from the others, which are not even validated while this is false. */
     public static boolean isEnabled(ReadableConfig config) {
         return readFlag(config, ENABLED);
+    }
+
+    public static Optional<MemorySize> memoryBudget(ReadableConfig config) {
+        return read(config, MEMORY_BUDGET).map(MillraceOptions::parseBudget);
     }
 
     public Fallback fallback() {
@@ -126,6 +133,14 @@ public final class MillraceOptions {
             throw invalid(BATCH_SIZE, value, "a number from 1 to " + BatchRef.MAX_ROWS);
         }
         return size;
+    }
+
+    private static MemorySize parseBudget(String value) {
+        try {
+            return MemorySize.parse(value);
+        } catch (IllegalArgumentException e) {
+            throw invalid(MEMORY_BUDGET, value, "a size such as 512mb");
+        }
     }
 
     private static ValidationException invalid(String key, String value, String expected) {

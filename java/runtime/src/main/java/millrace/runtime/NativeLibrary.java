@@ -22,7 +22,14 @@ public final class NativeLibrary {
     /** What the compiler may use everywhere on x86-64, by the names that Linux gives it. */
     private static final List<String> X86_FEATURES = List.of("ssse3", "sse4_2", "popcnt", "cx16");
 
+    private static final String PLATFORM =
+            System.getProperty("os.name").toLowerCase(Locale.ROOT)
+                    + "-"
+                    + System.getProperty("os.arch");
+
     private static final NativeLibrary LOADED = new NativeLibrary();
+
+    private static boolean rocksDbLoaded;
 
     private String buildId;
     private String failure;
@@ -63,24 +70,40 @@ public final class NativeLibrary {
                         "The TaskManager on " + hostName() + " cannot run Millrace: " + cause));
     }
 
-    private static String load() throws IOException {
-        String platform =
-                System.getProperty("os.name").toLowerCase(Locale.ROOT)
-                        + "-"
-                        + System.getProperty("os.arch");
-        String folder = "/millrace/native/" + platform + "/";
-        List<String> index;
-        try (InputStream in = open(folder + "libraries", "libraries for " + platform)) {
-            String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-            index = text.lines().collect(Collectors.toList());
+    /** Loads our RocksDB, which is large and which most jobs on the heap never need. */
+    public static synchronized void loadRocksDb() throws IOException {
+        if (!rocksDbLoaded) {
+            try {
+                loadAll(readList("rocksdb-libraries"));
+            } catch (IOException | LinkageError e) {
+                throw new IOException(
+                        "The TaskManager on " + hostName() + " cannot load Millrace's RocksDB.", e);
+            }
+            rocksDbLoaded = true;
         }
-        if (platform.endsWith("amd64")) {
+    }
+
+    private static String load() throws IOException {
+        List<String> index = readList("libraries");
+        if (PLATFORM.endsWith("amd64")) {
             checkX86Features();
         }
+        loadAll(index.subList(1, index.size()));
+        return index.get(0);
+    }
+
+    private static List<String> readList(String name) throws IOException {
+        try (InputStream in = open(name)) {
+            String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
+            return text.lines().collect(Collectors.toList());
+        }
+    }
+
+    private static void loadAll(List<String> names) throws IOException {
         Path directory = Files.createTempDirectory("millrace-");
         try {
-            for (String name : index.subList(1, index.size())) {
-                try (InputStream in = open(folder + name, name)) {
+            for (String name : names) {
+                try (InputStream in = open(name)) {
                     Files.copy(in, directory.resolve(name));
                 }
                 System.load(directory.resolve(name).toAbsolutePath().toString());
@@ -88,13 +111,14 @@ public final class NativeLibrary {
         } finally {
             FileUtils.deleteDirectoryQuietly(directory.toFile()); // What is mapped stays.
         }
-        return index.get(0);
     }
 
-    private static InputStream open(String resource, String what) throws IOException {
-        InputStream in = NativeLibrary.class.getResourceAsStream(resource);
+    private static InputStream open(String name) throws IOException {
+        InputStream in =
+                NativeLibrary.class.getResourceAsStream(
+                        "/millrace/native/" + PLATFORM + "/" + name);
         if (in == null) {
-            throw new IOException("the jar has no " + what);
+            throw new IOException("the jar has no " + name + " for " + PLATFORM);
         }
         return in;
     }

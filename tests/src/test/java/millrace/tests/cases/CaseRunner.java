@@ -17,14 +17,22 @@ final class CaseRunner {
     private static final Pattern NOTHING_TO_SWAP =
             Pattern.compile("Sink\\(.*(\\s+\\+- (AsyncCalc|TableSourceScan|Values)\\(.*)+");
 
+    /** The budget holds nothing, so each short batch reads and writes RocksDB. */
+    private static final Map<String, String> ON_DISK =
+            Map.of(
+                    "state.backend.type", "rocksdb",
+                    "execution.checkpointing.incremental", "true",
+                    "millrace.memory-budget", "1 kb",
+                    "millrace.batch-size", "7");
+
     private final CaseFile file;
     private final Map<String, Result> recorded;
     private final Map<String, Explanation> explanations = new HashMap<>();
     private final CaseSession millrace = new CaseSession(Engine.MILLRACE, Map.of());
     private final CaseSession oneRowBatches =
             new CaseSession(Engine.MILLRACE, Map.of("millrace.batch-size", "1"));
-    private final CaseSession restartable =
-            new CaseSession(Engine.MILLRACE, Session.CHECKPOINTS_ON_REQUEST);
+    private final CaseSession restartable = new CaseSession(Engine.MILLRACE, Map.of());
+    private final CaseSession onDisk = new CaseSession(Engine.MILLRACE, ON_DISK);
     private final CaseSession stock = new CaseSession(Engine.STOCK, Map.of());
     private final CaseSession stockOnDisk =
             new CaseSession(Engine.STOCK, Map.of("state.backend.type", "rocksdb"));
@@ -66,10 +74,40 @@ final class CaseRunner {
     }
 
     void replayWithRestore(Query query) throws Exception {
-        Playback playback = restartable.sessionFor(query).set(Session.ONE_RESTART).holdAt(0.5);
+        runWithRestore(restartable, query);
+    }
+
+    /** With a restore too, where that is possible. */
+    void replayOnDisk(Query query) throws Exception {
+        if (canRestore(query)) {
+            runWithRestore(onDisk, query);
+            return;
+        }
+        onDisk.sessionFor(query)
+                .set("restart-strategy.type", "none")
+                .holdAt(Double.POSITIVE_INFINITY);
         assertRecorded(
                 query,
-                restartable.run(
+                onDisk.run(query, expected(query).compare(), job -> assertEngine(query, job)));
+    }
+
+    boolean hasState(Query query) {
+        try {
+            return explain(query).executionPlan().contains("Exchange(");
+        } catch (RuntimeException | AssertionError e) {
+            return true; // As in canRestore.
+        }
+    }
+
+    private void runWithRestore(CaseSession session, Query query) throws Exception {
+        Playback playback =
+                session.sessionFor(query)
+                        .set(Session.CHECKPOINTS_ON_REQUEST)
+                        .set(Session.ONE_RESTART)
+                        .holdAt(0.5);
+        assertRecorded(
+                query,
+                session.run(
                         query,
                         expected(query).compare(),
                         job -> {

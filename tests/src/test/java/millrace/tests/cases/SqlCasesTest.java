@@ -81,6 +81,22 @@ class SqlCasesTest {
                                         && each.runner.canRestore(each.query));
     }
 
+    @Tag("long")
+    @TestFactory
+    Stream<DynamicTest> replaysOnDisk() throws IOException {
+        return selected()
+                .filter(
+                        each ->
+                                MODE.equals("check")
+                                        && !each.query.marks().containsKey(Query.FALLBACK))
+                .filter(each -> each.runner.hasState(each.query))
+                .flatMap(
+                        each ->
+                                test(
+                                        each.id + " on disk",
+                                        () -> each.runner.replayOnDisk(each.query)));
+    }
+
     private static Stream<DynamicTest> checks(Case each) {
         return Stream.concat(
                 test(each.id, () -> each.runner.check(each.query)),

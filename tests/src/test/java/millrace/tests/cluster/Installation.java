@@ -42,10 +42,10 @@ final class Installation implements AutoCloseable {
             return output();
         }
 
-        boolean hasLoadedMillrace() throws IOException {
+        boolean hasLoaded(String library) throws IOException {
             return Files.readAllLines(Path.of("/proc", String.valueOf(process.pid()), "maps"))
                     .stream()
-                    .anyMatch(line -> line.matches(".*/[^/]*millrace[^/]*\\.so[^/]*"));
+                    .anyMatch(line -> line.contains("/" + library));
         }
     }
 

@@ -5,15 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import millrace.tests.cluster.Installation.Program;
 import millrace.tests.harness.Await;
 import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real Flink processes with the jar in lib/. A failed test leaves its folder, with the logs. */
 class StandaloneClusterTest {
@@ -67,6 +71,25 @@ class StandaloneClusterTest {
 
     @Test
     void applicationMode() throws Exception {
+        assertThat(runApplication().hasLoaded("librocksdb.so")).isFalse();
+    }
+
+    /** The TaskManager has Flink's default size, and it alone is told of the backend. */
+    @Tag("long")
+    @ParameterizedTest
+    @CsvSource({"rocksdb, 0.4", "rocksdb, 0", "hashmap, 0"})
+    void managedMemory(String backend, String fraction) throws Exception {
+        Program taskManager =
+                runApplication(
+                        "-Dstate.backend.type=" + backend,
+                        "-Dtaskmanager.memory.managed.fraction=" + fraction);
+
+        assertThat(taskManager.hasLoaded("librocksdb.so")).isEqualTo(backend.equals("rocksdb"));
+        assertThat(taskManager.output().contains("Raise taskmanager.memory.managed.size"))
+                .isEqualTo(fraction.equals("0"));
+    }
+
+    private Program runApplication(String... taskManagerOptions) throws Exception {
         flink.addUserClass(ScriptApplication.class);
         Program application =
                 flink.start(
@@ -75,10 +98,14 @@ class StandaloneClusterTest {
                         "--job-classname",
                         ScriptApplication.class.getName(),
                         job.script(false).toString());
-        Program taskManager = flink.start("taskmanager.sh", "start-foreground");
+        String[] arguments =
+                Stream.concat(Stream.of("start-foreground"), Stream.of(taskManagerOptions))
+                        .toArray(String[]::new);
+        Program taskManager = flink.start("taskmanager.sh", arguments);
 
         assertNative(application.awaitOutput(), taskManager);
         awaitStocksResult();
+        return taskManager;
     }
 
     /** The same number of changes, leaving the same table: none was lost and none came twice. */
@@ -95,7 +122,7 @@ class StandaloneClusterTest {
     }
 
     private static void assertNative(String explainOutput, Program taskManager) throws Exception {
-        assertThat(taskManager.hasLoadedMillrace()).isEqualTo(Engine.MILLRACE.isNative());
+        assertThat(taskManager.hasLoaded("libmillrace.so")).isEqualTo(Engine.MILLRACE.isNative());
         if (Engine.MILLRACE.isNative()) {
             assertThat(explainOutput).containsPattern("== Millrace ==\\s+native");
         }

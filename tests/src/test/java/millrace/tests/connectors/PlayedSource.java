@@ -119,6 +119,8 @@ record PlayedSource(
             if (!playback.mayPass(this, position())) {
                 return InputStatus.NOTHING_AVAILABLE;
             }
+            // When back pressure ends at the wrong moment, Flink waits for this.
+            available = CompletableFuture.completedFuture(null);
             if (next == rows.size()) {
                 return InputStatus.END_OF_INPUT;
             }

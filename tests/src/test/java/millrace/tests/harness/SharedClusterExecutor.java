@@ -14,7 +14,7 @@ import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient.JobFinalizationBehavior;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 
-/** The execution target that submits to the {@link SharedCluster}, and shows tests the graph. */
+/** The execution target that submits to a {@link Cluster}, and shows tests the graph. */
 public final class SharedClusterExecutor implements PipelineExecutorFactory, PipelineExecutor {
     static final String TARGET = "shared-test-cluster";
 
@@ -48,7 +48,7 @@ public final class SharedClusterExecutor implements PipelineExecutorFactory, Pip
     @Override
     public CompletableFuture<JobClient> execute(
             Pipeline pipeline, Configuration configuration, ClassLoader loader) throws Exception {
-        MiniCluster cluster = SharedCluster.get();
+        MiniCluster cluster = Cluster.of(configuration);
         StreamGraph graph = PipelineExecutorUtils.getStreamGraph(pipeline, configuration);
         cluster.submitJob(graph).get();
         Await.until(

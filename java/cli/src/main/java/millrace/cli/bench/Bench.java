@@ -12,12 +12,15 @@ import millrace.cli.Failures;
 import millrace.cli.nexmark.JsonEventFiles;
 
 /**
- * {@code millrace bench}: Nexmark on both engines. docs/benchmark.md has the method.
+ * {@code millrace bench}: Nexmark or large state, on both engines. docs/benchmark.md has the
+ * method.
  *
  * <p>The launcher has checked the command line, and passes it as {@code name=value} arguments.
  */
 public final class Bench {
     private final Map<String, List<String>> settings = new HashMap<>();
+    private List<Engine> engines;
+    private TrialLauncher launcher;
     private JsonEventFiles jsonFiles;
 
     private Bench(String[] arguments) {
@@ -37,32 +40,63 @@ public final class Bench {
     }
 
     private boolean run() throws Exception {
-        List<Engine> engines = all("engine").stream().map(Engine::named).sorted().toList();
+        boolean largeState = settings.containsKey("large-state");
+        List<String> jvmOptions =
+                new ArrayList<>(largeState ? LargeStateTrial.JVM_OPTIONS : List.of());
+        jvmOptions.addAll(all("jvm-option"));
+        engines = all("engine").stream().map(Engine::named).sorted().toList();
         Path jar = engines.contains(Engine.MILLRACE) ? Path.of(one("jar")) : null;
-        TrialLauncher launcher = new TrialLauncher(jar, all("jvm-option"));
+        launcher = new TrialLauncher(jar, jvmOptions);
         Map<String, String> options = EmbeddedFlink.parseOptions(all("option"));
+        return largeState ? runLargeState(options) : runNexmark(options);
+    }
+
+    private boolean runNexmark(Map<String, String> options) throws Exception {
         boolean passed = true;
         for (String input : all("input")) {
             Tables.Events checked = events(input, Long.parseLong(one("check-events")));
             Tables.Events timed = events(input, Long.parseLong(one("events")));
-            Report report = new Report(System.out, engines, timed.count());
-            report.start(input, checked.count());
-            for (String query : all("query")) {
-                Map<Engine, Outcome> outcomes = new EnumMap<>(Engine.class);
-                // Millrace goes first: if it falls back, stock's far longer run is not needed.
-                for (Engine engine : engines.stream().sorted(Comparator.reverseOrder()).toList()) {
-                    boolean isMillrace = engine == Engine.MILLRACE;
-                    Trial.Task task = new Trial.Task(query, isMillrace, checked, timed, options);
-                    outcomes.put(engine, launcher.run(task));
-                    if (!(outcomes.get(engine) instanceof Outcome.Measured)) {
-                        break;
-                    }
-                }
-                report.add(Query.named(query), outcomes);
+            Report report = new Report(System.out, engines, Column.NEXMARK);
+            report.start(
+                    "Input %s on %s: %,d events timed, %,d checked",
+                    input, options.get("state.backend.type"), timed.count(), checked.count());
+            for (String name : all("query")) {
+                Query query = Query.named(name);
+                Trial trial = new NexmarkTrial(query, checked, timed, options);
+                report.add(name, query.isStateful(), runOnEachEngine(trial));
             }
             passed &= report.finish();
         }
         return passed;
+    }
+
+    private boolean runLargeState(Map<String, String> options) throws Exception {
+        long memory = Long.parseLong(one("memory-mb")) << 20;
+        long state = memory * Long.parseLong(one("state-ratio"));
+        Report report = new Report(System.out, engines, Column.LARGE_STATE);
+        report.start(
+                "Large state on %s: about %,d MiB, with %,d MiB of managed memory",
+                options.get("state.backend.type"), state >> 20, memory >> 20);
+        for (String workload : all("large-state")) {
+            String[] queryAndKeys = workload.split("-");
+            Query query = Query.named(queryAndKeys[0]);
+            boolean skewed = queryAndKeys[1].equals("skewed");
+            Trial trial = new LargeStateTrial(query, skewed, memory, state, options);
+            report.add(workload, true, runOnEachEngine(trial));
+        }
+        return report.finish();
+    }
+
+    /** Millrace goes first: if it falls back, stock's far longer run is not needed. */
+    private Map<Engine, Outcome> runOnEachEngine(Trial trial) throws Exception {
+        Map<Engine, Outcome> outcomes = new EnumMap<>(Engine.class);
+        for (Engine engine : engines.stream().sorted(Comparator.reverseOrder()).toList()) {
+            outcomes.put(engine, launcher.run(trial, engine));
+            if (!(outcomes.get(engine) instanceof Outcome.Measured)) {
+                break;
+            }
+        }
+        return outcomes;
     }
 
     private Tables.Events events(String input, long count) throws Exception {

@@ -5,12 +5,15 @@ import java.time.Duration;
 
 /** How one engine did on one query and input. */
 sealed interface Outcome extends Serializable {
+    /** {@code misses} is NaN on stock Flink. */
     record Measured(
             String digest,
+            long events,
             Duration cpu,
             Duration wall,
-            long peakResidentBytes,
-            long checkpointBytes)
+            long residentBytes,
+            Checkpoints checkpoints,
+            double misses)
             implements Outcome {}
 
     record FellBack(String reason) implements Outcome {}

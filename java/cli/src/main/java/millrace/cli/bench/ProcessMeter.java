@@ -16,11 +16,14 @@ final class ProcessMeter {
 
     private static volatile byte[] garbage;
 
+    private final long startResident = status("VmRSS:");
     private final long startCpu = processCpuNanos();
     private final long startWall = System.nanoTime();
 
+    private ProcessMeter() throws IOException {}
+
     /** Starts once the garbage and the compilations that earlier work left are dealt with. */
-    static ProcessMeter startWhenQuiet() throws InterruptedException {
+    static ProcessMeter startWhenQuiet() throws IOException, InterruptedException {
         System.gc();
         fillYoungGeneration();
         for (int i = 0; i < MAX_PERIODS; i++) {
@@ -59,8 +62,16 @@ final class ProcessMeter {
 
     /** Over the life of the process. */
     static long peakResidentBytes() throws IOException {
+        return status("VmHWM:");
+    }
+
+    long residentBytesAtStart() {
+        return startResident;
+    }
+
+    private static long status(String name) throws IOException {
         return Files.readAllLines(Path.of("/proc/self/status")).stream()
-                .filter(line -> line.startsWith("VmHWM:"))
+                .filter(line -> line.startsWith(name))
                 .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024)
                 .sum();
     }

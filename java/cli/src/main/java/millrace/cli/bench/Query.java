@@ -2,13 +2,14 @@ package millrace.cli.bench;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A SELECT from the folder {@code queries}. Comment lines tell the benchmark how to treat it. */
-record Query(String name, String sql) {
+record Query(String name, String sql) implements Serializable {
     static Query named(String name) {
         return new Query(name, resource("queries/" + name + ".sql"));
     }

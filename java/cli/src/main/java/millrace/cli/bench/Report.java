@@ -5,8 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The table of one input, in Markdown, printed a row at a time. */
 final class Report {
@@ -14,33 +15,29 @@ final class Report {
 
     private final PrintStream out;
     private final List<Engine> engines;
-    private final long events;
+    private final List<Column> columns;
     private final List<Double> ratios = new ArrayList<>();
     private final List<Double> statefulRatios = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private boolean failed;
 
-    Report(PrintStream out, List<Engine> engines, long events) {
+    Report(PrintStream out, List<Engine> engines, List<Column> columns) {
         this.out = out;
         this.engines = engines;
-        this.events = events;
+        this.columns = columns;
     }
 
-    void start(String input, long checkedEvents) {
+    void start(String heading, Object... arguments) {
         out.printf(
-                Locale.ROOT,
-                "%nInput %s: %,d events timed, %,d checked. Figures: %s.%n%n",
-                input,
-                events,
-                checkedEvents,
+                "%n%s. Figures: %s.%n%n",
+                String.format(Locale.ROOT, heading, arguments),
                 engines.stream().map(Engine::toString).collect(Collectors.joining(" / ")));
-        String last = engines.size() > 1 ? "ratio" : "digest";
-        row("query", "CPU ns/event", "wall s", "peak RSS MB", "checkpoint MB", last);
-        row("---", "---:", "---:", "---:", "---:", "---:");
+        row("query", Column::title, engines.size() > 1 ? "ratio" : "digest");
+        row("---", column -> "---:", "---:");
     }
 
     /** An engine may be missing from {@code outcomes} only if another was not measured. */
-    void add(Query query, Map<Engine, Outcome> outcomes) {
+    void add(String query, boolean stateful, Map<Engine, Outcome> outcomes) {
         List<Outcome.Measured> runs = new ArrayList<>();
         for (Engine engine : engines) {
             Outcome outcome = outcomes.get(engine);
@@ -62,12 +59,9 @@ final class Report {
             return;
         }
         row(
-                query.name(),
-                cell(runs, "%.0f", run -> (double) run.cpu().toNanos() / events),
-                cell(runs, "%.1f", run -> run.wall().toMillis() / 1e3),
-                cell(runs, "%.0f", run -> run.peakResidentBytes() / 1e6),
-                cell(runs, "%.1f", run -> run.checkpointBytes() / 1e6),
-                runs.size() > 1 ? countRatio(query, runs) : runs.get(0).digest());
+                query,
+                column -> runs.stream().map(column::text).collect(Collectors.joining(" / ")),
+                runs.size() > 1 ? countRatio(stateful, runs) : runs.get(0).digest());
     }
 
     /** Returns false if a query failed, or if the engines disagreed. */
@@ -79,18 +73,18 @@ final class Report {
         return !failed;
     }
 
-    private String countRatio(Query query, List<Outcome.Measured> runs) {
+    private String countRatio(boolean stateful, List<Outcome.Measured> runs) {
         double ratio = (double) runs.get(0).cpu().toNanos() / runs.get(1).cpu().toNanos();
         ratios.add(ratio);
-        if (query.isStateful()) {
+        if (stateful) {
             statefulRatios.add(ratio);
         }
         return String.format(Locale.ROOT, "%.2fx", ratio);
     }
 
-    private void leaveOut(Query query, String label, String note) {
-        row(query.name(), "", "", "", "", label);
-        notes.add(query.name() + " " + note);
+    private void leaveOut(String query, String label, String note) {
+        row(query, column -> "", label);
+        notes.add(query + " " + note);
     }
 
     private void printMean(String kind, List<Double> values) {
@@ -105,18 +99,10 @@ final class Report {
         }
     }
 
-    private static String cell(
-            List<Outcome.Measured> runs, String format, ToDoubleFunction<Outcome.Measured> figure) {
-        return runs.stream()
-                .map(run -> String.format(Locale.ROOT, format, figure.applyAsDouble(run)))
-                .collect(Collectors.joining(" / "));
-    }
-
-    private void row(String name, String... cells) {
+    private void row(String name, Function<Column, String> cell, String last) {
         StringBuilder line = new StringBuilder(String.format("| %-5s |", name));
-        for (String cell : cells) {
-            line.append(String.format(" %" + CELL_WIDTH + "s |", cell));
-        }
+        Stream.concat(columns.stream().map(cell), Stream.of(last))
+                .forEach(text -> line.append(String.format(" %" + CELL_WIDTH + "s |", text)));
         out.println(line);
     }
 }

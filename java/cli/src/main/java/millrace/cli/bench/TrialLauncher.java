@@ -33,16 +33,17 @@ final class TrialLauncher {
         hostClassPath = own + File.pathSeparator + ownAndFlink[1];
     }
 
-    Outcome run(Trial.Task task) throws Exception {
-        Path folder = Files.createTempDirectory(scratch, task.query());
-        Files.write(folder.resolve(Trial.TASK_FILE), InstantiationUtil.serializeObject(task));
-        int status = start(command(task.mustBeNative(), folder)).waitFor();
+    Outcome run(Trial trial, Engine engine) throws Exception {
+        Path folder = Files.createTempDirectory(scratch, engine.toString());
+        Files.write(folder.resolve(Trial.TRIAL_FILE), InstantiationUtil.serializeObject(trial));
+        int status = start(command(engine, folder)).waitFor();
         Outcome outcome = read(folder.resolve(Trial.OUTCOME_FILE), status);
         FileUtils.deleteDirectoryQuietly(folder.toFile());
         return outcome;
     }
 
-    private List<String> command(boolean withMillrace, Path folder) {
+    private List<String> command(Engine engine, Path folder) {
+        boolean withMillrace = engine == Engine.MILLRACE;
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
@@ -50,7 +51,13 @@ final class TrialLauncher {
         command.add("-Djava.io.tmpdir=" + folder);
         command.addAll(jvmOptions);
         String classPath = (withMillrace ? millraceJar + File.pathSeparator : "") + hostClassPath;
-        command.addAll(List.of("-cp", classPath, Trial.class.getName(), folder.toString()));
+        command.addAll(
+                List.of(
+                        "-cp",
+                        classPath,
+                        Trial.class.getName(),
+                        engine.toString(),
+                        folder.toString()));
         return command;
     }
 

@@ -16,7 +16,7 @@ import org.apache.flink.table.data.binary.BinaryStringData;
  *
  * <p>Threading: one generator per thread.
  */
-public final class EventGenerator {
+public final class EventGenerator implements Generator {
     /** The parallelism at which every query has one possible result. */
     public static final int READERS = 2;
 
@@ -63,7 +63,8 @@ public final class EventGenerator {
         return events / ROUND * (ROUND - FIRST_BID_OF_ROUND) + inLastRound;
     }
 
-    RowData event(long number) {
+    @Override
+    public RowData event(long number) {
         dice.seed(SEED + number);
         long place = number % ROUND;
         if (place == 0) {

@@ -16,9 +16,10 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.util.function.SerializableSupplier;
 
 /**
- * A plain Java source of Nexmark's events, which knows nothing of Millrace.
+ * A plain Java source of generated rows, which knows nothing of Millrace.
  *
  * <p>A reader's share follows from its index, so the enumerator hands out nothing, and a split only
  * keeps a reader's position in checkpoints. It cannot be restored at another parallelism.
@@ -26,10 +27,12 @@ import org.apache.flink.table.data.RowData;
 final class EventSource implements Source<RowData, EventSource.Position, EventSource.Position> {
     private static final int FETCH_SIZE = 64;
 
+    private final SerializableSupplier<Generator> generators;
     private final long events;
     private final boolean staysOpen;
 
-    EventSource(long events, boolean staysOpen) {
+    EventSource(SerializableSupplier<Generator> generators, long events, boolean staysOpen) {
+        this.generators = generators;
         this.events = events;
         this.staysOpen = staysOpen;
     }
@@ -74,7 +77,7 @@ final class EventSource implements Source<RowData, EventSource.Position, EventSo
     }
 
     private final class Reader implements SourceReader<RowData, Position> {
-        private final EventGenerator generator = new EventGenerator();
+        private final Generator generator = generators.get();
         private final CompletableFuture<Void> never = new CompletableFuture<>();
         private final Queue<RowData> fetched = new ArrayDeque<>();
         private final int readers;
@@ -91,6 +94,9 @@ final class EventSource implements Source<RowData, EventSource.Position, EventSo
                 return staysOpen ? InputStatus.NOTHING_AVAILABLE : InputStatus.END_OF_INPUT;
             }
             if (fetched.isEmpty()) {
+                if (!generator.admit(next).isDone()) {
+                    return InputStatus.NOTHING_AVAILABLE;
+                }
                 fetch();
             }
             output.collect(fetched.remove());
@@ -112,7 +118,10 @@ final class EventSource implements Source<RowData, EventSource.Position, EventSo
 
         @Override
         public CompletableFuture<Void> isAvailable() {
-            return next >= events && staysOpen ? never : CompletableFuture.completedFuture(null);
+            if (next >= events) {
+                return staysOpen ? never : Generator.AT_ONCE;
+            }
+            return generator.admit(next);
         }
 
         @Override

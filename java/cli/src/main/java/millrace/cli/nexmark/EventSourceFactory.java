@@ -9,13 +9,19 @@ import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.FactoryUtil;
+import org.apache.flink.util.function.SerializableSupplier;
 
-/** The connector {@code nexmark}: {@link EventSource} as a table. */
+/**
+ * The connector {@code nexmark}: {@link EventSource} as a table. It has Nexmark's events, or with
+ * the option {@code keys} those of {@link KeyedRows}.
+ */
 public final class EventSourceFactory implements DynamicTableSourceFactory {
     private static final ConfigOption<Long> EVENTS =
             ConfigOptions.key("events").longType().noDefaultValue();
     private static final ConfigOption<Boolean> STAYS_OPEN =
             ConfigOptions.key("stays-open").booleanType().defaultValue(false);
+    private static final ConfigOption<String> KEYS =
+            ConfigOptions.key("keys").stringType().noDefaultValue();
 
     @Override
     public String factoryIdentifier() {
@@ -29,17 +35,22 @@ public final class EventSourceFactory implements DynamicTableSourceFactory {
 
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
-        return Set.of(STAYS_OPEN);
+        return Set.of(STAYS_OPEN, KEYS);
     }
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
         FactoryUtil.TableFactoryHelper helper = FactoryUtil.createTableFactoryHelper(this, context);
         helper.validate();
-        return new Events(helper.getOptions().get(EVENTS), helper.getOptions().get(STAYS_OPEN));
+        String keys = helper.getOptions().get(KEYS);
+        return new Events(
+                keys == null ? EventGenerator::new : () -> new KeyedRows(keys.equals("skewed")),
+                helper.getOptions().get(EVENTS),
+                helper.getOptions().get(STAYS_OPEN));
     }
 
-    private record Events(long count, boolean staysOpen) implements ScanTableSource {
+    private record Events(SerializableSupplier<Generator> generators, long count, boolean staysOpen)
+            implements ScanTableSource {
         @Override
         public ChangelogMode getChangelogMode() {
             return ChangelogMode.insertOnly();
@@ -47,7 +58,7 @@ public final class EventSourceFactory implements DynamicTableSourceFactory {
 
         @Override
         public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
-            return SourceProvider.of(new EventSource(count, staysOpen));
+            return SourceProvider.of(new EventSource(generators, count, staysOpen));
         }
 
         @Override

@@ -11,13 +11,14 @@ import org.junit.jupiter.api.Test;
 
 class ReportTest {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
-    private final Report report = new Report(new PrintStream(out), List.of(Engine.values()), 1000);
+    private final Report report =
+            new Report(new PrintStream(out), List.of(Engine.values()), Column.NEXMARK);
 
     @Test
     void meansLeaveOutAFallback() {
         add("q0", run("same", 20), run("same", 10));
         add("q4", run("same", 80), run("same", 10));
-        report.add(Query.named("q11"), Map.of(Engine.MILLRACE, new Outcome.FellBack("sessions")));
+        report.add("q11", true, Map.of(Engine.MILLRACE, new Outcome.FellBack("sessions")));
         assertThat(report.finish()).isTrue();
         assertThat(out.toString())
                 .contains("80000 / 10000", "all (2 counted): 4.00x", "stateful (1 counted): 8.00x")
@@ -39,10 +40,20 @@ class ReportTest {
     }
 
     private void add(String query, Outcome stock, Outcome millrace) {
-        report.add(Query.named(query), Map.of(Engine.STOCK, stock, Engine.MILLRACE, millrace));
+        report.add(
+                query,
+                Query.named(query).isStateful(),
+                Map.of(Engine.STOCK, stock, Engine.MILLRACE, millrace));
     }
 
     private static Outcome run(String digest, long cpuMillis) {
-        return new Outcome.Measured(digest, Duration.ofMillis(cpuMillis), Duration.ZERO, 0, 0);
+        return new Outcome.Measured(
+                digest,
+                1000,
+                Duration.ofMillis(cpuMillis),
+                Duration.ZERO,
+                0,
+                Checkpoints.of(null),
+                0);
     }
 }

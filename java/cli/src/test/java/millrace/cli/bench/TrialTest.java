@@ -34,8 +34,8 @@ class TrialTest {
     }
 
     private Outcome run(String query, boolean mustBeNative, Tables.Events events) throws Exception {
-        Trial.Task task = new Trial.Task(query, mustBeNative, events, events, Map.of());
-        return new Trial(task, Files.createTempDirectory(folder, query)).run();
+        return new NexmarkTrial(Query.named(query), events, events, Map.of())
+                .run(mustBeNative, Files.createTempDirectory(folder, query));
     }
 
     private static String digest(Outcome outcome) {

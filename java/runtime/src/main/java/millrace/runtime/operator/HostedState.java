@@ -1,16 +1,14 @@
 package millrace.runtime.operator;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.StreamSupport;
-import millrace.runtime.StateBackends;
 import millrace.runtime.state.KeyedSnapshots;
+import millrace.runtime.state.StateStorage;
 import millrace.runtime.state.StateTypes;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
@@ -19,14 +17,15 @@ import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
-import org.slf4j.LoggerFactory;
+import org.apache.flink.util.IOUtils;
 
 /**
  * Connects a keyed native operator's state to Flink's checkpoints. The planner takes the state key
  * away from the operator, so Flink builds no keyed backend and leaves the keyed handles to us.
  */
-final class HostedState {
-    private final KeyedSnapshots snapshots;
+final class HostedState implements AutoCloseable {
+    private StateStorage storage;
+    private KeyedSnapshots snapshots;
 
     /** The union state of Flink's window operators, or null. */
     private ListState<Long> watermarks;
@@ -34,10 +33,9 @@ final class HostedState {
     private long watermark = Long.MIN_VALUE;
 
     /** Creates the operator's state, and restores it if the task was given any. */
-    HostedState(NativeOperator operator, StateTypes types, AbstractStreamOperator<?> host)
+    void open(NativeOperator operator, StateTypes types, AbstractStreamOperator<?> host)
             throws Exception {
         Environment environment = host.getContainingTask().getEnvironment();
-        warnOfOtherBackend(environment);
         TaskInfo task = environment.getTaskInfo();
         KeyGroupRange range =
                 KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
@@ -45,25 +43,18 @@ final class HostedState {
                         task.getNumberOfParallelSubtasks(),
                         task.getIndexOfThisSubtask());
         long store = operator.createState(range, task.getMaxNumberOfParallelSubtasks());
-        snapshots = new KeyedSnapshots(store, range, types, host);
+        storage = new StateStorage(store, host);
+        snapshots = new KeyedSnapshots(storage, range, types, host);
         snapshots.restore(
                 environment.getTaskStateManager().prioritizedOperatorState(host.getOperatorID()));
     }
 
-    /** The planner sees only the client's options, and the cluster's may name a backend. */
-    private static void warnOfOtherBackend(Environment environment) {
-        Configuration config =
-                new Configuration(environment.getTaskManagerInfo().getConfiguration());
-        config.addAll(environment.getJobConfiguration());
-        Optional<String> backend = StateBackends.unsupported(config);
-        if (backend.isPresent()) {
-            LoggerFactory.getLogger(HostedState.class)
-                    .warn(
-                            "Millrace keeps this operator's state in memory, because the job was"
-                                    + " planned without the cluster's state backend, {}. Set"
-                                    + " state.backend.type on the client too.",
-                            backend.get());
-        }
+    StateStorage storage() {
+        return storage;
+    }
+
+    KeyedSnapshots snapshots() {
+        return snapshots;
     }
 
     /** Makes the watermark part of the state. After a restore it is the least of all subtasks'. */
@@ -96,14 +87,20 @@ final class HostedState {
 
     void snapshot(
             OperatorSnapshotFutures into,
+            long id,
             CheckpointOptions options,
             CheckpointStreamFactory streams)
             throws Exception {
         try {
-            into.setKeyedStateManagedFuture(snapshots.snapshot(options, streams));
+            into.setKeyedStateManagedFuture(snapshots.snapshot(id, options, streams));
         } catch (Exception e) {
             into.cancel();
             throw e;
         }
+    }
+
+    @Override
+    public void close() throws Exception {
+        IOUtils.closeAll(snapshots, storage);
     }
 }

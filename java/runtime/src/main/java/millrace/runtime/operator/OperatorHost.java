@@ -25,6 +25,7 @@ final class OperatorHost extends AbstractStreamOperator<Object>
         implements OneInputStreamOperator<Object, Object>,
                 TwoInputStreamOperator<Object, Object, Object> {
     private static final long serialVersionUID = 1L;
+    private static final long TICK_MILLIS = 200;
 
     private final OperatorSpec spec;
     private final transient OutputRouter router;
@@ -50,7 +51,8 @@ final class OperatorHost extends AbstractStreamOperator<Object>
     public void initializeState(StateInitializationContext context) throws Exception {
         operator = new NativeOperator(spec, getRuntimeContext(), getContainingTask());
         if (spec.state != OperatorSpec.State.NONE) {
-            state = new HostedState(operator, spec.stateTypes, this);
+            state = new HostedState();
+            state.open(operator, spec.stateTypes, this);
         }
         if (spec.state == OperatorSpec.State.KEYED_AND_WATERMARK) {
             state.keepWatermark(context);
@@ -63,6 +65,10 @@ final class OperatorHost extends AbstractStreamOperator<Object>
         router.open();
         operator.open(router, state == null ? Long.MIN_VALUE : state.watermark());
         setTimer();
+        if (state != null) {
+            getProcessingTimeService()
+                    .scheduleWithFixedDelay(this::onTick, TICK_MILLIS, TICK_MILLIS);
+        }
         taskThread = Thread.currentThread();
         getContainingTask().getCancelables().registerCloseable(failureHook);
     }
@@ -148,6 +154,12 @@ final class OperatorHost extends AbstractStreamOperator<Object>
         setTimer();
     }
 
+    private void onTick(long time) throws Exception {
+        if (operator.isUsable()) {
+            state.storage().tick();
+        }
+    }
+
     @Override
     public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
         rows.flush();
@@ -164,14 +176,33 @@ final class OperatorHost extends AbstractStreamOperator<Object>
         }
         state.beforeSnapshot();
         OperatorSnapshotFutures futures = super.snapshotState(id, time, options, streams);
-        state.snapshot(futures, options, streams);
+        state.snapshot(futures, id, options, streams);
         return futures;
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long id) throws Exception {
+        super.notifyCheckpointComplete(id);
+        if (state != null) {
+            state.snapshots().onCompleted(id);
+        }
+    }
+
+    @Override
+    public void notifyCheckpointAborted(long id) throws Exception {
+        super.notifyCheckpointAborted(id);
+        if (state != null) {
+            state.snapshots().onAborted(id);
+        }
     }
 
     @Override
     public void finish() throws Exception {
         rows.flush();
         operator.finish();
+        if (state != null) {
+            state.storage().updateGauges();
+        }
     }
 
     /**
@@ -195,6 +226,6 @@ final class OperatorHost extends AbstractStreamOperator<Object>
     @Override
     public void close() throws Exception {
         getContainingTask().getCancelables().unregisterCloseable(failureHook);
-        IOUtils.closeAll(operator, rows, router, super::close);
+        IOUtils.closeAll(operator, state, rows, router, super::close);
     }
 }

@@ -8,8 +8,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import millrace.runtime.NativeLibrary;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
@@ -24,6 +26,7 @@ import org.apache.flink.runtime.state.CheckpointStateOutputStream;
 import org.apache.flink.runtime.state.CheckpointStorageLocationReference;
 import org.apache.flink.runtime.state.CheckpointedStateScope;
 import org.apache.flink.runtime.state.CompletedCheckpointStorageLocation;
+import org.apache.flink.runtime.state.IncrementalKeyedStateHandle;
 import org.apache.flink.runtime.state.KeyGroupRangeOffsets;
 import org.apache.flink.runtime.state.KeyGroupsSavepointStateHandle;
 import org.apache.flink.runtime.state.KeyGroupsStateHandle;
@@ -198,7 +201,14 @@ public final class CheckpointExport {
                 return writeCanonical(file.readHeader(), file, handle, operator);
             }
         }
-        throw new IOException("This jar does not know that kind of snapshot.");
+        java.nio.file.Path folder =
+                java.nio.file.Path.of(
+                        System.getProperty("java.io.tmpdir"), "millrace-" + UUID.randomUUID());
+        try (IncrementalSections sections =
+                new IncrementalSections(
+                        (IncrementalKeyedStateHandle) handle, folder, new CloseableRegistry())) {
+            return writeCanonical(sections.header, sections, handle, operator);
+        }
     }
 
     private KeyedStateHandle writeCanonical(

@@ -2,9 +2,12 @@ package millrace.runtime.state;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.RunnableFuture;
+import millrace.runtime.StateBackends;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
@@ -13,28 +16,37 @@ import org.apache.flink.runtime.checkpoint.SavepointType;
 import org.apache.flink.runtime.checkpoint.SnapshotType;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.DoneFuture;
+import org.apache.flink.runtime.state.IncrementalKeyedStateHandle;
 import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.KeyGroupsStateHandle;
 import org.apache.flink.runtime.state.KeyedStateHandle;
 import org.apache.flink.runtime.state.SnapshotResult;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.util.function.ThrowingRunnable;
 
 /**
  * Moves a native state store to and from Flink's checkpoint storage. It chooses how each incoming
  * handle is read, and in which format each snapshot is written (docs/checkpoint-format.md). Flink
  * splits and assigns the handles by key group when a job rescales.
  */
-public final class KeyedSnapshots {
+public final class KeyedSnapshots implements Closeable {
     private final long store;
     private final SnapshotScope scope;
     private final StockImport stockImport;
     private final CloseableRegistry cancelables;
+    private final StateStorage storage;
+    private final LocalRecovery localRecovery;
+    private final Optional<RocksBackend> rocksDb;
 
     /** The store's tables are declared. */
     public KeyedSnapshots(
-            long store, KeyGroupRange range, StateTypes types, AbstractStreamOperator<?> host)
+            StateStorage storage,
+            KeyGroupRange range,
+            StateTypes types,
+            AbstractStreamOperator<?> host)
             throws IOException {
-        this.store = store;
+        this.storage = storage;
+        store = storage.store;
         int maxParallelism =
                 host.getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks();
         byte[] manifest = NativeMirror.describe(store);
@@ -49,28 +61,38 @@ public final class KeyedSnapshots {
                 new StockImport(
                         store, new NativeMirror(manifest, maxParallelism), types, states, host);
         cancelables = host.getContainingTask().getCancelables();
+        localRecovery = new LocalRecovery(host);
+        rocksDb =
+                StateBackends.isRocksDb(storage.config)
+                        ? Optional.of(new RocksBackend(storage, scope, localRecovery, cancelables))
+                        : Optional.empty();
     }
 
     /** Adds this subtask's key groups to the store. After a failure it must be destroyed. */
     public void restore(PrioritizedOperatorSubtaskState state) throws IOException {
+        List<KeyedStateHandle> ours = new ArrayList<>();
         List<KeyedStateHandle> ofStockFlink = new ArrayList<>();
-        for (KeyedStateHandle handle : state.getJobManagerManagedKeyedState()) {
-            if (handle == null) {
-                continue;
+        Optional<LocalSnapshot> copy =
+                localRecovery.tryCopy(LocalSnapshot.class, LocalSnapshot::verified);
+        for (KeyedStateHandle handle :
+                copy.isPresent() ? List.of(copy.get()) : state.getJobManagerManagedKeyedState()) {
+            if (handle != null) {
+                naming(
+                        handle,
+                        () -> (SnapshotMarker.marks(handle) ? ours : ofStockFlink).add(handle));
             }
-            try {
-                if (!SnapshotMarker.marks(handle)) {
-                    ofStockFlink.add(handle);
-                } else if (handle instanceof KeyGroupsStateHandle) {
-                    restoreFile((KeyGroupsStateHandle) handle);
-                } else {
-                    throw new IOException("This jar does not know that kind of snapshot.");
-                }
-            } catch (IOException e) {
-                throw new IOException(
-                        "Cannot restore " + SnapshotMarker.nameOf(handle) + ". " + e.getMessage(),
-                        e);
+        }
+        if (rocksDb.isPresent()) {
+            Optional<IncrementalKeyedStateHandle> base = rocksDb.get().chooseBase(ours);
+            if (base.isPresent()) {
+                naming(base.get(), () -> rocksDb.get().startFrom(base.get()));
+                ours.removeIf(handle -> handle == base.get());
+            } else {
+                rocksDb.get().startEmpty();
             }
+        }
+        for (KeyedStateHandle handle : ours) {
+            naming(handle, () -> restoreSections(handle));
         }
         stockImport.restore(ofStockFlink, state.getJobManagerRawKeyedState(), scope.range);
     }
@@ -80,11 +102,38 @@ public final class KeyedSnapshots {
      * must be run or cancelled, or the task's cancelables closed, to free the snapshot.
      */
     public RunnableFuture<SnapshotResult<KeyedStateHandle>> snapshot(
-            CheckpointOptions options, CheckpointStreamFactory streams) throws IOException {
-        if (isCanonical(options.getCheckpointType())) {
-            return upload(SnapshotUpload.Format.CANONICAL, streams);
+            long id, CheckpointOptions options, CheckpointStreamFactory streams)
+            throws IOException {
+        SnapshotType type = options.getCheckpointType();
+        if (rocksDb.isPresent() && rocksDb.get().takesIncrementally(type)) {
+            return rocksDb.get().snapshot(id, type, streams);
         }
-        return upload(SnapshotUpload.Format.MILLRACE, streams);
+        long snapshot = NativeSnapshots.take(store);
+        if (snapshot == 0) {
+            return DoneFuture.of(SnapshotResult.empty());
+        }
+        SnapshotUpload.Format format =
+                isCanonical(type)
+                        ? SnapshotUpload.Format.CANONICAL
+                        : SnapshotUpload.Format.MILLRACE;
+        return new SnapshotUpload(
+                        snapshot, scope, format, () -> localRecovery.open(id, type, streams))
+                .toAsyncSnapshotFutureTask(cancelables);
+    }
+
+    public void onCompleted(long checkpoint) {
+        rocksDb.ifPresent(backend -> backend.sharedFiles.confirm(checkpoint));
+    }
+
+    public void onAborted(long checkpoint) {
+        rocksDb.ifPresent(backend -> backend.sharedFiles.abort(checkpoint));
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (rocksDb.isPresent()) {
+            rocksDb.get().close();
+        }
     }
 
     private static boolean isCanonical(SnapshotType type) {
@@ -92,23 +141,39 @@ public final class KeyedSnapshots {
                 && ((SavepointType) type).getFormatType() == SavepointFormatType.CANONICAL;
     }
 
-    private RunnableFuture<SnapshotResult<KeyedStateHandle>> upload(
-            SnapshotUpload.Format format, CheckpointStreamFactory streams) throws IOException {
-        long snapshot = NativeSnapshots.take(store);
-        if (snapshot == 0) {
-            return DoneFuture.of(SnapshotResult.empty());
+    private void restoreSections(KeyedStateHandle handle) throws IOException {
+        if (handle instanceof KeyGroupsStateHandle) {
+            try (SectionFile file = new SectionFile((KeyGroupsStateHandle) handle);
+                    Closeable onCancel = cancelables.registerCloseableTemporarily(file)) {
+                file.readHeader();
+                addKeyGroups(handle, file);
+            }
+            return;
         }
-        return new SnapshotUpload(snapshot, scope, format, streams)
-                .toAsyncSnapshotFutureTask(cancelables);
+        Path parent =
+                rocksDb.map(backend -> backend.localDirectory).orElseGet(storage::workingDirectory);
+        try (IncrementalSections sections =
+                new IncrementalSections(
+                        (IncrementalKeyedStateHandle) handle,
+                        storage.newFolderIn(parent),
+                        cancelables)) {
+            addKeyGroups(handle, sections);
+        }
     }
 
-    private void restoreFile(KeyGroupsStateHandle handle) throws IOException {
-        try (SectionFile file = new SectionFile(handle);
-                Closeable onCancel = cancelables.registerCloseableTemporarily(file)) {
-            file.readHeader();
-            for (int keyGroup : handle.getKeyGroupRange().getIntersection(scope.range)) {
-                new NativeSnapshots.Source(file.open(keyGroup)).restoreInto(store, keyGroup);
-            }
+    private void addKeyGroups(KeyedStateHandle handle, Sections sections) throws IOException {
+        for (int keyGroup : handle.getKeyGroupRange().getIntersection(scope.range)) {
+            new NativeSnapshots.Source(sections.open(keyGroup)).restoreInto(store, keyGroup);
+        }
+    }
+
+    private static void naming(KeyedStateHandle handle, ThrowingRunnable<IOException> step)
+            throws IOException {
+        try {
+            step.run();
+        } catch (IOException e) {
+            throw new IOException(
+                    "Cannot restore " + SnapshotMarker.nameOf(handle) + ". " + e.getMessage(), e);
         }
     }
 }

@@ -3,13 +3,14 @@ package millrace.runtime.state;
 import java.io.IOException;
 import org.apache.flink.runtime.state.AsyncSnapshotCallable;
 import org.apache.flink.runtime.state.CheckpointStateOutputStream;
-import org.apache.flink.runtime.state.CheckpointStreamFactory;
-import org.apache.flink.runtime.state.CheckpointedStateScope;
+import org.apache.flink.runtime.state.CheckpointStreamWithResultProvider;
 import org.apache.flink.runtime.state.KeyGroupRangeOffsets;
 import org.apache.flink.runtime.state.KeyGroupsSavepointStateHandle;
 import org.apache.flink.runtime.state.KeyGroupsStateHandle;
 import org.apache.flink.runtime.state.KeyedStateHandle;
 import org.apache.flink.runtime.state.SnapshotResult;
+import org.apache.flink.runtime.state.StreamStateHandle;
+import org.apache.flink.util.function.SupplierWithException;
 
 /**
  * Writes a native snapshot to one file, and owns it. Flink calls {@link #cleanupProvidedResources}
@@ -25,20 +26,23 @@ final class SnapshotUpload extends AsyncSnapshotCallable<SnapshotResult<KeyedSta
     private final long snapshot;
     private final SnapshotScope scope;
     private final Format format;
-    private final CheckpointStreamFactory streams;
+    private final SupplierWithException<CheckpointStreamWithResultProvider, IOException> openFile;
 
     SnapshotUpload(
-            long snapshot, SnapshotScope scope, Format format, CheckpointStreamFactory streams) {
+            long snapshot,
+            SnapshotScope scope,
+            Format format,
+            SupplierWithException<CheckpointStreamWithResultProvider, IOException> openFile) {
         this.snapshot = snapshot;
         this.scope = scope;
         this.format = format;
-        this.streams = streams;
+        this.openFile = openFile;
     }
 
     @Override
     protected SnapshotResult<KeyedStateHandle> callInternal() throws IOException {
-        CheckpointStateOutputStream out =
-                streams.createCheckpointStateOutputStream(CheckpointedStateScope.EXCLUSIVE);
+        CheckpointStreamWithResultProvider file = openFile.get();
+        CheckpointStateOutputStream out = file.getCheckpointOutputStream();
         // Closing the stream, as a failure or a cancellation does, deletes the file.
         snapshotCloseableRegistry.registerCloseable(out);
         LiveSections sections = new LiveSections(snapshot, snapshotCloseableRegistry);
@@ -49,10 +53,16 @@ final class SnapshotUpload extends AsyncSnapshotCallable<SnapshotResult<KeyedSta
         if (!snapshotCloseableRegistry.unregisterCloseable(out)) {
             throw LiveSections.cancelled();
         }
-        return SnapshotResult.of(
+        SnapshotResult<StreamStateHandle> copies = file.closeAndFinalizeCheckpointStreamResult();
+        KeyedStateHandle remote =
                 format == Format.CANONICAL
-                        ? new KeyGroupsSavepointStateHandle(offsets, out.closeAndGetHandle())
-                        : new KeyGroupsStateHandle(offsets, out.closeAndGetHandle()));
+                        ? new KeyGroupsSavepointStateHandle(
+                                offsets, copies.getJobManagerOwnedSnapshot())
+                        : new KeyGroupsStateHandle(offsets, copies.getJobManagerOwnedSnapshot());
+        return copies.getTaskLocalSnapshot() == null
+                ? SnapshotResult.of(remote)
+                : SnapshotResult.withLocalState(
+                        remote, new LocalSnapshot(offsets, copies.getTaskLocalSnapshot()));
     }
 
     private KeyGroupRangeOffsets writeSections(

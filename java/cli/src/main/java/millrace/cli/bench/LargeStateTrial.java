@@ -1,0 +1,103 @@
+package millrace.cli.bench;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import millrace.cli.nexmark.EventGenerator;
+import millrace.cli.nexmark.KeyedRows;
+import millrace.cli.nexmark.Milestones;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.table.api.TableEnvironment;
+
+/**
+ * A query whose state grows to several times the managed memory.
+ *
+ * @param memory bytes of managed memory, for all slots together
+ */
+record LargeStateTrial(
+        Query query, boolean skewed, long memory, long stateBytes, Map<String, String> options)
+        implements Trial {
+
+    /** The heap is small and all resident from the start, so that any growth is native memory. */
+    static final List<String> JVM_OPTIONS = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
+
+    private static final int CHECKPOINTS = 20;
+    private static final int MIN_CHECKPOINTS = 10;
+    private static final long WARM_UP_ROWS = 100_000;
+    private static final long MAX_CHECKED_ROWS = 500_000;
+
+    @Override
+    public Outcome run(boolean mustBeNative, Path folder) {
+        Map<String, String> all = new HashMap<>();
+        all.put("taskmanager.memory.managed.size", Long.toString(memory));
+        all.put("execution.checkpointing.interval", "1 d");
+        all.put("execution.checkpointing.min-pause", "1 d");
+        all.putAll(options);
+        BenchCluster cluster = new BenchCluster(query, mustBeNative, all, folder);
+        return cluster.run(() -> measure(cluster));
+    }
+
+    /** A join keeps every row, and an aggregate every other one. */
+    private long rows() {
+        return stateBytes / KeyedRows.STORED_BYTES * (query.key().isPresent() ? 2 : 1);
+    }
+
+    private Outcome measure(BenchCluster cluster) throws Exception {
+        long warmUpRows = Math.min(WARM_UP_ROWS, rows());
+        cluster.warmUp(run -> runToEnd(cluster, warmUpRows, false));
+        JobClient job = runToEnd(cluster, rows(), true);
+        Duration cpu = cluster.meter().cpu();
+        Duration wall = cluster.meter().wall();
+        long growth = ProcessMeter.peakResidentBytes() - cluster.meter().residentBytesAtStart();
+        Checkpoints checkpoints = cluster.checkpointsOf(job);
+        if (checkpoints.count() < MIN_CHECKPOINTS) {
+            return new Outcome.Failed("Only " + checkpoints.count() + " checkpoints completed.");
+        }
+        double misses = CacheMisses.of(job.getJobID());
+        return new Outcome.Measured(check(cluster), rows(), cpu, wall, growth, checkpoints, misses);
+    }
+
+    /** On fewer rows, and with Millrace's budget cut in proportion, so that it spills as much. */
+    private String check(BenchCluster cluster) throws Exception {
+        long rows = Math.min(MAX_CHECKED_ROWS, rows());
+        long budget = (long) ((double) memory * rows / rows() / EventGenerator.READERS);
+        Digest digest = DigestSinkFactory.startDigest();
+        Milestones.start(rows, 1);
+        cluster.submit(
+                        tables -> {
+                            tables.getConfig().set("millrace.memory-budget", Long.toString(budget));
+                            createInput(tables, rows);
+                        },
+                        Tables.digest(query),
+                        false)
+                .getJobExecutionResult()
+                .get();
+        return digest.toString();
+    }
+
+    private JobClient runToEnd(BenchCluster cluster, long rows, boolean timed) throws Exception {
+        List<Milestones.Milestone> milestones = Milestones.start(rows, CHECKPOINTS);
+        JobClient job =
+                cluster.submit(tables -> createInput(tables, rows), Tables.blackhole(), timed);
+        CompletableFuture<?> end = job.getJobExecutionResult();
+        for (Milestones.Milestone milestone : milestones) {
+            CompletableFuture.anyOf(milestone.reached(), end).get();
+            // One that meets a starting or an ending task fails, and is not counted.
+            cluster.flink.triggerCheckpoint(job.getJobID()).exceptionally(failure -> null).get();
+            milestone.passed().complete(null);
+        }
+        end.get();
+        return job;
+    }
+
+    private void createInput(TableEnvironment tables, long rows) {
+        tables.executeSql(
+                """
+                CREATE TABLE keyed (fresh BOOLEAN, k BIGINT, v BIGINT, payload STRING)
+                WITH ('connector' = 'nexmark', 'events' = '%d', 'keys' = '%s')"""
+                        .formatted(rows, skewed ? "skewed" : "uniform"));
+    }
+}

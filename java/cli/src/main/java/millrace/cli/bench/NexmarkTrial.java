@@ -1,0 +1,102 @@
+package millrace.cli.bench;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import millrace.cli.nexmark.EventGenerator;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.table.api.TableDescriptor;
+
+/** One of Nexmark's queries on one input. */
+final class NexmarkTrial implements Trial {
+    /** How long a total may stand still, several windows long, before it counts as final. */
+    private static final Duration TOTAL_PATIENCE = Duration.ofSeconds(60);
+
+    private final Query query;
+    private final Tables.Events checked;
+    private final Tables.Events timed;
+    private final Map<String, String> options;
+    private transient Path folder;
+    private transient BenchCluster cluster;
+
+    NexmarkTrial(
+            Query query, Tables.Events checked, Tables.Events timed, Map<String, String> options) {
+        this.query = query;
+        this.checked = checked;
+        this.timed = timed;
+        this.options = options;
+    }
+
+    @Override
+    public Outcome run(boolean mustBeNative, Path folder) {
+        this.folder = folder;
+        cluster = new BenchCluster(query, mustBeNative, options, folder);
+        return cluster.run(this::measure);
+    }
+
+    private Outcome measure() throws Exception {
+        cluster.warmUp(run -> submit(checked, "warm-" + run, false));
+        JobClient job = submit(timed, "timed", true);
+        job.getJobExecutionResult().get();
+        Duration cpu = cluster.meter().cpu();
+        Duration wall = cluster.meter().wall();
+        Checkpoints checkpoints = cluster.checkpointsOf(job);
+        if (checkpoints.count() == 0) {
+            return new Outcome.Failed("The timed job completed no checkpoint.");
+        }
+        long peakBytes = ProcessMeter.peakResidentBytes();
+        double misses = CacheMisses.of(job.getJobID());
+        return new Outcome.Measured(
+                check(), timed.count(), cpu, wall, peakBytes, checkpoints, misses);
+    }
+
+    private String check() throws Exception {
+        if (query.writesFiles()) {
+            Path files = Files.createDirectories(folder.resolve("checked"));
+            submitCheck(Tables.csvFiles(files)).getJobExecutionResult().get();
+            return Digest.ofFiles(files).toString();
+        }
+        Digest digest = DigestSinkFactory.startDigest();
+        JobClient job = submitCheck(Tables.digest(query));
+        if (query.total().isEmpty()) {
+            job.getJobExecutionResult().get();
+            return digest.toString();
+        }
+        awaitTotal(job, digest);
+        return digest.toString();
+    }
+
+    /** Flink drops open windows of processing time when the input ends, so this input does not. */
+    private void awaitTotal(JobClient job, Digest digest) throws Exception {
+        CompletableFuture<?> end = job.getJobExecutionResult();
+        long seen = 0;
+        long deadline = System.nanoTime() + TOTAL_PATIENCE.toNanos();
+        while (seen < EventGenerator.bidsAmong(checked.count()) && System.nanoTime() < deadline) {
+            if (end.isDone()) {
+                end.get();
+            }
+            TimeUnit.MILLISECONDS.sleep(100);
+            if (digest.rows() != seen) {
+                seen = digest.rows();
+                deadline = System.nanoTime() + TOTAL_PATIENCE.toNanos();
+            }
+        }
+        job.cancel().get();
+        cluster.flink.requestJobResult(job.getJobID()).get();
+    }
+
+    private JobClient submit(Tables.Events events, String name, boolean isTimed) throws Exception {
+        TableDescriptor.Builder sink =
+                query.writesFiles() ? Tables.csvFiles(folder.resolve(name)) : Tables.blackhole();
+        return cluster.submit(tables -> Tables.createInputs(tables, events, false), sink, isTimed);
+    }
+
+    private JobClient submitCheck(TableDescriptor.Builder sink) throws Exception {
+        boolean staysOpen = query.total().isPresent();
+        return cluster.submit(
+                tables -> Tables.createInputs(tables, checked, staysOpen), sink, false);
+    }
+}

@@ -1,0 +1,61 @@
+package millrace.runtime.state;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import org.apache.flink.core.fs.CloseableRegistry;
+import org.apache.flink.runtime.state.IncrementalKeyedStateHandle;
+import org.apache.flink.runtime.state.KeyGroupRange;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
+import org.apache.flink.state.rocksdb.RocksDBStateDataTransferHelper;
+import org.apache.flink.util.FileUtils;
+
+/** Reads an incremental checkpoint as if it were a full one. It needs no operator. */
+final class IncrementalSections implements Sections, Closeable {
+    /** One pass in order caches next to nothing. */
+    private static final long MEMORY = 4 << 20;
+
+    final SnapshotHeader header;
+
+    private final long snapshot;
+    private final LiveSections sections;
+
+    /** Keeps the checkpoint's files in {@code folder}, which must not exist, until it is closed. */
+    IncrementalSections(
+            IncrementalKeyedStateHandle handle, Path folder, CloseableRegistry cancelables)
+            throws IOException {
+        TierFiles files;
+        try (RocksDBStateDataTransferHelper threads =
+                RocksDBStateDataTransferHelper.forThreadNum(
+                        RocksDBOptions.CHECKPOINT_TRANSFER_THREAD_NUM.defaultValue())) {
+            files = TierDownload.fetch(handle, folder, threads, cancelables);
+        }
+        header = files.header;
+        KeyGroupRange range = handle.getKeyGroupRange();
+        try (SlotMemory memory = new SlotMemory(MEMORY);
+                RocksTier tier =
+                        new RocksTier(folder, "disable_auto_compactions=true", "", memory)) {
+            snapshot =
+                    NativeStorage.snapshotOfTier(
+                            tier.handle(),
+                            range.getStartKeyGroup(),
+                            range.getEndKeyGroup(),
+                            files.maxParallelism);
+        } catch (IOException e) {
+            FileUtils.deleteDirectoryQuietly(folder.toFile());
+            throw e;
+        }
+        sections = new LiveSections(snapshot, cancelables);
+    }
+
+    @Override
+    public InputStream open(int keyGroup) throws IOException {
+        return sections.open(keyGroup);
+    }
+
+    @Override
+    public void close() {
+        NativeSnapshots.free(snapshot);
+    }
+}

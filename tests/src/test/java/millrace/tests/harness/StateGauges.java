@@ -1,0 +1,52 @@
+package millrace.tests.harness;
+
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.Metric;
+import org.apache.flink.metrics.MetricConfig;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.reporter.MetricReporter;
+import org.apache.flink.metrics.reporter.MetricReporterFactory;
+
+/** Keeps the gauges in Millrace's metric group, of jobs named {@link #JOB_NAME}. */
+public final class StateGauges implements MetricReporterFactory, MetricReporter {
+    public static final String JOB_NAME = "gauged";
+
+    private static final ConcurrentMap<String, List<Gauge<?>>> GAUGES = new ConcurrentHashMap<>();
+
+    /** A value for each subtask of each stateful operator. */
+    public static List<Long> read(Job job, String name) {
+        return GAUGES.getOrDefault(job.id() + name, List.of()).stream()
+                .map(gauge -> (Long) gauge.getValue())
+                .toList();
+    }
+
+    @Override
+    public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
+        if (JOB_NAME.equals(group.getAllVariables().get("<job_name>"))
+                && group.getMetricIdentifier(name).endsWith(".millrace." + name)) {
+            GAUGES.computeIfAbsent(
+                            group.getAllVariables().get("<job_id>") + name,
+                            key -> new CopyOnWriteArrayList<>())
+                    .add((Gauge<?>) metric);
+        }
+    }
+
+    @Override
+    public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {}
+
+    @Override
+    public MetricReporter createMetricReporter(Properties properties) {
+        return this;
+    }
+
+    @Override
+    public void open(MetricConfig config) {}
+
+    @Override
+    public void close() {}
+}
