@@ -14,8 +14,11 @@
 namespace millrace {
 namespace {
 
+using testing::AllOf;
 using testing::ElementsAre;
+using testing::Gt;
 using testing::IsEmpty;
+using testing::Lt;
 using Lines = KeyedHarness::Lines;
 
 // One operator beside its model. The seed picks the query, the spread of the rows and the memory.
@@ -137,6 +140,28 @@ TEST(RetractableTopNTest, RetractingEveryRowLeavesNoState) {
     }
   }
   EXPECT_TRUE(top.StateIsEmpty());
+}
+
+TEST(RetractableTopNTest, AChangeReadsAndWritesLittleOfAHotKey) {
+  for (const int values : {3, 5000}) {
+    KeyedHarness top = StartRanking(Node({.strategy = "Retract"}));
+    const auto row = [&](int i) {
+      return "1, " + std::to_string(i % values) + ", " + std::to_string(i);
+    };
+    for (int i = 0; i < 5000;) {
+      Lines batch;
+      while (batch.size() < 1000) batch.push_back(row(i++));
+      top.Process(batch);
+    }
+    top.SpillBeyond(0);
+    EXPECT_THAT(top.Process({"-D " + row(4998)}), IsEmpty());
+    const uint64_t reads = top.statistics().misses;
+    const uint64_t written = top.statistics().spilled_bytes;
+    EXPECT_THAT(top.Process({"-D " + row(2502), "-D " + row(0), row(2502)}),
+                ElementsAre("-D " + row(0), "+I " + row(values == 3 ? 6 : 2)));
+    EXPECT_THAT(top.statistics().misses - reads, AllOf(Gt(0U), Lt(30U)));
+    EXPECT_LT(top.statistics().spilled_bytes - written, 4096U);
+  }
 }
 
 }  // namespace
