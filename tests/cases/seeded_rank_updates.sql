@@ -37,7 +37,7 @@ WHERE rn <= 8;
 
 -- query: retract_nested_keys
 -- jvm
-SELECT id, rn FROM (SELECT id, ROW_NUMBER() OVER (PARTITION BY k ORDER BY ARRAY[v, n] DESC, ROW(name, price)) AS rn FROM changes)
+SELECT id, rn FROM (SELECT id, ROW_NUMBER() OVER (PARTITION BY k ORDER BY ARRAY[v, n] DESC, ROW(name, d)) AS rn FROM changes)
 WHERE rn <= 4;
 
 -- query: limit_over_updates
