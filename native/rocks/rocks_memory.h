@@ -25,6 +25,8 @@ class RocksMemory {
   // Of one instance. It is small, since large writes pass it by.
   size_t write_buffer_size() const { return write_buffer_size_; }
 
+  const std::shared_ptr<MemoryBudget>& budget() const { return account_.budget(); }
+
   // Brings the budget up to date.
   void Charge();
 

@@ -102,11 +102,18 @@ class RocksTier::Frozen final : public TierReader {
 RocksTier::RocksTier(const std::string& folder, const RocksSettings& settings,
                      std::shared_ptr<RocksMemory> memory)
     : database_(std::make_shared<Database>(folder, settings, std::move(memory))),
-      scanner_(db(), {}) {}
+      scanner_(db(), {}) {
+  if (db().GetDBOptions().create_if_missing) written_.emplace(database_->memory().budget());
+}
 
 rocksdb::DB& RocksTier::db() const { return database_->db(); }
 
+bool RocksTier::MayHave(std::string_view prefix) const {
+  return !written_ || prefix.size() < kTierPrefixSize || written_->MayHave(prefix);
+}
+
 void RocksTier::Scan(std::string_view prefix, std::string_view from, const Visit& visit) {
+  if (!MayHave(prefix)) return;
   EndRun();
   scanner_.Scan(prefix, from, visit);
   if (++scans_ % kScansPerIterator == 0) {
@@ -120,15 +127,20 @@ void RocksTier::Get(std::span<const std::string_view> keys, const Found& found) 
   std::array<rocksdb::Slice, kKeysPerLookup> slices;
   std::array<rocksdb::PinnableSlice, kKeysPerLookup> values;
   std::array<rocksdb::Status, kKeysPerLookup> statuses;
-  for (size_t first = 0; first < keys.size(); first += kKeysPerLookup) {
-    const size_t count = std::min(kKeysPerLookup, keys.size() - first);
-    std::copy_n(keys.data() + first, count, slices.begin());
+  std::array<size_t, kKeysPerLookup> positions{};
+  for (size_t next = 0; next < keys.size();) {
+    size_t count = 0;
+    for (; next < keys.size() && count < kKeysPerLookup; ++next) {
+      if (!MayHave(keys[next])) continue;
+      positions[count] = next;
+      slices[count++] = keys[next];
+    }
     db().MultiGet({}, db().DefaultColumnFamily(), count, slices.data(), values.data(),
                   statuses.data());
     for (size_t i = 0; i < count; ++i) {
       if (statuses[i].IsNotFound()) continue;
       Require(statuses[i], "read");
-      found(first + i, values[i].ToStringView());
+      found(positions[i], values[i].ToStringView());
       values[i].Reset();
     }
   }
@@ -140,7 +152,10 @@ void RocksTier::Write(std::span<const TierChange> changes) {
   scanner_.Reset();
   if (run_ && !run_->IsBefore(changes.front().key)) EndRun();
   size_t size = 0;
-  for (const TierChange& change : changes) size += change.key.size() + change.value.size();
+  for (const TierChange& change : changes) {
+    size += change.key.size() + change.value.size();
+    if (written_) written_->Add(change.key);
+  }
   if (!run_ && size > std::min(kMaxBufferedWrite, database_->memory().write_buffer_size() / 2)) {
     run_.emplace(db());
   }

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "rocks/prefix_filter.h"
 #include "rocks/rocks_memory.h"
 #include "rocks/rocks_options.h"
 #include "rocks/scanner.h"
@@ -39,6 +40,7 @@ class RocksTier final : public Tier {
   class Frozen;
 
   rocksdb::DB& db() const;
+  bool MayHave(std::string_view prefix) const;
   void WriteToBuffer(std::span<const TierChange> changes);
   void DeleteKeyGroups(uint32_t first, uint32_t end);
   // Makes all writes readable.
@@ -47,6 +49,7 @@ class RocksTier final : public Tier {
   const std::shared_ptr<Database> database_;
   Scanner scanner_;
   uint32_t scans_ = 0;
+  std::optional<PrefixFilter> written_;  // Only if the tier started empty.
   // Stays open for as long as writes ascend and nobody reads, so that they make few files.
   std::optional<SortedRun> run_;
 };

@@ -168,6 +168,7 @@ class OptionsTest {
         "millrace.enabled, maybe",
         "millrace.fallback, sometimes",
         "millrace.skip-unprofitable, 2",
+        "millrace.memory-budget, plenty",
         "millrace.batch-size, many",
         "millrace.batch-size, 0",
         "millrace.batch-size, 4097"
