@@ -11,6 +11,8 @@
 
 namespace millrace {
 
+class OpaqueStates;
+
 // A piece of a node's expressions that Flink's generated code evaluates. The planner gives every
 // expression in a node's JSON an "id"; these are such ids.
 struct JvmCall {
@@ -24,6 +26,14 @@ struct JvmCall {
   // A kernel evaluates the same expression, and hands over only the rare rows that it cannot do.
   // EXPLAIN does not list such a call.
   bool standby = false;
+};
+
+// What the JVM made of some rows of a GroupAggregate.
+struct AggregatedRows {
+  // An INT column of the input row that caused each change, and then a column per aggregate.
+  Batch changes;
+  // How many rows were applied and their accumulators stored. 0 if one threw.
+  uint32_t row_count = 0;
 };
 
 class Host {
@@ -45,6 +55,12 @@ class Host {
   // If a row throws, only the rows before it are returned. The host then keeps that exception, and
   // throwing HostError fails the job with the one that it kept last.
   virtual Batch CallJvm(int call, const Batch& arguments) = 0;
+
+  // Applies one or more of `rows`, in order, with Flink's generated code for the node's aggregates.
+  // `rows` has an INT column of groups, numbered in the order of their first rows, and a column of
+  // binary rows. The changes are valid until the next call. If a row throws, they are those before
+  // it, and the host keeps the exception as for CallJvm.
+  virtual AggregatedRows CallAggregates(const Batch& rows, OpaqueStates& states) = 0;
 
   // Adds to the operator's counter of this name, creating it if need be. Too slow to call per row.
   virtual void Count(std::string_view counter, int64_t amount) = 0;

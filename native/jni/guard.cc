@@ -58,9 +58,14 @@ void CheckJava(JNIEnv* env) {
 }
 
 std::string FromJavaBytes(JNIEnv* env, jbyteArray bytes) {
-  const jsize size = env->GetArrayLength(bytes);
+  return FromJavaBytes(env, bytes, env->GetArrayLength(bytes));
+}
+
+std::string FromJavaBytes(JNIEnv* env, jbyteArray bytes, jsize size) {
   std::string copy(size, '\0');
+  if (size == 0) return copy;
   env->GetByteArrayRegion(bytes, 0, size, reinterpret_cast<jbyte*>(copy.data()));
+  CheckJava(env);
   return copy;
 }
 

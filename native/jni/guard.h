@@ -45,6 +45,8 @@ void DeleteHandle(jlong handle) {
 
 // Text crosses as UTF-8 in byte arrays, since JNI's own strings are in a modified UTF-8.
 std::string FromJavaBytes(JNIEnv* env, jbyteArray bytes);
+// The first `size` of them.
+std::string FromJavaBytes(JNIEnv* env, jbyteArray bytes, jsize size);
 jbyteArray ToJavaBytes(JNIEnv* env, std::string_view bytes);
 
 }  // namespace millrace

@@ -33,6 +33,8 @@ HostedOperator::HostedOperator(JNIEnv* env, jobject java, std::string_view node_
       on_idleness_(FindMethod(env, java, "onIdleness", "(Z)Z")),
       on_activity_time_(FindMethod(env, java, "onActivityTime", "()J")),
       on_jvm_call_(FindMethod(env, java, "onJvmCall", "(IJ)J")),
+      on_aggregate_(FindMethod(env, java, "onAggregate", "(JJ)I")),
+      on_aggregated_changes_(FindMethod(env, java, "onAggregatedChanges", "()J")),
       on_count_(FindMethod(env, java, "onCount", "([BJ)Z")),
       on_check_cancelled_(FindMethod(env, java, "onCheckCancelled", "()Z")) {}
 
@@ -80,6 +82,14 @@ Batch HostedOperator::CallJvm(int call, const Batch& arguments) {
   CheckJava(env_);
   if (results == 0) throw HostError();
   return FromHandle<Batch>(results);
+}
+
+AggregatedRows HostedOperator::CallAggregates(const Batch& rows, OpaqueStates& states) {
+  const jint count = env_->CallIntMethod(java_, on_aggregate_, ToHandle(&rows), ToHandle(&states));
+  CheckJava(env_);
+  const jlong changes = env_->CallLongMethod(java_, on_aggregated_changes_);
+  Require(changes != 0);
+  return {FromHandle<Batch>(changes), static_cast<uint32_t>(count)};
 }
 
 void HostedOperator::Count(std::string_view counter, int64_t amount) {

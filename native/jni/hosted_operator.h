@@ -44,6 +44,7 @@ class HostedOperator final : Output, Host {
   int64_t ActivityTime() override;
   int64_t CurrentWatermark() const override { return watermark_; }
   Batch CallJvm(int call, const Batch& arguments) override;
+  AggregatedRows CallAggregates(const Batch& rows, OpaqueStates& states) override;
   void Count(std::string_view counter, int64_t amount) override;
   void CheckCancelled() override;
 
@@ -61,6 +62,8 @@ class HostedOperator final : Output, Host {
   jmethodID on_idleness_;
   jmethodID on_activity_time_;
   jmethodID on_jvm_call_;
+  jmethodID on_aggregate_;
+  jmethodID on_aggregated_changes_;
   jmethodID on_count_;
   jmethodID on_check_cancelled_;
 };

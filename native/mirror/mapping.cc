@@ -2,9 +2,11 @@
 
 #include "core/errors.h"
 #include "mirror/entry_mapping.h"
+#include "mirror/opaque_list_mapping.h"
 #include "mirror/ranked_rows_mapping.h"
 #include "mirror/row_lists_mapping.h"
 #include "mirror/sort_key_counts_mapping.h"
+#include "operators/aggregate/opaque_states.h"
 #include "operators/rank/rank_mirrors.h"
 
 namespace millrace {
@@ -15,6 +17,7 @@ std::unique_ptr<Mapping> Mapping::For(const MirroredTable& table) {
                     "Millrace cannot exchange the state '" + table.name() + "' with stock Flink.");
   }
   if (table.mapping.empty()) return MakeEntryMapping(table);
+  if (table.mapping == kOpaqueListMapping) return MakeOpaqueListMapping();
   if (table.mapping == kRankedRowsMapping) return MakeRankedRowsMapping(table);
   if (table.mapping == kRowListsMapping) return MakeRowListsMapping(table);
   if (table.mapping == kSortKeyCountsMapping) return MakeSortKeyCountsMapping(table);

@@ -6,18 +6,18 @@
 namespace millrace {
 namespace {
 
-Refusal RefuseUserFunction(const Json& call) {
-  std::string name;
-  for (const char* member : {"systemName", "catalogName", "class"}) {
-    if (name.empty() && !call[member].is_null()) name = call[member].AsString() + " ";
-  }
-  return Refuse("the user-defined aggregate function " + name + "is not supported");
+std::string NameOf(const Json& call) {
+  if (!call["userFunction"].is_null()) return call["userFunction"].AsString();
+  const std::string& qualified = call["internalName"].AsString();  // "$NAME$version"
+  return qualified.substr(1, qualified.rfind('$') - 1);
 }
 
 Refusable<AggregateCall> PlanCall(const Json& json, const Type& input, bool retracting) {
-  if (json["internalName"].is_null()) return RefuseUserFunction(json);
-  const std::string& qualified = json["internalName"].AsString();  // "$NAME$version"
-  const std::string name = qualified.substr(1, qualified.rfind('$') - 1);
+  const std::string name = NameOf(json);
+  if (!json["userFunction"].is_null()) {
+    return Refuse("the user-defined aggregate function " + name + " is not supported");
+  }
+  const std::string& qualified = json["internalName"].AsString();
   const std::vector<int> arguments = json["argList"].AsInts();
   const Type* argument = arguments.empty() ? nullptr : &input.children.at(arguments[0]);
 
@@ -47,6 +47,20 @@ Refusable<Accumulators> PlanAccumulators(const Json& calls, const Type& input,
     planned.push_back(std::get<AggregateCall>(std::move(call)));
   }
   return Accumulators(input, std::move(planned), count_rows);
+}
+
+std::string DescribeCall(const Json& call, const Type& input) {
+  const auto field_name = [&](size_t field) {
+    return field < input.names.size() ? input.names[field] : "$" + std::to_string(field);
+  };
+  std::string arguments;
+  for (const int field : call["argList"].AsInts()) {
+    arguments += (arguments.empty() ? "" : ", ") + field_name(field);
+  }
+  std::string text = NameOf(call) + (call["distinct"].AsBool() ? "(DISTINCT " : "(");
+  text += (arguments.empty() && NameOf(call) == "COUNT" ? "*" : arguments) + ")";
+  const int filter = call["filterArg"].AsInt();
+  return filter < 0 ? text : text + " FILTER " + field_name(filter);
 }
 
 Demand AggregationDemand(const Accumulators& accumulators, std::span<const int> grouping) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "operators/aggregate/accumulators.h"
@@ -13,6 +14,9 @@ namespace millrace {
 // retractions.
 Refusable<Accumulators> PlanAccumulators(const Json& calls, const Type& input,
                                          const std::vector<bool>& retracting, bool count_rows);
+
+// One of those calls as Flink's EXPLAIN writes it, such as "LISTAGG(DISTINCT name) FILTER paid".
+std::string DescribeCall(const Json& call, const Type& input);
 
 // What the accumulators read, and the key.
 Demand AggregationDemand(const Accumulators& accumulators, std::span<const int> grouping);

@@ -1,4 +1,6 @@
 // The aggregate functions, each seen through a GROUP BY without a key.
+#include "plan/aggregate_calls.h"
+
 #include <gmock/gmock.h>
 
 #include "plan/testing/aggregation.h"
@@ -124,8 +126,10 @@ TEST(DistinctTest, SharesOneViewAmongMoreCallsThanAWordHasBits) {
 }
 
 TEST(AggregateCallsTest, RefusesOtherFunctionsByName) {
+  const Json calls = Json::Parse(R"([{"internalName": "$LISTAGG$1", "argList": [0],
+      "filterArg": -1, "distinct": false, "approximate": false}])");
   const auto planned =
-      PlanAggregation({.input = {"VARCHAR"}, .calls = {{"LISTAGG", 0}}, .output = {"VARCHAR"}});
+      PlanAccumulators(calls, Type::Row({Type::Of(TypeId::kVarchar)}), {false}, false);
   EXPECT_EQ(std::get<Refusal>(planned).reason,
             "the aggregate function LISTAGG(VARCHAR) is not supported");
 }

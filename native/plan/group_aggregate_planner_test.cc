@@ -1,10 +1,13 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <map>
 
 #include "core/errors.h"
+#include "operators/aggregate/opaque_states.h"
 #include "plan/testing/aggregate_model.h"
 #include "plan/testing/aggregation.h"
+#include "state/testing/fake_tier.h"
 
 namespace millrace {
 namespace {
@@ -56,6 +59,93 @@ TEST(GroupAggregateTest, ReadsAndWritesOnlyWhatIsNeeded) {
             Lines({"+I NULL, 0", "-U NULL, 0", "+U NULL, 1"}));
 }
 
+// Notes how much memory the state has taken when a batch's results come.
+struct MeasuringOutput : RecordingOutput {
+  MeasuringOutput(Type row, StateStore& measured)
+      : RecordingOutput(std::move(row)), store(measured) {}
+  void Emit(const Batch& batch) override {
+    peak = std::max(peak, store.reserved_bytes());
+    RecordingOutput::Emit(batch);
+  }
+
+  StateStore& store;
+  size_t peak = 0;
+};
+
+TEST(GroupAggregateTest, RescansAViewThatIsLargerThanMemory) {
+  constexpr size_t kBudget = 1 << 20;
+  constexpr int kValues = 40'000;
+  const auto row = [](int value) {
+    return "'a', '" + std::to_string(100'000 + value) + std::string(500, 'x') + "'";
+  };
+  AggregationSpec spec = ByKey("MAX", "VARCHAR", true);
+  spec.update_before = false;
+  const Type type = Type::FromJson(Json::Parse(RowTypeJson(spec.input)));
+  StateStore store(0, 0, 1);
+  const std::unique_ptr<Operator> max = Planned(spec).op;
+  max->DeclareState(store);
+  SpillBeyond(kBudget, store);
+  MeasuringOutput out(type, store);
+  const auto process = [&](const Lines& rows) {
+    Arena arena;
+    max->Process(0, ParseRows(type, rows, arena), out);
+    return out.Take();
+  };
+  for (int first = 0; first < kValues; first += 500) {
+    Lines rows;
+    for (int value = first; value < first + 500; ++value) rows.push_back(row(value));
+    process(rows);
+  }
+  EXPECT_EQ(process({"-D " + row(kValues - 1), "-D " + row(kValues - 2), "-D " + row(7)}),
+            Lines({"+U " + row(kValues - 2), "+U " + row(kValues - 3)}));
+  EXPECT_LT(out.peak, 4 * kBudget);
+
+  out.host().cancelled = true;
+  EXPECT_THROW(process({"-D " + row(kValues - 3)}), HostError);
+}
+
+AggregationSpec WithListAgg() {
+  return {.input = {"VARCHAR", "INTEGER", "INTEGER", "BOOLEAN"},
+          .grouping = {0},
+          .calls = {{"LISTAGG", 1, 3, true}},
+          .output = {"VARCHAR", "INTEGER"},
+          .more_members = R"("keyedStates": [
+              {"name": "accState", "kind": "VALUE", "value": {"type": "INTEGER"}, "summary": ""}],)",
+          .settings = {.batch_size = 1}};
+}
+
+TEST(JvmGroupAggregateTest, TakesAllCallsIfOneHasNoKernel) {
+  AggregationSpec spec = WithListAgg();
+  spec.calls.push_back({"COUNT"});
+  const PlannedOperator planned = Planned(spec);
+  EXPECT_EQ(planned.jvm_aggregates, Lines({"LISTAGG(DISTINCT $1) FILTER $3", "COUNT(*)"}));
+  EXPECT_EQ(planned.input_demands[0].ToJson(), "[true,true,false,true]");
+}
+
+// The JVM's part counts each group's rows, two rows a call, and fails at a deletion.
+TEST(JvmGroupAggregateTest, GoesOnWhereACallStoppedAndEmitsWhatPrecedesAFailure) {
+  Aggregation aggregation(WithListAgg());
+  Arena arena;
+  aggregation.output().host().on_aggregates = [&](const Batch& rows, OpaqueStates& states) {
+    Lines changes;
+    uint32_t row = 0;
+    for (; row < std::min(2U, rows.size) && rows.kind(row) != RowKind::kDelete; ++row) {
+      const OpaqueStates::Place place{0, rows.columns[0].data<uint32_t>()[row]};
+      const std::string marks = std::string(states.Get(place, "").value_or("")) + "|";
+      states.Put(place, "", marks);
+      changes.push_back("+U " + std::to_string(row) + ", " + std::to_string(marks.size()));
+    }
+    const bool fails = row < std::min(2U, rows.size);
+    const Type number = Type::Of(TypeId::kInt);
+    return AggregatedRows{ParseRows(Type::Row({number, number}), changes, arena), fails ? 0 : row};
+  };
+  EXPECT_EQ(aggregation.Feed({"'a', 0, 0, true @1", "'b', 0, 0, true", "'b', 0, 0, true @3"}),
+            Lines({"+U 'a', 1 @1", "+U 'b', 1", "+U 'b', 2 @3"}));
+  aggregation.Restart();
+  EXPECT_THROW(aggregation.Feed({"'b', 0, 0, true", "-D 'a', 0, 0, true"}), HostError);
+  EXPECT_EQ(aggregation.output().Take(), Lines({"+U 'b', 3"}));
+}
+
 // Emits what a row changes by computing its group's results before and after.
 class Model {
  public:
@@ -95,6 +185,7 @@ TEST(GroupAggregateTest, AgreesWithAModelWhereverBatchesAreCutAndStateIsRestored
                          .settings = {.batch_size = seed % 2 == 0 ? 3U : 1024U}};
     spec.output.resize(1 + spec.calls.size(), "BIGINT");
     Aggregation aggregation(spec);
+    if (seed % 7 < 2) aggregation.SpillBeyond(0);
     Model model(spec);
     std::vector<ModelRow> present;
     for (int round = 0; round < 4; ++round) {

@@ -39,6 +39,8 @@ struct PlannedOperator {
   // fails, and to store what Flink stores.
   std::vector<Demand> input_demands;
   std::vector<JvmCall> jvm_calls;
+  // The aggregates that the operator leaves to Host::CallAggregates, as EXPLAIN shows them.
+  std::vector<std::string> jvm_aggregates;
   // Has keyed state.
   bool keyed = false;
   // Checkpoints hold its watermark, as those of Flink's window operators do.

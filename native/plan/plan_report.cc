@@ -42,6 +42,7 @@ std::string ReportPlan(const Refusable<PlannedOperator>& plan) {
   const auto& planned = std::get<PlannedOperator>(plan);
   return Object({{"inputDemands", Array(planned.input_demands, QuotedDemand)},
                  {"jvmCalls", Array(planned.jvm_calls, Call)},
+                 {"jvmAggregates", Array(planned.jvm_aggregates, JsonQuote)},
                  {"keyed", Bool(planned.keyed)},
                  {"keepsWatermark", Bool(planned.keeps_watermark)},
                  {"forwardsRows", Bool(planned.forwards_rows)},

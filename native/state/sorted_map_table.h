@@ -4,6 +4,8 @@
 #pragma once
 
 #include <set>
+#include <string>
+#include <vector>
 
 #include "state/map_table.h"
 #include "state/pool_resource.h"
@@ -20,9 +22,14 @@ class SortedMapTable final : public MapTable {
   // These read all members before the result.
   Member* Last(KeyEntry* map) { return Previous(map, nullptr); }
   Member* Previous(KeyEntry* map, const Member* member);
+  // Replaces `page` by the first `count` members whose keys are not below `from`. It reads none of
+  // those before, so a walk made of such pages may Shed between them.
+  void ReadFrom(KeyEntry* map, std::string from, size_t count, std::vector<Member*>& page);
 
  private:
   struct ByKey {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming)
+    bool operator()(const Member* a, std::string_view b) const { return a->key() < b; }
     bool operator()(const Member* a, const Member* b) const { return a->key() < b->key(); }
   };
   using Order = std::pmr::set<Member*, ByKey>;

@@ -93,16 +93,16 @@ SELECT MIN(b), MAX(b), MIN(i8), MAX(i64), MIN(f), MAX(f), MIN(d), MAX(d), MIN(wi
   MIN(dt), MAX(tm), MIN(ts), MAX(ts), MIN(ltz), MAX(ltz) FROM typed;
 
 -- query: first_and_last_value_skip_nulls
--- fallback: GroupAggregate: the aggregate function FIRST_VALUE(VARCHAR) is not supported
+-- jvm: GroupAggregate: FIRST_VALUE
 SELECT region, FIRST_VALUE(product), LAST_VALUE(product), FIRST_VALUE(price), LAST_VALUE(qty), LAST_VALUE(paid)
 FROM sales GROUP BY region;
 
 -- query: listagg_separators_and_empty_strings
--- fallback: GroupAggregate: the aggregate function LISTAGG(VARCHAR) is not supported
+-- jvm: GroupAggregate: LISTAGG
 SELECT region, LISTAGG(product), LISTAGG(product, ' → '), LISTAGG(DISTINCT product) FROM sales GROUP BY region;
 
 -- query: array_agg_and_collect
--- fallback: GroupAggregate: the aggregate function ARRAY_AGG(INTEGER) is not supported
+-- jvm: GroupAggregate: ARRAY_AGG
 SELECT region, ARRAY_AGG(qty), ARRAY_AGG(product IGNORE NULLS), ARRAY_AGG(DISTINCT product), COLLECT(product)
 FROM sales GROUP BY region;
 
@@ -112,21 +112,21 @@ SELECT region, STDDEV_POP(qty), STDDEV_SAMP(qty), VAR_POP(qty), VAR_SAMP(price),
   STDDEV(CAST(price AS DOUBLE)) FROM sales GROUP BY region;
 
 -- query: percentile_single_array_and_frequency
--- fallback: GroupAggregate: the aggregate function PERCENTILE(INTEGER, DOUBLE) is not supported
+-- jvm: GroupAggregate: PERCENTILE
 SELECT region, PERCENTILE(qty, 0.5), PERCENTILE(price, ARRAY[0.0, 0.25, 1.0]), PERCENTILE(price, 0.9, id)
 FROM sales GROUP BY region;
 
 -- query: json_objectagg_null_handling
--- fallback: GroupAggregate: the aggregate function JSON_OBJECTAGG_NULL_ON_NULL(VARCHAR, VARCHAR) is not supported
+-- jvm: GroupAggregate: JSON_OBJECTAGG_NULL_ON_NULL
 SELECT region, JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE product NULL ON NULL),
   JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE price ABSENT ON NULL) FROM sales GROUP BY region;
 
 -- query: json_objectagg_fails_on_duplicate_key
--- fallback: GroupAggregate: the aggregate function JSON_OBJECTAGG_NULL_ON_NULL(VARCHAR, VARCHAR) is not supported
+-- jvm: GroupAggregate: JSON_OBJECTAGG_NULL_ON_NULL
 SELECT JSON_OBJECTAGG(KEY product VALUE qty) FROM sales WHERE product IS NOT NULL;
 
 -- query: json_arrayagg_beside_count
--- fallback: GroupAggregate: the aggregate function JSON_ARRAYAGG_ABSENT_ON_NULL(VARCHAR) is not supported
+-- jvm: GroupAggregate: JSON_ARRAYAGG_ABSENT_ON_NULL
 SELECT region, JSON_ARRAYAGG(product), JSON_ARRAYAGG(weight), COUNT(*) FROM sales GROUP BY region;
 
 -- query: distinct_and_filter_share_a_column
@@ -175,18 +175,18 @@ SELECT grp, COUNT(*), COUNT(amount), SUM(amount), AVG(amount), SUM(fee), AVG(fee
 SELECT grp, MIN(amount), MAX(amount), MIN(tag), MAX(tag), MAX(fee) FROM ledger GROUP BY grp;
 
 -- query: retract_first_and_last_value
--- fallback: GroupAggregate: the aggregate function FIRST_VALUE(VARCHAR) is not supported
+-- jvm: GroupAggregate: FIRST_VALUE
 SELECT grp, FIRST_VALUE(tag), LAST_VALUE(tag), FIRST_VALUE(amount), LAST_VALUE(fee) FROM ledger GROUP BY grp;
 
 -- query: retract_listagg_array_agg_collect
--- fallback: GroupAggregate: the aggregate function LISTAGG(VARCHAR, CHAR) is not supported
+-- jvm: GroupAggregate: LISTAGG
 SELECT grp, LISTAGG(tag, '|'), ARRAY_AGG(amount), COLLECT(tag) FROM ledger GROUP BY grp;
 
 -- query: retract_distinct_counts_duplicates
 SELECT grp, COUNT(DISTINCT tag), SUM(DISTINCT amount), COUNT(DISTINCT amount) FILTER (WHERE fee > 2) FROM ledger GROUP BY grp;
 
 -- query: retract_percentile_variance_json
--- fallback: GroupAggregate: the aggregate function PERCENTILE(INTEGER, DOUBLE) is not supported
+-- jvm: GroupAggregate: PERCENTILE
 SELECT grp, PERCENTILE(amount, 0.5), VAR_POP(CAST(amount AS DOUBLE)), JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE tag)
 FROM ledger GROUP BY grp;
 
@@ -214,26 +214,23 @@ SELECT n, COUNT(*), MIN(region), SUM(total) FROM (SELECT region, COUNT(*) AS n, 
 GROUP BY n;
 
 -- query: user_aggregate_with_retraction
--- fallback: GroupAggregate: the user-defined aggregate function `default_catalog`.`default_database`.`weighted_avg` is not supported
+-- jvm: GroupAggregate: weighted_avg
 SELECT grp, weighted_avg(CAST(amount AS BIGINT), id), COUNT(*) FROM ledger GROUP BY grp;
 
 -- query: user_aggregate_with_map_view
--- fallback: GroupAggregate: the user-defined aggregate function `default_catalog`.`default_database`.`top_count` is not supported
+-- jvm: GroupAggregate: top_count
 SELECT region, top_count(product), top_count(DISTINCT product), top_count(product) FILTER (WHERE paid) FROM sales GROUP BY region;
 
 -- With a TTL, an unchanged result is emitted again.
 -- query: state_ttl_hint_emits_unchanged_results
--- fallback: GroupAggregate: state TTL is not supported
 SELECT /*+ STATE_TTL('sales' = '2d') */ region, MAX(price) FROM sales GROUP BY region;
 
 SET 'table.exec.state.ttl' = '1 d';
 
 -- query: state_ttl_with_distinct_and_retraction
--- fallback: GroupAggregate: state TTL is not supported
 SELECT grp, COUNT(DISTINCT tag), MAX(amount) FROM ledger GROUP BY grp;
 
 -- query: state_ttl_select_distinct
--- fallback: GroupAggregate: state TTL is not supported
 SELECT DISTINCT region FROM sales;
 
 SET 'table.exec.state.ttl' = '0 ms';

@@ -52,6 +52,15 @@ SELECT k, SUM(tiny), SUM(small), SUM(v), SUM(big), SUM(wide), AVG(tiny), AVG(v),
 -- query: special_floats
 SELECT k, SUM(f), SUM(d), AVG(d), MIN(f), MAX(f), MIN(d), MAX(d), COUNT(DISTINCT d) FROM extremes GROUP BY k;
 
+SET 'table.exec.state.ttl' = '1 d';
+
+-- query: unchanged_results_under_ttl
+SELECT k, MIN(v), MAX(name), COUNT(DISTINCT flag), SUM(DISTINCT v) FILTER (WHERE flag) FROM changes GROUP BY k;
+
+-- query: a_hint_of_zero_turns_ttl_off
+SELECT /*+ STATE_TTL('inserts' = '0 s') */ name, MAX(v) FROM inserts GROUP BY name;
+
+SET 'table.exec.state.ttl' = '0 ms';
 SET 'parallelism.default' = '2';
 
 -- query: parallel_composite_key

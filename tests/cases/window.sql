@@ -96,7 +96,7 @@ SELECT window_start, k, tag, GROUPING_ID(k, tag), SUM(v)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '20' SECOND)) GROUP BY window_start, window_end, ROLLUP (k, tag);
 
 -- query: tumble_user_aggregates
--- fallback: WindowAggregate: the user-defined aggregate function `default_catalog`.`default_database`.`weighted_avg` is not supported
+-- fallback: WindowAggregate: the user-defined aggregate function weighted_avg is not supported
 SELECT k, window_end, weighted_avg(CAST(v AS BIGINT), id), top_count(tag)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '30' SECOND)) GROUP BY k, window_start, window_end;
 

@@ -18,6 +18,9 @@ struct FakeHost : Host {
   int64_t ActivityTime() override { return now - back_pressured; }
   int64_t CurrentWatermark() const override { return watermark; }
   Batch CallJvm(int call, const Batch& arguments) override { return on_jvm_call(call, arguments); }
+  AggregatedRows CallAggregates(const Batch& rows, OpaqueStates& states) override {
+    return on_aggregates(rows, states);
+  }
   void Count(std::string_view counter, int64_t amount) override {
     counters[std::string(counter)] += amount;
   }
@@ -31,6 +34,7 @@ struct FakeHost : Host {
   int64_t back_pressured = 0;
   int64_t watermark = std::numeric_limits<int64_t>::min();
   std::function<Batch(int, const Batch&)> on_jvm_call;
+  std::function<AggregatedRows(const Batch&, OpaqueStates&)> on_aggregates;
   std::map<std::string, int64_t> counters;
 };
 

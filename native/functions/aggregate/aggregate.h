@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -21,18 +22,17 @@ namespace millrace {
 // input, and never an earlier row than the call before.
 class ValueCounts {
  public:
-  struct Values {
-    Column column;
-    uint32_t size = 0;
-  };
+  using Visitor = std::function<void(const Column& values, uint32_t size)>;
 
   virtual ~ValueCounts() = default;
 
   // Changes the count of the row's value in the row's group, and returns the result.
   virtual int64_t Add(uint32_t row, int64_t amount) = 0;
-  // The values in the row's group whose count is not zero. The column lasts until the next
-  // call, and the bytes of its strings as long as the batch.
-  virtual Values List(uint32_t row) = 0;
+  // Shows the values in the row's group whose count is not zero, some at a time, since they need
+  // not fit in memory. A column is not empty, and it and its strings last as long as their visit.
+  virtual void ForEach(uint32_t row, const Visitor& visit) = 0;
+  // A copy that lasts as long as the batch.
+  virtual std::string_view Keep(std::string_view bytes) = 0;
 };
 
 struct AggregateInput {

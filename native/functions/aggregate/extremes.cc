@@ -2,6 +2,7 @@
 #include <cmath>
 #include <concepts>
 #include <limits>
+#include <string>
 
 #include "functions/aggregate/adapter.h"
 #include "functions/aggregate/families.h"
@@ -62,13 +63,24 @@ struct RetractingExtreme {
 
   // As in Flink, a value that was retracted before it was added takes part.
   void Rescan(ValueCounts& counts, uint32_t row) {
-    const ValueCounts::Values values = counts.List(row);
-    best.reset();
-    for (uint32_t i = 0; i < values.size; ++i) {
-      const T value = Cells<T>::Get(values.column, i);
-      if (!best || Beats(value, *best)) best = value;
+    constexpr bool kIsText = std::is_same_v<T, std::string_view>;
+    std::optional<std::conditional_t<kIsText, std::string, T>> found;
+    counts.ForEach(row, [&](const Column& values, uint32_t size) {
+      T winner = Cells<T>::Get(values, 0);
+      for (uint32_t i = 1; i < size; ++i) {
+        const T value = Cells<T>::Get(values, i);
+        if (Beats(value, winner)) winner = value;
+      }
+      if (!found || Beats(winner, *found)) found = winner;
+    });
+    if (!found) {  // They have all expired.
+      best.reset();
+      present = 0;
+    } else if constexpr (kIsText) {
+      best = counts.Keep(*found);
+    } else {
+      best = found;
     }
-    if (!best) present = 0;
   }
 };
 

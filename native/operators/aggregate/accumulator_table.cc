@@ -29,7 +29,7 @@ bool FitsInSlot(const Type& type) {
 }
 
 void AccumulatorTable::Declare(StateRegistry& state, std::string name, const Type& key,
-                               bool has_namespace, const Type& row) {
+                               bool has_namespace, const Type& row, int64_t ttl) {
   fixed_size_ = FixedSize(row);
   table_ = &state.AddValueTable({.name = std::move(name),
                                  .key = key,
@@ -37,6 +37,7 @@ void AccumulatorTable::Declare(StateRegistry& state, std::string name, const Typ
                                  .value = row,
                                  .shape = {fixed_size_, fixed_size_ == 0 ? 1U : 0U},
                                  .encoding = "row",
+                                 .ttl = ttl,
                                  .mirror = {.value = Serializer::Row(row)}});
 }
 

@@ -18,7 +18,7 @@ class AccumulatorTable {
  public:
   // RAW fields of `row` are the placeholders of views.
   void Declare(StateRegistry& state, std::string name, const Type& key, bool has_namespace,
-               const Type& row);
+               const Type& row, int64_t ttl = 0);
 
   // As in KeyedTable.
   std::span<KeyEntry*> Probe(std::span<const Key> keys, std::span<const int64_t> namespaces,

@@ -96,8 +96,9 @@ Demand Accumulators::InputDemand() const {
   return demand;
 }
 
-void Accumulators::DeclareViews(StateRegistry& state, const Type& key, bool has_namespace) {
-  for (const auto& view : views_) view->Declare(state, key, has_namespace);
+void Accumulators::DeclareViews(StateRegistry& state, const Type& key, bool has_namespace,
+                                int64_t ttl) {
+  for (const auto& view : views_) view->Declare(state, key, has_namespace, ttl);
 }
 
 void Accumulators::Start(uint32_t group_count, Arena& arena) {

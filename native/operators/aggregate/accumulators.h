@@ -39,7 +39,7 @@ class Accumulators {
   bool always_changes() const { return counter_.has_value() && *counter_ < result_count_; }
   Demand InputDemand() const;
 
-  void DeclareViews(StateRegistry& state, const Type& key, bool has_namespace);
+  void DeclareViews(StateRegistry& state, const Type& key, bool has_namespace, int64_t ttl = 0);
 
   // Makes this many empty accumulators, which replace all others. They, and the columns that come
   // from them, live in `arena` and point into the rows and columns that were passed in.

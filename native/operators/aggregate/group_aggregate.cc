@@ -37,8 +37,8 @@ class GroupAggregate final : public Operator {
 
   void DeclareState(StateRegistry& state) override {
     state_ = &state;
-    table_.Declare(state, "accState", key_type_, false, accumulators_.row_type());
-    accumulators_.DeclareViews(state, key_type_, false);
+    table_.Declare(state, "accState", key_type_, false, accumulators_.row_type(), options_.ttl);
+    accumulators_.DeclareViews(state, key_type_, false, options_.ttl);
   }
 
   void Process(int /*input*/, const Batch& batch, Output& out) override {
@@ -50,7 +50,7 @@ class GroupAggregate final : public Operator {
     const std::span<KeyEntry*> entries = Pick(row_entries, numbering.first_rows, arena_);
     const std::span<const char*> stored = table_.Read(entries, arena_);
 
-    const Steps steps = FollowRowCounts(batch, keys, numbering, stored);
+    Steps steps = FollowRowCounts(batch, keys, numbering, stored);
     if (steps.rows.groups.size() < batch.size) {
       Batch before = batch;
       before.size = static_cast<uint32_t>(steps.rows.groups.size());
@@ -59,8 +59,9 @@ class GroupAggregate final : public Operator {
     }
     accumulators_.Start(static_cast<uint32_t>(steps.rows.keys.size()), arena_);
     accumulators_.Load(stored, arena_);
-    uint8_t* changed =
-        accumulators_.always_changes() ? nullptr : arena_.AllocateZeroed<uint8_t>(batch.size);
+    steps.rows.host = &out.host();
+    const bool emits_always = options_.ttl != 0 || accumulators_.always_changes();
+    uint8_t* changed = emits_always ? nullptr : arena_.AllocateZeroed<uint8_t>(batch.size);
     const std::span<Column> results =
         accumulators_.UpdateAndTrace(steps.rows, {steps.previous, changed}, arena_);
     Store(entries, steps.keys);

@@ -6,6 +6,7 @@
 
 #include "core/arena.h"
 #include "core/batch.h"
+#include "core/host.h"
 #include "state/key.h"
 
 namespace millrace {
@@ -20,6 +21,7 @@ struct GroupedRows {
   std::span<const int64_t> namespaces = {};
   // The rows that leave their group empty, in order. Later rows of that key are another group's.
   Selection last_rows = {};
+  Host* host = nullptr;  // If set, long walks over a view end when the task is cancelled.
 };
 
 // The distinct handles of a batch, numbered in the order of their first rows.

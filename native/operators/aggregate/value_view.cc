@@ -5,7 +5,6 @@
 #include <cmath>
 #include <limits>
 #include <utility>
-#include <vector>
 
 #include "core/row_codec.h"
 #include "operators/aggregate/accumulator_table.h"
@@ -55,7 +54,7 @@ uint32_t ValueView::word_count() const {
   return options_.users <= 64 ? 1 : options_.users / 64 + 1;
 }
 
-void ValueView::Declare(StateRegistry& state, const Type& key, bool has_namespace) {
+void ValueView::Declare(StateRegistry& state, const Type& key, bool has_namespace, int64_t ttl) {
   Type value = Type::Of(TypeId::kBigInt);
   if (word_count() > 1) {
     value = Type::Of(TypeId::kArray);
@@ -75,6 +74,7 @@ void ValueView::Declare(StateRegistry& state, const Type& key, bool has_namespac
                           .value = value,
                           .shape = {.fixed_size = 8 * word_count()},
                           .encoding = FitsInSlot(options_.type) ? "slot -> longs" : "row -> longs",
+                          .ttl = ttl,
                           .mirror = mirror});
 }
 
@@ -99,6 +99,8 @@ void ValueView::Begin(const GroupedRows& rows, Arena& arena) {
       EncodeValues(rows.columns[options_.field], static_cast<uint32_t>(rows.groups.size()), arena);
   maps_ = Pick(table_->Probe(rows.keys, rows.namespaces, arena), rows.groups, arena);
   last_rows_ = rows.last_rows;
+  host_ = rows.host;
+  batch_arena_ = &arena;
   table_->Prefetch(maps_, values_);
 }
 
@@ -162,15 +164,29 @@ int64_t ValueView::Add(uint32_t row, int64_t amount) {
   return count;
 }
 
-ValueCounts::Values ValueView::List(uint32_t row) {
-  list_arena_.Reset();
+void ValueView::ForEach(uint32_t row, const Visitor& visit) {
+  MapWalk walk;
+  for (std::span<Member* const> page; !(page = table_->NextPage(maps_[row], walk)).empty();) {
+    for (size_t first = 0; first < page.size(); first += kMaxBatchRows) {
+      const auto size = static_cast<uint32_t>(std::min<size_t>(kMaxBatchRows, page.size() - first));
+      visit(DecodeValues(page.subspan(first, size)), size);
+      if (size == kMaxBatchRows && host_ != nullptr) host_->CheckCancelled();
+    }
+    if (!table_->IsCrowded()) continue;
+    table_->Shed();
+    if (host_ != nullptr) host_->CheckCancelled();
+  }
+}
+
+Column ValueView::DecodeValues(std::span<Member* const> members) {
+  walk_arena_.Reset();
   const bool in_slots = FitsInSlot(options_.type);
-  std::vector<const char*> rows;
-  table_->ForEach(maps_[row], [&](const Member* member) {
-    rows.push_back(in_slots ? RowOfSlot(member->key().data(), list_arena_) : member->key().data());
-  });
-  return {DecodeRows(value_row_, rows, Demand::Everything(), list_arena_)[0],
-          static_cast<uint32_t>(rows.size())};
+  auto* rows = walk_arena_.Allocate<const char*>(members.size());
+  for (size_t i = 0; i < members.size(); ++i) {
+    const char* key = members[i]->key().data();
+    rows[i] = in_slots ? RowOfSlot(key, walk_arena_) : key;
+  }
+  return DecodeRows(value_row_, {rows, members.size()}, Demand::Everything(), walk_arena_)[0];
 }
 
 void ValueView::Clear(std::span<const Key> keys, std::span<const int64_t> namespaces,

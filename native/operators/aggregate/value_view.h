@@ -29,7 +29,7 @@ class ValueView final : public ValueCounts {
 
   explicit ValueView(Options options);
 
-  void Declare(StateRegistry& state, const Type& key, bool has_namespace);
+  void Declare(StateRegistry& state, const Type& key, bool has_namespace, int64_t ttl);
 
   // The calls about rows come between these two. `rows` must last until End.
   void Begin(const GroupedRows& rows, Arena& arena);
@@ -39,13 +39,16 @@ class ValueView final : public ValueCounts {
   void KeepDistinct(std::span<int8_t* const> signs, Arena& arena);
 
   int64_t Add(uint32_t row, int64_t amount) override;
-  Values List(uint32_t row) override;
+  void ForEach(uint32_t row, const Visitor& visit) override;
+  std::string_view Keep(std::string_view bytes) override { return batch_arena_->Copy(bytes); }
 
   void Clear(std::span<const Key> keys, std::span<const int64_t> namespaces, Arena& arena);
 
  private:
   uint32_t word_count() const;
   std::span<Key> EncodeValues(Column column, uint32_t size, Arena& arena) const;
+  // Valid until the next call.
+  Column DecodeValues(std::span<Member* const> members);
   // Clears the views of the groups that ended before `row`.
   void CatchUp(uint32_t row);
   // Of up to 64 users, whose bits are in the given word.
@@ -59,7 +62,9 @@ class ValueView final : public ValueCounts {
   std::span<KeyEntry*> maps_;  // Of each row.
   std::span<Key> values_;
   Selection last_rows_;
-  Arena list_arena_;
+  Host* host_ = nullptr;
+  Arena* batch_arena_ = nullptr;
+  Arena walk_arena_;
 };
 
 }  // namespace millrace

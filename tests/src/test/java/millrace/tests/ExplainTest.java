@@ -88,7 +88,6 @@ class ExplainTest {
     @ParameterizedTest
     @CsvSource({
         "state.backend.type, forst, forst",
-        "table.exec.state.ttl, 1 h, ttl",
         "table.exec.async-state.enabled, true, async",
         "table.exec.mini-batch.enabled, true, mini"
     })

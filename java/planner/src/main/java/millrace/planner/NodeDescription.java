@@ -41,6 +41,10 @@ final class NodeDescription {
         return envelope.get("node").path("unwritable").textValue();
     }
 
+    JsonNode member(String name) {
+        return envelope.get("node").path(name);
+    }
+
     String toJson(String demand) {
         return envelope.set("demand", NodeWriter.parse(demand)).toString();
     }

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import millrace.runtime.MillraceOptions;
 import millrace.runtime.PrivateField;
 import millrace.runtime.TypeJson;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.flink.configuration.Configuration;
@@ -32,6 +33,7 @@ import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeBase;
 import org.apache.flink.table.planner.plan.nodes.exec.serde.CompiledPlanSerdeUtil;
 import org.apache.flink.table.planner.plan.nodes.exec.serde.SerdeContext;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecGroupAggregate;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecWatermarkAssigner;
 import org.apache.flink.table.planner.utils.TableConfigUtils;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -88,6 +90,12 @@ final class NodeWriter {
             json.put(
                     "idleTimeoutMillis",
                     config.get(ExecutionConfigOptions.TABLE_EXEC_SOURCE_IDLE_TIMEOUT).toMillis());
+        }
+        if (node instanceof StreamExecGroupAggregate) {
+            json.set(
+                    "keyedStates",
+                    GroupAggregateStates.toJson(
+                            (StreamExecGroupAggregate) node, planner.getTypeFactory()));
         }
         List<RowType> inputs =
                 node.getInputEdges().stream()
@@ -159,6 +167,7 @@ final class NodeWriter {
                                 .get(null);
         SimpleModule overrides = new SimpleModule("Millrace");
         overrides.addSerializer(RexNode.class, new ExpressionSerializer(stock));
+        overrides.addSerializer(AggregateCall.class, new AggregateCallSerializer(stock));
         overrides.addSerializer(LogicalType.class, new TypeSerializer<>());
         overrides.addSerializer(RelDataType.class, new TypeSerializer<>());
         return stock.copy().registerModule(overrides);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import millrace.runtime.StateBackends;
+import millrace.runtime.aggregate.JvmAggregatesSpec;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.operator.JvmCallSpec;
 import millrace.runtime.operator.NativePlanner;
@@ -13,9 +14,13 @@ import millrace.runtime.state.StateTypes;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
+import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
+import org.apache.flink.table.runtime.operators.aggregate.GroupAggFunction;
+import org.apache.flink.table.types.logical.LogicalType;
 
 /** One of Flink's operators, and what C++ says of taking its place. */
 final class Stage {
@@ -89,7 +94,23 @@ final class Stage {
                 isKeyed()
                         ? StockStates.of(this, (FlinkTypeFactory) rexBuilder.getTypeFactory())
                         : null;
-        return new OperatorSpec(json, inputs, generated, state(), stateTypes, batchSize);
+        return new OperatorSpec(
+                json, inputs, generated, jvmAggregates(), state(), stateTypes, batchSize);
+    }
+
+    private JvmAggregatesSpec jvmAggregates() {
+        if (answer.get("jvmAggregates").isEmpty()) {
+            return null;
+        }
+        Object stock = ((OneInputTransformation<?, ?>) transformation).getOperator();
+        List<LogicalType> fields = node.output.getChildren();
+        List<String> stateNames = new ArrayList<>();
+        node.member("keyedStates").forEach(state -> stateNames.add(state.get("name").textValue()));
+        return new JvmAggregatesSpec(
+                (GroupAggFunction) ((AbstractUdfStreamOperator<?, ?>) stock).getUserFunction(),
+                node.inputs.get(0).getFieldCount(),
+                fields.subList(node.member("grouping").size(), fields.size()),
+                stateNames);
     }
 
     String inputDemand(int input) {
@@ -111,6 +132,9 @@ final class Stage {
     void describeJvmCalls(Verdict verdict) {
         for (JvmCallPlan call : jvmCalls) {
             call.describe().forEach(expression -> verdict.addJvmWork(name + ": " + expression));
+        }
+        for (JsonNode call : answer.get("jvmAggregates")) {
+            verdict.addJvmWork(name + ": " + call.textValue());
         }
     }
 

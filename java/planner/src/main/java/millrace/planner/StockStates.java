@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import millrace.runtime.PrivateField;
+import millrace.runtime.aggregate.JvmAggregatesSpec;
 import millrace.runtime.state.StateTypes;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -145,7 +146,7 @@ final class StockStates {
         mapKeys.put(name, serializer(map.getKeySerializer(), map::getKeyDataType));
         values.put(name, serializer(map.getValueSerializer(), map::getValueDataType));
         if (map.containsNullKey()) {
-            values.put(name + "_null_state", values.get(name));
+            values.put(name + JvmAggregatesSpec.NULL_KEY_SUFFIX, values.get(name));
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongUnaryOperator;
 import millrace.runtime.NativeErrors;
+import millrace.runtime.aggregate.JvmAggregates;
 import millrace.runtime.edge.BatchRef;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.metrics.Counter;
@@ -33,6 +34,7 @@ final class NativeOperator implements AutoCloseable {
     private final StreamTask<?, ?> task;
     private final ActivityClock activityClock;
     private final List<JvmCall> jvmCalls = new ArrayList<>();
+    private final JvmAggregates aggregates;
     private final Map<String, Counter> counters = new HashMap<>();
 
     private long handle;
@@ -49,6 +51,8 @@ final class NativeOperator implements AutoCloseable {
         activityClock =
                 new ActivityClock(task.getEnvironment().getMetricGroup().getIOMetricGroup());
         spec.jvmCalls.forEach(call -> jvmCalls.add(new JvmCall(call, context)));
+        aggregates =
+                spec.jvmAggregates == null ? null : new JvmAggregates(spec.jvmAggregates, context);
         // Deliberately in the default locale, which Flink's UPPER and LOWER use.
         String upper = ASCII_LETTERS.toUpperCase();
         boolean plainCase =
@@ -66,6 +70,9 @@ final class NativeOperator implements AutoCloseable {
         this.output = output;
         for (JvmCall call : jvmCalls) {
             call.open();
+        }
+        if (aggregates != null) {
+            aggregates.open();
         }
         call(operator -> open(operator, restoredWatermark));
     }
@@ -110,6 +117,7 @@ final class NativeOperator implements AutoCloseable {
         activityClock.close();
         List<AutoCloseable> calls = new ArrayList<>();
         jvmCalls.forEach(call -> calls.add(call::close));
+        calls.add(aggregates);
         IOUtils.closeAll(calls);
     }
 
@@ -172,6 +180,24 @@ final class NativeOperator implements AutoCloseable {
     private long onJvmCall(int index, long arguments) {
         try {
             return jvmCalls.get(index).evaluate(new BatchRef(arguments), this::keep).address();
+        } catch (Throwable failure) {
+            keep(failure);
+            return 0;
+        }
+    }
+
+    private int onAggregate(long rows, long states) {
+        try {
+            return aggregates.apply(new BatchRef(rows), states);
+        } catch (Throwable failure) {
+            keep(failure);
+            return 0;
+        }
+    }
+
+    private long onAggregatedChanges() {
+        try {
+            return aggregates.changes().address();
         } catch (Throwable failure) {
             keep(failure);
             return 0;

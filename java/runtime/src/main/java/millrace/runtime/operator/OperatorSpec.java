@@ -2,6 +2,7 @@ package millrace.runtime.operator;
 
 import java.io.Serializable;
 import java.util.List;
+import millrace.runtime.aggregate.JvmAggregatesSpec;
 import millrace.runtime.state.StateTypes;
 import org.apache.flink.table.types.logical.RowType;
 
@@ -34,6 +35,10 @@ public final class OperatorSpec implements Serializable {
 
     final List<Input> inputs;
     final List<JvmCallSpec> jvmCalls;
+
+    /** Null unless the operator calls them. */
+    final JvmAggregatesSpec jvmAggregates;
+
     final State state;
     final int batchSize;
 
@@ -44,12 +49,14 @@ public final class OperatorSpec implements Serializable {
             String nodeJson,
             List<Input> inputs,
             List<JvmCallSpec> jvmCalls,
+            JvmAggregatesSpec jvmAggregates,
             State state,
             StateTypes stateTypes,
             int batchSize) {
         this.nodeJson = nodeJson;
         this.inputs = inputs;
         this.jvmCalls = jvmCalls;
+        this.jvmAggregates = jvmAggregates;
         this.state = state;
         this.stateTypes = stateTypes;
         this.batchSize = batchSize;

@@ -1,0 +1,69 @@
+package millrace.planner;
+
+import java.util.Arrays;
+import millrace.runtime.TypeJson;
+import millrace.runtime.aggregate.JvmAggregatesSpec;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecGroupAggregate;
+import org.apache.flink.table.planner.plan.utils.AggregateInfoList;
+import org.apache.flink.table.runtime.dataview.DataViewSpec;
+import org.apache.flink.table.runtime.dataview.ListViewSpec;
+import org.apache.flink.table.runtime.dataview.MapViewSpec;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+
+/** The keyed states that Flink gives a GroupAggregate, which its JSON does not list. */
+final class GroupAggregateStates {
+    private final ArrayNode states = JsonNodeFactory.instance.arrayNode();
+
+    private GroupAggregateStates() {}
+
+    /** The accumulators, and then the data views, as plan/group_aggregate_planner.cc reads them. */
+    static ArrayNode toJson(StreamExecGroupAggregate node, FlinkTypeFactory types) {
+        AggregateInfoList infos = StockStates.groupAggregates(node, types);
+        GroupAggregateStates result = new GroupAggregateStates();
+        LogicalType[] fields =
+                Arrays.stream(infos.getAccTypes())
+                        .map(GroupAggregateStates::logical)
+                        .toArray(LogicalType[]::new);
+        result.add("accState", "VALUE", null, RowType.of(fields));
+        StockStates.viewsOf(infos).forEach(result::add);
+        return result.states;
+    }
+
+    private void add(DataViewSpec view) {
+        String name = view.getStateId();
+        if (view instanceof ListViewSpec) {
+            add(name, "LIST", null, logical(((ListViewSpec) view).getElementDataType()));
+            return;
+        }
+        MapViewSpec map = (MapViewSpec) view;
+        LogicalType value = logical(map.getValueDataType());
+        add(name, "MAP", logical(map.getKeyDataType()), value);
+        if (map.containsNullKey()) {
+            add(name + JvmAggregatesSpec.NULL_KEY_SUFFIX, "VALUE", null, value);
+        }
+    }
+
+    private void add(String name, String kind, LogicalType mapKey, LogicalType value) {
+        ObjectNode state = states.addObject().put("name", name).put("kind", kind);
+        state.set("value", TypeJson.of(value));
+        // Unlike the JSON of the types, this names the classes of RAW and structured ones.
+        String summary = value.asSummaryString();
+        if (mapKey != null) {
+            state.set("mapKey", TypeJson.of(mapKey));
+            summary = mapKey.asSummaryString() + " -> " + summary;
+        }
+        state.put("summary", summary);
+    }
+
+    @SuppressWarnings("deprecation") // Flink still converts the types of legacy functions so.
+    private static LogicalType logical(DataType type) {
+        return org.apache.flink.table.runtime.types.LogicalTypeDataTypeConverter
+                .fromDataTypeToLogicalType(type);
+    }
+}

@@ -1,0 +1,60 @@
+package millrace.runtime.aggregate;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+
+/** The current group's list in a native table. */
+final class OpaqueListState<T> implements ListState<T> {
+    private final OpaqueStates states;
+    private final int state;
+    private final TypeSerializer<T> serializer;
+    private final boolean expires;
+
+    OpaqueListState(OpaqueStates states, int state, TypeSerializer<T> serializer, boolean expires) {
+        this.states = states;
+        this.state = state;
+        this.serializer = serializer.duplicate();
+        this.expires = expires;
+    }
+
+    /** Reads the whole list: on both of Flink's backends, the result outlives a clear. */
+    @Override
+    public Iterable<T> get() {
+        List<T> elements = new ArrayList<>();
+        for (OpaqueCursor cursor = new OpaqueCursor(states, state); cursor.hasNext(); ) {
+            elements.add(cursor.next().value(serializer));
+        }
+        if (expires) {
+            return Collections.unmodifiableList(elements);
+        }
+        return elements.isEmpty() ? null : elements;
+    }
+
+    @Override
+    public void add(T element) throws IOException {
+        serializer.serialize(element, states.newEntry());
+        states.put(state, 0);
+    }
+
+    @Override
+    public void addAll(List<T> elements) throws IOException {
+        for (T element : elements) {
+            add(element);
+        }
+    }
+
+    @Override
+    public void update(List<T> elements) throws IOException {
+        clear();
+        addAll(elements);
+    }
+
+    @Override
+    public void clear() {
+        states.clear(state);
+    }
+}

@@ -1,0 +1,40 @@
+package millrace.runtime.aggregate;
+
+import java.io.IOException;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+
+/** The current group's value in a native table. */
+final class OpaqueValueState<T> implements ValueState<T> {
+    private final OpaqueStates states;
+    private final int state;
+    private final TypeSerializer<T> serializer;
+
+    OpaqueValueState(OpaqueStates states, int state, TypeSerializer<T> serializer) {
+        this.states = states;
+        this.state = state;
+        this.serializer = serializer.duplicate();
+    }
+
+    @Override
+    public T value() {
+        states.newEntry();
+        byte[] bytes = states.get(state);
+        return bytes == null ? null : states.decode(serializer, bytes, 0, bytes.length);
+    }
+
+    @Override
+    public void update(T value) throws IOException {
+        if (value == null) {
+            clear();
+        } else {
+            serializer.serialize(value, states.newEntry());
+            states.put(state, 0);
+        }
+    }
+
+    @Override
+    public void clear() {
+        states.clear(state);
+    }
+}

@@ -1,0 +1,83 @@
+// Keyed states whose values, map keys and list elements are bytes that only the JVM understands:
+// the accumulators and data views of aggregates that run there. Flink's serializers write them, so
+// they are the bytes of Flink's savepoints.
+// A map is in the order of its keys' bytes, as on Flink's RocksDB backend. A list is such a map
+// from big-endian sequence numbers, so that its elements are stored, and expire, one by one.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "state/state_registry.h"
+
+namespace millrace {
+
+// A list's first member holds the next sequence number, so appending reads no element. It is
+// written with each element, and so expires last.
+inline constexpr std::string_view kListLengthKey = "";
+std::string ListLengthValue(uint64_t length);
+std::string ListElementKey(uint64_t number);
+
+// Converts such a list to Flink's ListState and back.
+inline constexpr std::string_view kOpaqueListMapping = "opaque list";
+
+struct OpaqueStateSpec {
+  std::string name;
+  FlinkStateKind kind = FlinkStateKind::kValue;
+  std::optional<Type> map_key = std::nullopt;
+  Type value = {};
+  std::string summary = {};  // Of the types. State with another one is not restored.
+};
+
+class OpaqueStates {
+ public:
+  // One of the states, of one of the groups.
+  struct Place {
+    uint32_t state;
+    uint32_t group;
+  };
+
+  void Declare(StateRegistry& registry, std::span<const OpaqueStateSpec> specs, const Type& key,
+               int64_t ttl);
+
+  // Numbers the distinct `keys` in the order of their first rows, and returns each row's group.
+  // The groups last until the registry's batch ends. Fetches their entries of the first state.
+  std::span<uint32_t> Begin(std::span<const Key> keys, Arena& arena);
+
+  // Only a map reads `map_key`. Returned bytes are valid until the next call.
+  std::optional<std::string_view> Get(Place place, std::string_view map_key);
+  // Appends to a list.
+  void Put(Place place, std::string_view map_key, std::string_view value);
+  void Remove(Place place, std::string_view map_key);
+  void Clear(Place place);
+  // The entries of a map or a list that follow `after`, or its first ones: at most `limit`. Each is
+  // the sizes of its key and value as two uint32_t, and then their bytes. One more byte ends the
+  // page if another entry follows. A walk takes bounded memory, however long it is.
+  std::string_view Page(Place place, std::optional<std::string_view> after, uint32_t limit);
+
+ private:
+  struct State {
+    ValueTable* values = nullptr;
+    SortedMapTable* maps = nullptr;
+    std::span<KeyEntry*> entries = {};  // Of each group, or nullptr until it is needed.
+  };
+
+  struct Found {
+    ValueTable* values;
+    SortedMapTable* maps;
+    KeyEntry* entry;
+  };
+
+  Found Find(Place place);
+
+  std::vector<State> states_;
+  std::span<const Key> keys_;  // Of each group.
+  std::vector<Member*> members_;
+  std::string page_;
+};
+
+}  // namespace millrace
