@@ -49,7 +49,7 @@ CROSS JOIN UNNEST(cells) WITH ORDINALITY AS c (cell, j);
 SELECT id, tag FROM edits, UNNEST(tags) AS t (tag);
 
 -- query: unnest_multiset_from_collect compare=final
--- jvm: GroupAggregate: COLLECT
+-- fallback: Correlate: there is no native operator for it
 SELECT odd, tag FROM (SELECT MOD(id, 2) AS odd, COLLECT(tags[1]) AS firsts FROM docs GROUP BY MOD(id, 2)), UNNEST(firsts) AS t (tag);
 
 -- query: lateral_inner_with_filter

@@ -30,7 +30,9 @@ final class BuiltRows {
         Optional<LogicalType> found = Optional.empty();
         if (!types.isEmpty() && stage.isKeyed()) {
             boolean comparesRows =
-                    stage.owner instanceof StreamExecJoin || stage.owner instanceof StreamExecRank;
+                    stage.owner instanceof StreamExecJoin
+                            || stage.owner instanceof StreamExecRank
+                            || stage.hasJvmAggregates();
             List<? extends LogicalType> compared =
                     comparesRows
                             ? stage.node.inputs

@@ -99,7 +99,7 @@ final class Stage {
     }
 
     private JvmAggregatesSpec jvmAggregates() {
-        if (answer.get("jvmAggregates").isEmpty()) {
+        if (!hasJvmAggregates()) {
             return null;
         }
         Object stock = ((OneInputTransformation<?, ?>) transformation).getOperator();
@@ -119,6 +119,10 @@ final class Stage {
 
     boolean isKeyed() {
         return answer.get("keyed").booleanValue();
+    }
+
+    boolean hasJvmAggregates() {
+        return !answer.get("jvmAggregates").isEmpty();
     }
 
     boolean forwardsRows() {
