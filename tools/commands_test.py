@@ -54,6 +54,20 @@ class CommandsTest(unittest.TestCase):
         err = self.launch(*_RUN, "-Dmillrace.enabeld=false", "a.sql", status=1).stderr
         self.assertRegex(err, r"no option 'millrace\.enabeld'.* millrace\.enabled")
 
+    def test_export_leaves_no_trace_of_millrace(self) -> None:
+        export = (str(ROOT / "millrace"), "export", f"--preset={_PRESET}")
+        checkpoint = ROOT / "tests/golden/version-1"
+        printed = self.launch(*export, str(checkpoint), "way back").stdout
+        self.assertTrue(printed.endswith("/way back\n"), printed)
+        self.assertIn(b"Millrace", (checkpoint / "_metadata").read_bytes())
+        written = b"".join(file.read_bytes() for file in (self.folder / "way back").iterdir())
+        self.assertIn(b"accState", written)
+        self.assertNotIn(b"Millrace", written)
+
+        err = self.launch(*export, ".", "other", status=1).stderr
+        self.assertRegex(err, r"millrace: .*_metadata")
+        self.assertNotIn("\tat ", err)
+
     def test_rows_stream_until_ctrl_c(self) -> None:
         (self.folder / "a.sql").write_text(
             "CREATE TABLE t (n INT) WITH ('connector' = 'datagen', 'rows-per-second' = '10');"
