@@ -8,11 +8,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import millrace.tests.connectors.ProgrammedTable;
 import millrace.tests.connectors.Recording;
+import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
 import millrace.tests.harness.Text;
+import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.util.ExceptionUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -26,6 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class ExchangeTest {
     private static final String BACKEND = "state.backend.type";
+    private static final String TTL = "table.exec.state.ttl";
 
     @TempDir Path directory;
 
@@ -56,7 +62,8 @@ class ExchangeTest {
         Session stock = with(options, StatefulQuery.session(STOCK, 2).set(BACKEND, backend));
         String path = snapshot.takeAt(0.5, stock, StatefulQuery.SQL, early, directory);
 
-        StatefulQuery.assertGoesOn(early, path, StatefulQuery.session(MILLRACE, 3));
+        Session millrace = with(options, StatefulQuery.session(MILLRACE, 3).set(BACKEND, backend));
+        StatefulQuery.assertGoesOn(early, path, millrace);
     }
 
     @Tag("long")
@@ -64,6 +71,8 @@ class ExchangeTest {
     @CsvSource({
         "NATIVE_SAVEPOINT, hashmap,",
         "NATIVE_SAVEPOINT, rocksdb,",
+        "RETAINED_CHECKPOINT, rocksdb,",
+        "RETAINED_CHECKPOINT, rocksdb, state.backend.rocksdb.timer-service.factory=HEAP",
         "RETAINED_CHECKPOINT, hashmap, execution.checkpointing.snapshot-compression=true",
         "RETAINED_CHECKPOINT, hashmap, execution.checkpointing.file-merging.enabled=true",
         "RETAINED_CHECKPOINT, rocksdb, execution.checkpointing.incremental=true"
@@ -72,6 +81,66 @@ class ExchangeTest {
     void millraceStartsFromStocksOtherSnapshots(Snapshot snapshot, String backend, String options)
             throws Exception {
         millraceStartsFromStocksCheckpoints(snapshot, backend, options);
+    }
+
+    /** The heap backend opens a checkpoint of this size in parts. */
+    @Tag("long")
+    @Test
+    void aLargeHeapCheckpointGoesThereAndBack() throws Exception {
+        int keys = 400_000;
+        String table =
+                "CREATE TABLE t (k INT, v BIGINT) WITH (%s)"
+                        .formatted(
+                                ProgrammedTable.options(
+                                        3 * keys, i -> GenericRowData.of(i % keys, (long) i)));
+        String query =
+                """
+                SELECT * FROM (SELECT k, COUNT(*) AS n, SUM(v) AS s, MIN(v), MAX(v) FROM t GROUP BY k)
+                WHERE MOD(s + n, 101) = 0""";
+        Recording early = new Recording();
+        Session first = new Session(STOCK).setUp(table);
+        String path = Snapshot.RETAINED_CHECKPOINT.takeAt(0.34, first, query, early, directory);
+        assertThat(Snapshot.largestStateFile(path).toFile()).size().isGreaterThan(16 << 20);
+        Session second = new Session(MILLRACE).setUp(table).set(RESTORE_PATH, path);
+        path = CANONICAL_SAVEPOINT.takeAt(0.67, second, query, early, directory);
+
+        List<String> changes = new ArrayList<>(Text.changes(early));
+        changes.addAll(Text.changes(Snapshot.resume(path, new Session(STOCK).setUp(table), query)));
+        Comparison.CHANGELOG.assertSame(
+                Text.changes(new Session(STOCK).setUp(table).run(query)), changes);
+    }
+
+    @Tag("long")
+    @ParameterizedTest
+    @CsvSource({"0, 1 d", "1 d, 0", "1 d, 1 d"})
+    void ttlMayChangeOnTheWayIn(String stockTtl, String ourTtl) throws Exception {
+        String query =
+                """
+                WITH ranked AS (
+                  SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY id DESC) AS rn FROM sales)
+                SELECT l.id, r.id FROM sales l
+                LEFT JOIN (SELECT id, v FROM ranked WHERE rn <= 3) r ON l.v = r.v""";
+        Recording early = new Recording();
+        Session first = Sales.session(STOCK).set(TTL, stockTtl);
+        String path = CANONICAL_SAVEPOINT.takeAt(0.3, first, query, early, directory);
+        Session second = Sales.session(MILLRACE).set(TTL, ourTtl).set(RESTORE_PATH, path);
+        path = CANONICAL_SAVEPOINT.takeAt(0.6, second, query, early, directory);
+
+        List<String> changes = new ArrayList<>(Text.changes(early));
+        changes.addAll(
+                Text.changes(Snapshot.resume(path, Sales.session(STOCK).set(TTL, ourTtl), query)));
+        Comparison.FINAL.assertSame(Text.changes(Sales.session(STOCK).run(query)), changes);
+    }
+
+    @Test
+    void stockFlinkRefusesOurIncrementalCheckpointAndNamesTheWayBack() throws Exception {
+        Session millrace = Sales.session(MILLRACE).set(IncrementalCheckpoint.OPTIONS);
+        String path = takeTotals(Snapshot.RETAINED_CHECKPOINT, millrace);
+
+        Throwable refusal =
+                refusal(path, Sales.session(STOCK).set(BACKEND, "rocksdb"), Sales.TOTALS);
+
+        assertThat(Text.rootCause(refusal)).contains("millrace export CHECKPOINT DIR");
     }
 
     @ParameterizedTest

@@ -4,9 +4,6 @@ import static millrace.tests.harness.Engine.MILLRACE;
 import static millrace.tests.harness.Engine.STOCK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.DataInputStream;
-import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -14,8 +11,6 @@ import java.util.List;
 import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
-import org.apache.flink.runtime.checkpoint.Checkpoints;
-import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.state.KeyedStateHandle;
 import org.apache.flink.runtime.state.StateSerializerProvider;
@@ -65,24 +60,16 @@ class SavepointEntriesTest {
 
     private static List<String> entriesOf(String savepoint) throws Exception {
         List<String> entries = new ArrayList<>();
-        ClassLoader classes = SavepointEntriesTest.class.getClassLoader();
-        Path metadata = Path.of(URI.create(savepoint)).resolve("_metadata");
-        try (DataInputStream in = new DataInputStream(Files.newInputStream(metadata))) {
-            for (OperatorState operator :
-                    Checkpoints.loadCheckpointMetadata(in, classes, savepoint)
-                            .getOperatorStates()) {
-                for (OperatorSubtaskState subtask : operator.getStates()) {
-                    for (KeyedStateHandle handle : subtask.getManagedKeyedState()) {
-                        add(handle, classes, entries);
-                    }
-                }
+        for (OperatorSubtaskState subtask : Snapshot.subtasksOf(savepoint).toList()) {
+            for (KeyedStateHandle handle : subtask.getManagedKeyedState()) {
+                add(handle, entries);
             }
         }
         return entries;
     }
 
-    private static void add(KeyedStateHandle handle, ClassLoader classes, List<String> entries)
-            throws Exception {
+    private static void add(KeyedStateHandle handle, List<String> entries) throws Exception {
+        ClassLoader classes = SavepointEntriesTest.class.getClassLoader();
         var key =
                 StateSerializerProvider.fromNewRegisteredSerializer(
                         new RowDataSerializer(new IntType()));

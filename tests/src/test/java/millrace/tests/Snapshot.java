@@ -66,7 +66,9 @@ public enum Snapshot {
     public static Recording resume(String path, Session session, String query) throws Exception {
         Playback playback = session.set(RESTORE_PATH, path).holdAt(Double.POSITIVE_INFINITY);
         Recording sink = session.run(query);
-        assertThat(playback.restored()).isNotEmpty().allMatch(position -> position.emitted() > 0 || position.size() == 0);
+        assertThat(playback.restored())
+                .isNotEmpty()
+                .allMatch(position -> position.emitted() > 0 || position.size() == 0);
         return sink;
     }
 

@@ -55,8 +55,6 @@ final class EngineRelay {
         return new Session(engine)
                 .setUp(query.setUp().toArray(String[]::new))
                 .set("pipeline.operator-chaining.enabled", false)
-                .set(
-                        "state.backend.type",
-                        engine == Engine.STOCK ? BACKENDS.get(turn & 1) : "hashmap");
+                .set("state.backend.type", BACKENDS.get(turn & 1));
     }
 }
