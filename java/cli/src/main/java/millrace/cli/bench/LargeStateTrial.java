@@ -6,10 +6,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.StreamSupport;
 import millrace.cli.nexmark.EventGenerator;
 import millrace.cli.nexmark.KeyedRows;
 import millrace.cli.nexmark.Milestones;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.table.api.TableEnvironment;
 
 /**
@@ -85,12 +88,27 @@ record LargeStateTrial(
         CompletableFuture<?> end = job.getJobExecutionResult();
         for (Milestones.Milestone milestone : milestones) {
             CompletableFuture.anyOf(milestone.reached(), end).get();
-            // One that meets a starting or an ending task fails, and is not counted.
-            cluster.flink.triggerCheckpoint(job.getJobID()).exceptionally(failure -> null).get();
+            tryCheckpoint(cluster, job);
             milestone.passed().complete(null);
         }
-        end.get();
+        // The job ends with a checkpoint. If that one fails, no periodic one is there to follow it.
+        while (end.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).get() == null) {
+            if (hasFinishedTask(cluster, job)) {
+                tryCheckpoint(cluster, job);
+            }
+        }
         return job;
+    }
+
+    /** One that meets a starting or an ending task fails, and is not counted. */
+    private static void tryCheckpoint(BenchCluster cluster, JobClient job) throws Exception {
+        cluster.flink.triggerCheckpoint(job.getJobID()).exceptionally(failure -> null).get();
+    }
+
+    private static boolean hasFinishedTask(BenchCluster cluster, JobClient job) throws Exception {
+        var graph = cluster.flink.getExecutionGraph(job.getJobID()).get();
+        return StreamSupport.stream(graph.getAllExecutionVertices().spliterator(), false)
+                .anyMatch(task -> task.getExecutionState() == ExecutionState.FINISHED);
     }
 
     private void createInput(TableEnvironment tables, long rows) {
