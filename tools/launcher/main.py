@@ -88,8 +88,11 @@ def _parser() -> argparse.ArgumentParser:
         help="the C++ build to test; may be repeated (default: sanitize and release)",
     )
 
-    check = command("lint", lambda a: lint.check(a.names or list(lint.LINTERS)), "run the linters")
+    check = command("lint", _lint, "run the linters")
     _add_names(check, "LINTER", lint.LINTERS, "all")
+    check.add_argument(
+        "--skip", action="append", default=[], choices=lint.LINTERS, help="leave this one out"
+    )
 
     layout = command(
         "format", lambda a: lint.apply_formatters(a.names or _LANGUAGES), "apply the formatters"
@@ -98,6 +101,10 @@ def _parser() -> argparse.ArgumentParser:
 
     command("flink", _provide_flink, "assemble stock Flink in build/flink and print that path")
     return parser
+
+
+def _lint(arguments: argparse.Namespace) -> None:
+    lint.check([name for name in arguments.names or lint.LINTERS if name not in arguments.skip])
 
 
 def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
