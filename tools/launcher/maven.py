@@ -20,7 +20,8 @@ def compile_modules(modules: Sequence[str]) -> None:
     for module in modules:
         inputs += [JAVA / module / "pom.xml", *files_under(JAVA / module / "src/main/java")]
     stamp = Stamp(JAVA / modules[0] / "target" / "compiled.stamp", inputs)
-    if stamp.is_current() and all(_classes(module).is_dir() for module in modules):
+    # Another run of Maven that fails to compile a module deletes its classes.
+    if stamp.is_current() and all(any(files_under(_classes(m), "*.class")) for m in modules):
         return
     first = "" if _classes(modules[0]).is_dir() else "; Maven may download libraries first"
     announce(f"Compiling Java ({', '.join(modules)}){first}")

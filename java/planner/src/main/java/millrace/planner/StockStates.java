@@ -35,7 +35,7 @@ import org.apache.flink.table.runtime.dataview.ListViewSpec;
 import org.apache.flink.table.runtime.dataview.MapViewSpec;
 import org.apache.flink.table.runtime.operators.rank.ComparableRecordComparator;
 import org.apache.flink.table.runtime.operators.rank.RetractableTopNFunction;
-import org.apache.flink.table.runtime.types.LogicalTypeDataTypeConverter;
+import org.apache.flink.table.runtime.types.PlannerTypeUtils;
 import org.apache.flink.table.runtime.typeutils.ExternalSerializer;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
@@ -129,7 +129,10 @@ final class StockStates {
                 name,
                 new RowDataSerializer(
                         Arrays.stream(aggregates.getAccTypes())
-                                .map(LogicalTypeDataTypeConverter::fromDataTypeToLogicalType)
+                                .map(
+                                        type ->
+                                                PlannerTypeUtils.removeLegacyTypes(
+                                                        type.getLogicalType()))
                                 .toArray(LogicalType[]::new)));
         viewsOf(aggregates).forEach(this::addView);
     }
