@@ -88,7 +88,8 @@ AggregatedRows HostedOperator::CallAggregates(const Batch& rows, OpaqueStates& s
   const jint count = env_->CallIntMethod(java_, on_aggregate_, ToHandle(&rows), ToHandle(&states));
   CheckJava(env_);
   const jlong changes = env_->CallLongMethod(java_, on_aggregated_changes_);
-  Require(changes != 0);
+  CheckJava(env_);
+  if (changes == 0) throw HostError();
   return {FromHandle<Batch>(changes), static_cast<uint32_t>(count)};
 }
 
