@@ -253,6 +253,7 @@ class StateModelTest : public testing::TestWithParam<std::tuple<int, Memory>> {
                                : task.lists.Probe(keys, spaces, arena);
     if (Below(2) == 0) {
       std::vector<Key> announced;
+      announced.reserve(map_keys.size());
       for (const std::string& key : map_keys) announced.push_back(Key::Of(key));
       task.maps.Prefetch(maps, announced);
     }

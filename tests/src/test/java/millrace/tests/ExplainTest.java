@@ -5,6 +5,7 @@ import static millrace.tests.harness.Engine.STOCK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import millrace.tests.cases.Udfs;
 import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Explanation;
@@ -67,11 +68,13 @@ class ExplainTest {
     }
 
     @Test
-    void theLimitOnNestingIsAReason() {
-        Explanation explanation =
-                session.explain("SELECT id" + " - id".repeat(460) + " FROM sales");
+    void theLimitOnNestingIsAReason() throws Exception {
+        String query = "SELECT id" + " - id".repeat(460) + " FROM sales";
+        FutureTask<Explanation> explanation = new FutureTask<>(() -> session.explain(query));
+        // Flink's own planner may need more than the default stack for this.
+        new Thread(null, explanation, "deep planner", 16 << 20).start();
 
-        assertThat(explanation.reasons()).singleElement().asString().contains("limit is 900");
+        assertThat(explanation.get().reasons()).singleElement().asString().contains("limit is 900");
     }
 
     @Test
