@@ -4,8 +4,8 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
 from pathlib import Path
+from typing import Optional
 
 from launcher import toolchain
 from launcher.freshness import Stamp
@@ -53,16 +53,17 @@ def dependencies(preset: str) -> dict[str, Path]:
     return {name: Path(file) for name, file in (line.split("\t", 1) for line in lines)}
 
 
-def run_tests(presets: Sequence[str]) -> None:
-    for preset in presets:
-        configure(preset, with_tests=True)
-        _build(preset, "tests")
-        announce(f"Running the C++ tests ({preset})")
-        ctest = toolchain.cmake().with_name("ctest")
-        run_visibly(
-            [ctest, "--output-on-failure", "--no-tests=error", f"-j{PROCESSORS}"],
-            cwd=build_folder(preset),
-        )
+def run_tests(preset: str, only: Optional[str] = None) -> None:
+    """Runs every test binary, or `only` that one."""
+    configure(preset, with_tests=True)
+    _build(preset, only or "tests")
+    announce(f"Running the C++ tests ({preset})")
+    ctest = toolchain.cmake().with_name("ctest")
+    selection = ["--tests-regex", only] if only else []
+    run_visibly(
+        [ctest, "--output-on-failure", "--no-tests=error", f"-j{PROCESSORS}", *selection],
+        cwd=build_folder(preset),
+    )
 
 
 def _forget_other_checkout(folder: Path) -> None:

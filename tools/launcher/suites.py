@@ -25,7 +25,11 @@ def _launcher(_presets: Sequence[str]) -> None:
 
 def _native(presets: Sequence[str]) -> None:
     with exclusive(BUILD):
-        native.run_tests(presets or ["sanitize", "release"])
+        for preset in presets or ["sanitize"]:
+            native.run_tests(preset)
+        if not presets:
+            # Under ASan the state's pool reuses no memory.
+            native.run_tests("release", only="state_test")
 
 
 def _java(presets: Sequence[str], *selection: str) -> None:
@@ -52,6 +56,7 @@ def _jar_preset(presets: Sequence[str]) -> str:
 
 
 def _long(presets: Sequence[str]) -> None:
+    _native(presets or ["release"])
     _java(presets, "-Dgroups=long", "-DexcludedGroups=")
 
 

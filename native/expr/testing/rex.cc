@@ -24,7 +24,7 @@ Rex Make(const std::string& kind, const std::string& members, const std::string&
 template <typename Items, typename ToText>
 std::string Join(const Items& items, ToText to_text) {
   std::string joined;
-  for (const auto& item : items) joined += (joined.empty() ? "" : ", ") + to_text(item);
+  for (const auto& item : items) joined.append(joined.empty() ? "" : ", ").append(to_text(item));
   return joined;
 }
 
