@@ -70,7 +70,8 @@ class ExplainTest {
     @Test
     void theLimitOnNestingIsAReason() throws Exception {
         String query = "SELECT id" + " - id".repeat(460) + " FROM sales";
-        FutureTask<Explanation> explanation = new FutureTask<>(() -> session.explain(query));
+        FutureTask<Explanation> explanation =
+                new FutureTask<>(() -> Sales.session(MILLRACE).explain(query));
         // Flink's own planner may need more than the default stack for this.
         new Thread(null, explanation, "deep planner", 16 << 20).start();
 
