@@ -133,8 +133,9 @@ public final class Job implements AutoCloseable {
         playback.failOnce();
         await("the sources were restored", () -> playback.restored().size() == sourceCount());
         assertThat(playback.restored()).containsExactlyInAnyOrderElementsOf(checkpointed);
-        var counts = executionGraph().getCheckpointStatsSnapshot().getCounts();
-        assertThat(counts.getNumberOfRestoredCheckpoints()).as("restores").isOne();
+        // Flink gives out stale statistics while a starting task reports to it.
+        await("the restore was counted", () -> restoreCount() != 0);
+        assertThat(restoreCount()).as("restores").isOne();
         playback.release();
     }
 
@@ -144,6 +145,11 @@ public final class Job implements AutoCloseable {
             client.cancel();
             awaitFailure();
         }
+    }
+
+    private long restoreCount() throws Exception {
+        var counts = executionGraph().getCheckpointStatsSnapshot().getCounts();
+        return counts.getNumberOfRestoredCheckpoints();
     }
 
     private int sourceCount() {
