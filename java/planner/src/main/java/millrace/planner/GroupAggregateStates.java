@@ -1,6 +1,7 @@
 package millrace.planner;
 
-import java.util.Arrays;
+import static millrace.planner.StockStates.storedType;
+
 import millrace.runtime.TypeJson;
 import millrace.runtime.aggregate.JvmAggregatesSpec;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
@@ -12,7 +13,6 @@ import org.apache.flink.table.planner.plan.utils.AggregateInfoList;
 import org.apache.flink.table.runtime.dataview.DataViewSpec;
 import org.apache.flink.table.runtime.dataview.ListViewSpec;
 import org.apache.flink.table.runtime.dataview.MapViewSpec;
-import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 
@@ -26,11 +26,7 @@ final class GroupAggregateStates {
     static ArrayNode toJson(StreamExecGroupAggregate node, FlinkTypeFactory types) {
         AggregateInfoList infos = StockStates.groupAggregates(node, types);
         GroupAggregateStates result = new GroupAggregateStates();
-        LogicalType[] fields =
-                Arrays.stream(infos.getAccTypes())
-                        .map(GroupAggregateStates::logical)
-                        .toArray(LogicalType[]::new);
-        result.add("accState", "VALUE", null, RowType.of(fields));
+        result.add("accState", "VALUE", null, RowType.of(StockStates.accumulatorTypes(infos)));
         StockStates.viewsOf(infos).forEach(result::add);
         return result.states;
     }
@@ -38,12 +34,12 @@ final class GroupAggregateStates {
     private void add(DataViewSpec view) {
         String name = view.getStateId();
         if (view instanceof ListViewSpec) {
-            add(name, "LIST", null, logical(((ListViewSpec) view).getElementDataType()));
+            add(name, "LIST", null, storedType(((ListViewSpec) view).getElementDataType()));
             return;
         }
         MapViewSpec map = (MapViewSpec) view;
-        LogicalType value = logical(map.getValueDataType());
-        add(name, "MAP", logical(map.getKeyDataType()), value);
+        LogicalType value = storedType(map.getValueDataType());
+        add(name, "MAP", storedType(map.getKeyDataType()), value);
         if (map.containsNullKey()) {
             add(name + JvmAggregatesSpec.NULL_KEY_SUFFIX, "VALUE", null, value);
         }
@@ -59,11 +55,5 @@ final class GroupAggregateStates {
             summary = mapKey.asSummaryString() + " -> " + summary;
         }
         state.put("summary", summary);
-    }
-
-    @SuppressWarnings("deprecation") // Flink still converts the types of legacy functions so.
-    private static LogicalType logical(DataType type) {
-        return org.apache.flink.table.runtime.types.LogicalTypeDataTypeConverter
-                .fromDataTypeToLogicalType(type);
     }
 }

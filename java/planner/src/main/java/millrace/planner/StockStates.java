@@ -124,16 +124,19 @@ final class StockStates {
         return (InternalTypeInfo<?>) key;
     }
 
+    static LogicalType[] accumulatorTypes(AggregateInfoList aggregates) {
+        return Arrays.stream(aggregates.getAccTypes())
+                .map(StockStates::storedType)
+                .toArray(LogicalType[]::new);
+    }
+
+    /** The type as Flink stores it, which differs for functions of the old kind. */
+    static LogicalType storedType(DataType type) {
+        return PlannerTypeUtils.removeLegacyTypes(type.getLogicalType());
+    }
+
     private void addAccumulators(String name, AggregateInfoList aggregates) {
-        values.put(
-                name,
-                new RowDataSerializer(
-                        Arrays.stream(aggregates.getAccTypes())
-                                .map(
-                                        type ->
-                                                PlannerTypeUtils.removeLegacyTypes(
-                                                        type.getLogicalType()))
-                                .toArray(LogicalType[]::new)));
+        values.put(name, new RowDataSerializer(accumulatorTypes(aggregates)));
         viewsOf(aggregates).forEach(this::addView);
     }
 
