@@ -51,6 +51,13 @@ void HostedOperator::Require(bool callback_succeeded) const {
   if (!callback_succeeded) throw HostError();
 }
 
+const Batch& HostedOperator::RequireBatch(jlong handle) const {
+  CheckJava(env_);
+  // Not through Require: clang-tidy would take the handle for a possible null.
+  if (handle == 0) throw HostError();
+  return FromHandle<Batch>(handle);
+}
+
 void HostedOperator::Emit(const Batch& batch) {
   if (batch.size == 0) return;
   MILLRACE_CHECK(batch.size <= kMaxBatchRows, "a batch is too long");
@@ -78,19 +85,14 @@ int64_t HostedOperator::ActivityTime() {
 }
 
 Batch HostedOperator::CallJvm(int call, const Batch& arguments) {
-  const jlong results = env_->CallLongMethod(java_, on_jvm_call_, call, ToHandle(&arguments));
-  CheckJava(env_);
-  if (results == 0) throw HostError();
-  return FromHandle<Batch>(results);
+  return RequireBatch(env_->CallLongMethod(java_, on_jvm_call_, call, ToHandle(&arguments)));
 }
 
 AggregatedRows HostedOperator::CallAggregates(const Batch& rows, OpaqueStates& states) {
   const jint count = env_->CallIntMethod(java_, on_aggregate_, ToHandle(&rows), ToHandle(&states));
   CheckJava(env_);
-  const jlong changes = env_->CallLongMethod(java_, on_aggregated_changes_);
-  CheckJava(env_);
-  if (changes == 0) throw HostError();
-  return {FromHandle<Batch>(changes), static_cast<uint32_t>(count)};
+  const Batch& changes = RequireBatch(env_->CallLongMethod(java_, on_aggregated_changes_));
+  return {changes, static_cast<uint32_t>(count)};
 }
 
 void HostedOperator::Count(std::string_view counter, int64_t amount) {

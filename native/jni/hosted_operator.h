@@ -49,6 +49,7 @@ class HostedOperator final : Output, Host {
   void CheckCancelled() override;
 
   void Require(bool callback_succeeded) const;
+  const Batch& RequireBatch(jlong handle) const;
 
   const JvmTraits jvm_;
   int64_t watermark_ = std::numeric_limits<int64_t>::min();
