@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import millrace.tests.connectors.Playback;
@@ -31,15 +32,21 @@ public enum Snapshot {
     static final Map<String, String> EVERY_STATE_IN_A_FILE =
             Map.of("execution.checkpointing.data-inline-threshold", "0");
 
+    /** The options for checkpoints on request that outlive their job. */
+    static Map<String, String> retainedIn(Path directory) {
+        Map<String, String> options = new HashMap<>(Session.CHECKPOINTS_ON_REQUEST);
+        options.put("execution.checkpointing.dir", directory.toUri().toString());
+        options.put(
+                "execution.checkpointing.externalized-checkpoint-retention",
+                "RETAIN_ON_CANCELLATION");
+        return options;
+    }
+
     /** Runs a query on this share of its input, takes the snapshot, and returns its path. */
     public String takeAt(
             double share, Session session, String query, Recording sink, Path directory)
             throws Exception {
-        session.set(Session.CHECKPOINTS_ON_REQUEST)
-                .set("execution.checkpointing.dir", directory.toUri())
-                .set(
-                        "execution.checkpointing.externalized-checkpoint-retention",
-                        "RETAIN_ON_CANCELLATION");
+        session.set(retainedIn(directory));
         Playback playback = session.holdAt(share);
         try (Job job = session.start(query, sink)) {
             job.awaitHeld(playback);
@@ -53,7 +60,7 @@ public enum Snapshot {
 
     /** What each subtask of each operator put into a snapshot. */
     static Stream<OperatorSubtaskState> subtasksOf(String path) throws IOException {
-        Path metadata = Path.of(URI.create(path)).resolve("_metadata");
+        Path metadata = Path.of(URI.create(path).getPath(), "_metadata");
         try (var in = new DataInputStream(Files.newInputStream(metadata))) {
             return Checkpoints.loadCheckpointMetadata(in, Snapshot.class.getClassLoader(), path)
                     .getOperatorStates()

@@ -174,10 +174,14 @@ final class Wiring {
 
     /** A source cannot split its batches by key, nor learn which of its edges are unaligned. */
     private boolean needsRows(Feed feed, Transformation<?> consumer) {
-        boolean redistributes =
-                feed.exchange != null
-                        || feed.producer.getParallelism() != consumer.getParallelism();
-        return feed.hashKeys != null || (unaligned && redistributes);
+        return feed.hashKeys != null || isCheckpointed(feed, consumer);
+    }
+
+    /** Whether a checkpoint may hold the edge's records, which stock Flink may then restore. */
+    private boolean isCheckpointed(Feed feed, Transformation<?> consumer) {
+        return unaligned
+                && (feed.exchange != null
+                        || feed.producer.getParallelism() != consumer.getParallelism());
     }
 
     private void prepare(Stage stage) {
@@ -229,7 +233,10 @@ final class Wiring {
             addRowEdge(feed.producer, consumer, declined.get(feed.producer));
             return;
         }
-        producer.demand = NativePlanner.joinDemands(producer.demand, demand);
+        producer.demand =
+                isCheckpointed(feed, consumer)
+                        ? BatchBuilder.EVERYTHING
+                        : NativePlanner.joinDemands(producer.demand, demand);
         if (producer.stage == null && producer.emitsRows) {
             addRowEdge(feed.producer, consumer, "the source feeds an exchange or a row sink");
         } else if (unaligned && feed.exchange != null) {

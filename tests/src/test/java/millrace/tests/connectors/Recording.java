@@ -1,6 +1,7 @@
 package millrace.tests.connectors;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -8,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
 
 /** All that the subtasks of one 'recording' sink were given, in order. */
 public final class Recording {
@@ -51,6 +53,19 @@ public final class Recording {
 
     public List<Change> changes() {
         return events().stream().filter(Change.class::isInstance).map(Change.class::cast).toList();
+    }
+
+    /** Of a result whose key is its first field. */
+    public Map<Object, Row> lastRowByKey() {
+        Map<Object, Row> rows = new HashMap<>();
+        for (Change change : changes()) {
+            Row row = Row.copy(change.row().get());
+            if (row.getKind() == RowKind.UPDATE_AFTER) {
+                row.setKind(RowKind.INSERT);
+            }
+            rows.put(row.getField(0), row);
+        }
+        return rows;
     }
 
     synchronized void add(Event event) {

@@ -110,9 +110,28 @@ public final class Job implements AutoCloseable {
         await("every task ran", this::allTasksStarted);
     }
 
+    public boolean hasFinishedTask() throws Exception {
+        for (AccessExecutionVertex task : executionGraph().getAllExecutionVertices()) {
+            if (task.getExecutionState() == ExecutionState.FINISHED) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns without waiting for the checkpoint. */
+    public CompletableFuture<String> startCheckpoint() {
+        return cluster.triggerCheckpoint(id());
+    }
+
+    /** As {@link #checkpoint}, or null if the checkpoint failed. */
+    public String tryCheckpoint() throws Exception {
+        return Await.result(startCheckpoint().exceptionally(failure -> null));
+    }
+
     /** Returns the path of a completed checkpoint. Each row emitted before it has been handled. */
     public String checkpoint() throws Exception {
-        return Await.result(cluster.triggerCheckpoint(id()));
+        return Await.result(startCheckpoint());
     }
 
     public String savepoint(Path directory, SavepointFormatType format) throws Exception {

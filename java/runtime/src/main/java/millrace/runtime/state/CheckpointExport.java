@@ -37,6 +37,9 @@ import org.apache.flink.runtime.state.filesystem.FsCheckpointStorageLocation;
 /**
  * Writes a checkpoint anew as a savepoint that shares no file with it. Millrace's keyed state
  * becomes canonical, and all else is copied. No operator runs, and no class of the job is loaded.
+ *
+ * <p>That includes an unaligned checkpoint's records in flight. They are rows in Flink's own form,
+ * on channels that stock Flink numbers alike, and Flink restores them from any kind of snapshot.
  */
 public final class CheckpointExport {
     /** What {@link #run} wrote. */
@@ -135,6 +138,10 @@ public final class CheckpointExport {
         List<OperatorState> operators = new ArrayList<>();
         for (OperatorState operator : checkpoint.getOperatorStates()) {
             OperatorState copy = operator.copyAndDiscardInFlightData();
+            // That leaves out the coordinator's state, such as the splits a source has handed out.
+            if (operator.getCoordinatorState() != null) {
+                copy.setCoordinatorState(operator.getCoordinatorState());
+            }
             for (Map.Entry<Integer, OperatorSubtaskState> subtask :
                     operator.getSubtaskStates().entrySet()) {
                 try {
@@ -162,11 +169,8 @@ public final class CheckpointExport {
 
     private OperatorSubtaskState convert(OperatorSubtaskState subtask, OperatorState operator)
             throws IOException {
-        if (subtask.getInputChannelState().hasState()
-                || subtask.getResultSubpartitionState().hasState()) {
-            throw new IOException(
-                    "The checkpoint is unaligned and holds records in flight, which a savepoint"
-                            + " cannot. Export an aligned one.");
+        if (subtask.isFinished()) {
+            return subtask;
         }
         StateObjectCollection<KeyedStateHandle> keyed = new StateObjectCollection<>();
         for (KeyedStateHandle handle : subtask.getManagedKeyedState()) {
@@ -185,6 +189,8 @@ public final class CheckpointExport {
                 .setRawKeyedState(raw)
                 .setManagedOperatorState(copier.copy(subtask.getManagedOperatorState()))
                 .setRawOperatorState(copier.copy(subtask.getRawOperatorState()))
+                .setInputChannelState(copier.copyInputChannels(subtask))
+                .setResultSubpartitionState(copier.copyOutputChannels(subtask))
                 .build();
     }
 

@@ -4,25 +4,36 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.checkpoint.StateObjectCollection;
+import org.apache.flink.runtime.state.ChannelStateHelper;
 import org.apache.flink.runtime.state.CheckpointStateOutputStream;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.CheckpointedStateScope;
 import org.apache.flink.runtime.state.IncrementalKeyedStateHandle.HandleAndLocalPath;
 import org.apache.flink.runtime.state.IncrementalRemoteKeyedStateHandle;
+import org.apache.flink.runtime.state.InputChannelStateHandle;
+import org.apache.flink.runtime.state.InputStateHandle;
 import org.apache.flink.runtime.state.KeyGroupsSavepointStateHandle;
 import org.apache.flink.runtime.state.KeyGroupsStateHandle;
 import org.apache.flink.runtime.state.KeyedStateHandle;
 import org.apache.flink.runtime.state.OperatorStateHandle;
 import org.apache.flink.runtime.state.OperatorStreamStateHandle;
+import org.apache.flink.runtime.state.OutputStateHandle;
+import org.apache.flink.runtime.state.ResultSubpartitionStateHandle;
 import org.apache.flink.runtime.state.StreamStateHandle;
 import org.apache.flink.runtime.state.memory.ByteStreamStateHandle;
 
 /** Copies Flink's own state into a savepoint, byte for byte. */
 final class HandleCopier {
     private final CheckpointStreamFactory target;
+
+    /** Several subtasks write their records in flight to one file. */
+    private final Map<StreamStateHandle, StreamStateHandle> channelFiles = new HashMap<>();
 
     HandleCopier(CheckpointStreamFactory target) {
         this.target = target;
@@ -56,6 +67,43 @@ final class HandleCopier {
         }
         throw new IOException(
                 "A stock operator's " + handle.getClass().getSimpleName() + " cannot be copied.");
+    }
+
+    StateObjectCollection<InputStateHandle> copyInputChannels(OperatorSubtaskState subtask)
+            throws IOException {
+        List<InputChannelStateHandle> copies = new ArrayList<>();
+        for (var channel : ChannelStateHelper.extractUnmergedInputHandles(subtask)) {
+            copies.add(
+                    new InputChannelStateHandle(
+                            channel.getSubtaskIndex(),
+                            channel.getInfo(),
+                            copyChannelFile(channel.getDelegate()),
+                            channel.getOffsets(),
+                            channel.getStateSize()));
+        }
+        return ChannelStateHelper.mergeInputStateCollection(copies);
+    }
+
+    StateObjectCollection<OutputStateHandle> copyOutputChannels(OperatorSubtaskState subtask)
+            throws IOException {
+        List<ResultSubpartitionStateHandle> copies = new ArrayList<>();
+        for (var channel : ChannelStateHelper.extractUnmergedOutputHandles(subtask)) {
+            copies.add(
+                    new ResultSubpartitionStateHandle(
+                            channel.getSubtaskIndex(),
+                            channel.getInfo(),
+                            copyChannelFile(channel.getDelegate()),
+                            channel.getOffsets(),
+                            channel.getStateSize()));
+        }
+        return ChannelStateHelper.mergeOutputStateCollection(copies);
+    }
+
+    private StreamStateHandle copyChannelFile(StreamStateHandle file) throws IOException {
+        if (!channelFiles.containsKey(file)) {
+            channelFiles.put(file, copyFile(file));
+        }
+        return channelFiles.get(file);
     }
 
     /** As in a savepoint of the native format, no file is shared. */
