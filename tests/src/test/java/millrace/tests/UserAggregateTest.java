@@ -5,13 +5,18 @@ import static millrace.tests.harness.Engine.STOCK;
 import static org.apache.flink.table.api.Expressions.$;
 import static org.apache.flink.table.api.Expressions.call;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
+import java.io.File;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import millrace.tests.connectors.Playback;
+import millrace.tests.connectors.ProgrammedTable;
 import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
@@ -19,9 +24,11 @@ import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
 import millrace.tests.harness.Text;
 import org.apache.flink.table.api.dataview.MapView;
+import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.functions.AggregateFunction;
 import org.apache.flink.table.functions.FunctionContext;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -58,6 +65,44 @@ public class UserAggregateTest {
         Run run = run(Sales.session(MILLRACE), new Leaky());
 
         assertThat(run.calls).containsExactly("IllegalStateException");
+    }
+
+    /** A restore leaves the view on disk, in one file whose middle holds nothing else. */
+    @Test
+    void aDiskErrorThatTheFunctionSwallowsStillFailsTheJob(
+            @TempDir Path remote, @TempDir Path local) throws Exception {
+        int ids = 5_000;
+        String table =
+                "CREATE TABLE t (id INT) WITH (%s)"
+                        .formatted(
+                                ProgrammedTable.options(2 * ids, i -> GenericRowData.of(i % ids)));
+        String function = "CREATE FUNCTION careless AS '%s'".formatted(Careless.class.getName());
+        String query = "SELECT careless(id) FROM t";
+        Session first = new Session(MILLRACE, IncrementalCheckpoint.OPTIONS).setUp(table, function);
+        String path =
+                Snapshot.RETAINED_CHECKPOINT.takeAt(0.5, first, query, new Recording(), remote);
+
+        Session second =
+                new Session(MILLRACE, IncrementalCheckpoint.OPTIONS)
+                        .set(Snapshot.RESTORE_PATH, path)
+                        .set(RocksDbTest.LOCAL_DIRECTORY, local)
+                        .setUp(table, function);
+        Playback playback = second.holdAt(0.5);
+        try (Job job = second.start(query, new Recording())) {
+            job.awaitHeld(playback);
+            File[] tables =
+                    local.toFile().listFiles()[0].listFiles((any, name) -> name.endsWith(".sst"));
+            assertThat(tables).hasSize(1);
+            try (RandomAccessFile file = new RandomAccessFile(tables[0], "rw")) {
+                file.seek(file.length() / 2);
+                file.write(new byte[100]);
+            }
+            playback.release();
+
+            assertThat(job.awaitFailure().map(Text::rootCause))
+                    .get(STRING)
+                    .contains(tables[0].getName());
+        }
     }
 
     /** However slow the machine is, the second row comes after the first has expired. */
@@ -158,6 +203,30 @@ public class UserAggregateTest {
         @Override
         public void close() {
             CALLS.add("close");
+        }
+    }
+
+    /** Counts distinct values, and takes any trouble with its view for a value it has seen. */
+    public static class Careless extends AggregateFunction<Integer, Seen> {
+        @Override
+        public Seen createAccumulator() {
+            return new Seen();
+        }
+
+        public void accumulate(Seen seen, Integer id) {
+            try {
+                if (!seen.ids.contains(id.toString())) {
+                    seen.ids.put(id.toString(), id);
+                    seen.count++;
+                }
+            } catch (Exception swallowed) {
+                // The mistake that is tested.
+            }
+        }
+
+        @Override
+        public Integer getValue(Seen seen) {
+            return seen.count;
         }
     }
 

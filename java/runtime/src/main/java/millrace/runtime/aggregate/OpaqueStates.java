@@ -53,7 +53,7 @@ final class OpaqueStates {
             byte[] value = get(handle(), state, group, output.getSharedBuffer(), output.length());
             noteHeld(value == null ? 0 : value.length);
             return value;
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             throw fail(e);
         }
     }
@@ -63,7 +63,7 @@ final class OpaqueStates {
         noteHeld(0);
         try {
             put(handle(), state, group, output.getSharedBuffer(), output.length(), keySize);
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             throw fail(e);
         }
     }
@@ -72,7 +72,7 @@ final class OpaqueStates {
         noteHeld(0);
         try {
             remove(handle(), state, group, output.getSharedBuffer(), output.length());
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             throw fail(e);
         }
     }
@@ -80,7 +80,7 @@ final class OpaqueStates {
     synchronized void clear(int state) {
         try {
             clear(handle(), state, group);
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             throw fail(e);
         }
     }
@@ -89,7 +89,7 @@ final class OpaqueStates {
     synchronized byte[] page(int state, byte[] after, int limit) {
         try {
             return page(handle(), state, group, after, limit);
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             throw fail(e);
         }
     }
@@ -122,22 +122,30 @@ final class OpaqueStates {
         return handle;
     }
 
-    /** After a failure inside a table, every later call fails too. */
-    private RuntimeException fail(RuntimeException e) {
+    /** After a failure inside a table, or of the disk below it, every later call fails too. */
+    private RuntimeException fail(Exception cause) {
+        RuntimeException e =
+                cause instanceof IOException
+                        ? new UncheckedIOException((IOException) cause)
+                        : (RuntimeException) cause;
         if (handle != 0) {
             failure = e;
         }
         return e;
     }
 
-    private static native byte[] get(long handle, int state, int group, byte[] key, int size);
+    private static native byte[] get(long handle, int state, int group, byte[] key, int size)
+            throws IOException;
 
     private static native void put(
-            long handle, int state, int group, byte[] entry, int size, int keySize);
+            long handle, int state, int group, byte[] entry, int size, int keySize)
+            throws IOException;
 
-    private static native void remove(long handle, int state, int group, byte[] key, int size);
+    private static native void remove(long handle, int state, int group, byte[] key, int size)
+            throws IOException;
 
-    private static native void clear(long handle, int state, int group);
+    private static native void clear(long handle, int state, int group) throws IOException;
 
-    private static native byte[] page(long handle, int state, int group, byte[] after, int limit);
+    private static native byte[] page(long handle, int state, int group, byte[] after, int limit)
+            throws IOException;
 }
