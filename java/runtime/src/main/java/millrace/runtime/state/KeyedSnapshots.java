@@ -4,8 +4,12 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.RunnableFuture;
 import millrace.runtime.StateBackends;
 import org.apache.flink.core.execution.SavepointFormatType;
@@ -37,6 +41,7 @@ public final class KeyedSnapshots implements Closeable {
     private final StateStorage storage;
     private final LocalRecovery localRecovery;
     private final Optional<RocksBackend> rocksDb;
+    private final Map<Long, Future<?>> uploads = new HashMap<>();
 
     /** The store's tables are declared. */
     public KeyedSnapshots(
@@ -104,7 +109,14 @@ public final class KeyedSnapshots implements Closeable {
     public RunnableFuture<SnapshotResult<KeyedStateHandle>> snapshot(
             long id, CheckpointOptions options, CheckpointStreamFactory streams)
             throws IOException {
-        SnapshotType type = options.getCheckpointType();
+        var upload = take(id, options.getCheckpointType(), streams);
+        uploads.values().removeIf(Future::isDone);
+        uploads.put(id, upload);
+        return upload;
+    }
+
+    private RunnableFuture<SnapshotResult<KeyedStateHandle>> take(
+            long id, SnapshotType type, CheckpointStreamFactory streams) throws IOException {
         if (rocksDb.isPresent() && rocksDb.get().takesIncrementally(type)) {
             return rocksDb.get().snapshot(id, type, streams);
         }
@@ -125,7 +137,15 @@ public final class KeyedSnapshots implements Closeable {
         rocksDb.ifPresent(backend -> backend.sharedFiles.confirm(checkpoint));
     }
 
+    /**
+     * Flink cancels an upload on the one thread that runs them all. So behind an upload that hangs,
+     * the snapshots of expired checkpoints would pile up in native memory.
+     */
     public void onAborted(long checkpoint) {
+        Future<?> upload = uploads.remove(checkpoint);
+        if (upload != null && !upload.isDone()) {
+            CompletableFuture.runAsync(() -> upload.cancel(true)); // Closing a stream may block.
+        }
         rocksDb.ifPresent(backend -> backend.sharedFiles.abort(checkpoint));
     }
 
