@@ -2,6 +2,7 @@ package millrace.runtime.state;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,13 +24,18 @@ final class Fingerprint implements Serializable {
         return of(Files.newInputStream(file));
     }
 
-    /** Closes the stream. */
+    /**
+     * Closes the stream. A file's stream ignores the interrupt that cancels a task; this does not.
+     */
     static Fingerprint of(InputStream in) throws IOException {
         CRC32C checksum = new CRC32C();
         byte[] buffer = new byte[64 << 10];
         long size = 0;
         try (in) {
             for (int count; (count = in.read(buffer)) >= 0; size += count) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new InterruptedIOException("The task or its checkpoint was cancelled.");
+                }
                 checksum.update(buffer, 0, count);
             }
         }
