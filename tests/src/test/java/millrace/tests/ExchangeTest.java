@@ -72,6 +72,8 @@ class ExchangeTest {
         "NATIVE_SAVEPOINT, hashmap,",
         "NATIVE_SAVEPOINT, rocksdb,",
         "RETAINED_CHECKPOINT, rocksdb,",
+        "RETAINED_CHECKPOINT, hashmap, table.exec.state.ttl=1d",
+        "RETAINED_CHECKPOINT, rocksdb, table.exec.state.ttl=1d execution.checkpointing.incremental=true",
         "RETAINED_CHECKPOINT, rocksdb, state.backend.rocksdb.timer-service.factory=HEAP",
         "RETAINED_CHECKPOINT, hashmap, execution.checkpointing.snapshot-compression=true",
         "RETAINED_CHECKPOINT, hashmap, execution.checkpointing.file-merging.enabled=true",

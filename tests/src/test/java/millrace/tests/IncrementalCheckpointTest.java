@@ -106,6 +106,33 @@ class IncrementalCheckpointTest {
         assertResumes(next.path(), session(MILLRACE));
     }
 
+    /** The restored job owns the merged files, and must keep those that it goes on using. */
+    @Tag("long")
+    @ParameterizedTest
+    @CsvSource({"CLAIM, 1", "CLAIM, 3", "NO_CLAIM, 1"})
+    void mergedFilesOutliveTheCheckpointThatWasRestored(String mode, int parallelism)
+            throws Exception {
+        String merging = "execution.checkpointing.file-merging.enabled";
+        String path = takeAt(0.3, session(MILLRACE).set(merging, true), Sales.TOTALS).path();
+        Session session =
+                session(MILLRACE)
+                        .set(merging, true)
+                        .set("parallelism.default", parallelism)
+                        .set(Snapshot.RESTORE_PATH, path)
+                        .set("execution.state-recovery.claim-mode", mode);
+        Playback playback = session.holdAt(0.4);
+        try (Job job = session.start(Sales.TOTALS, sink)) {
+            for (double share : new double[] {0.4, 0.5, 0.6}) {
+                playback.holdAt(share);
+                job.awaitHeld(playback);
+                path = job.checkpoint();
+            }
+        }
+        Recording late = Snapshot.resume(path, session(MILLRACE), Sales.TOTALS);
+
+        Comparison.FINAL.assertSame(stock, changesWith(late));
+    }
+
     @Test
     void aFailedUploadFailsThatCheckpointAlone() throws Exception {
         Session session =
@@ -211,12 +238,8 @@ class IncrementalCheckpointTest {
 
     private Session session(Engine engine) {
         return Sales.session(engine)
-                .set(Session.CHECKPOINTS_ON_REQUEST)
-                .set(IncrementalCheckpoint.OPTIONS)
-                .set("execution.checkpointing.dir", directory.toUri())
-                .set(
-                        "execution.checkpointing.externalized-checkpoint-retention",
-                        "RETAIN_ON_CANCELLATION");
+                .set(Snapshot.retainedIn(directory))
+                .set(IncrementalCheckpoint.OPTIONS);
     }
 
     private static IncrementalCheckpoint checkpoint(Job job) throws Exception {

@@ -82,6 +82,13 @@ class OptionsTest {
     }
 
     @Test
+    void aJobWithAsynchronousStateRunsOnFlink() throws Exception {
+        session.set("table.exec.async-state.enabled", true);
+
+        assertThat(nativeOperatorsOfAnEqualRun(Sales.TOTALS)).isEmpty();
+    }
+
+    @Test
     void byDefaultOnlyACheapStatelessQueryStaysOnFlink() {
         Configuration defaults = Session.configuration(MILLRACE, Map.of());
         defaults.removeKey("millrace.skip-unprofitable");
