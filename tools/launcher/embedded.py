@@ -35,7 +35,8 @@ def run_benchmark(arguments: argparse.Namespace) -> NoReturn:
         _build_host()
     else:
         _build("release")
-    backend = arguments.backend or ("rocksdb" if arguments.large_state else "hashmap")
+    on_disk = arguments.large_state and not arguments.in_memory
+    backend = arguments.backend or ("rocksdb" if on_disk else "hashmap")
     options = [
         f"state.backend.type={backend}",
         f"execution.checkpointing.incremental={backend == 'rocksdb'}",
@@ -55,6 +56,7 @@ def run_benchmark(arguments: argparse.Namespace) -> NoReturn:
         *(f"jvm-option={option}" for option in arguments.jvm_options),
         *(f"option={option}" for option in options),
         *(f"large-state={workload}" for workload in arguments.large_state or []),
+        f"in-memory={arguments.in_memory}",
         f"memory-mb={arguments.memory_mb}",
         f"state-ratio={arguments.state_ratio}",
     ]

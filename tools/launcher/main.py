@@ -158,6 +158,11 @@ def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
         help="for --large-state: the state's size over that memory (default: %(default)s)",
     )
     bench.add_argument(
+        "--in-memory",
+        action="store_true",
+        help="for --large-state: the same state on hashmap, with memory enough to hold it",
+    )
+    bench.add_argument(
         "--engine", choices=["stock", "millrace"], help="one engine only, for profiling: no ratio"
     )
     bench.add_argument(

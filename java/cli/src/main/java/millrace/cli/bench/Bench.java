@@ -42,7 +42,8 @@ public final class Bench {
     private boolean run() throws Exception {
         boolean largeState = settings.containsKey("large-state");
         List<String> jvmOptions =
-                new ArrayList<>(largeState ? LargeStateTrial.JVM_OPTIONS : List.of());
+                new ArrayList<>(
+                        largeState && !inMemory() ? LargeStateTrial.JVM_OPTIONS : List.of());
         jvmOptions.addAll(all("jvm-option"));
         engines = all("engine").stream().map(Engine::named).sorted().toList();
         Path jar = engines.contains(Engine.MILLRACE) ? Path.of(one("jar")) : null;
@@ -73,7 +74,11 @@ public final class Bench {
     private boolean runLargeState(Map<String, String> options) throws Exception {
         long memory = Long.parseLong(one("memory-mb")) << 20;
         long state = memory * Long.parseLong(one("state-ratio"));
-        Report report = new Report(System.out, engines, Column.LARGE_STATE);
+        if (inMemory()) {
+            memory = 4 * state;
+        }
+        Report report =
+                new Report(System.out, engines, inMemory() ? Column.IN_MEMORY : Column.LARGE_STATE);
         report.start(
                 "Large state on %s: about %,d MiB, with %,d MiB of managed memory",
                 options.get("state.backend.type"), state >> 20, memory >> 20);
@@ -81,7 +86,7 @@ public final class Bench {
             String[] queryAndKeys = workload.split("-");
             Query query = Query.named(queryAndKeys[0]);
             boolean skewed = queryAndKeys[1].equals("skewed");
-            Trial trial = new LargeStateTrial(query, skewed, memory, state, options);
+            Trial trial = new LargeStateTrial(query, skewed, memory, state, inMemory(), options);
             report.add(workload, true, runOnEachEngine(trial));
         }
         return report.finish();
@@ -112,6 +117,10 @@ public final class Bench {
                         count,
                         step -> System.err.println("millrace: " + step));
         return new Tables.Events(count, folder.toString());
+    }
+
+    private boolean inMemory() {
+        return Boolean.parseBoolean(one("in-memory"));
     }
 
     private List<String> all(String name) {

@@ -49,7 +49,7 @@ final class BenchCluster {
         // Without a pause, the first checkpoint comes at a random time.
         config.setString("execution.checkpointing.min-pause", "10 s");
         config.setString("web.checkpoints.history", "1000");
-        config.setString("metrics.reporter.misses.factory.class", CacheMisses.class.getName());
+        config.setString("metrics.reporter.state.factory.class", StateGauges.class.getName());
         config.setString("io.tmp.dirs", folder.toString());
         config.setString(Verdicts.OPTION, folder.resolve("verdicts").toString());
         options.forEach(config::setString);

@@ -9,6 +9,8 @@ record Column(String title, int decimals, ToDoubleFunction<Outcome.Measured> fig
     private static final Column CPU =
             new Column("CPU ns/event", 0, run -> (double) run.cpu().toNanos() / run.events());
     private static final Column WALL = new Column("wall s", 1, run -> run.wall().toMillis() / 1e3);
+    private static final Column COUNT =
+            new Column("checkpoints", 0, run -> run.checkpoints().count());
     private static final Column SIZE =
             new Column("checkpoint MB", 1, run -> run.checkpoints().largestBytes() / 1e6);
     private static final Column STALL =
@@ -26,11 +28,20 @@ record Column(String title, int decimals, ToDoubleFunction<Outcome.Measured> fig
             List.of(
                     CPU,
                     WALL,
-                    new Column("misses/event", 2, run -> run.misses() / run.events()),
+                    new Column("misses/event", 2, run -> run.state().misses() / run.events()),
                     new Column("RSS growth MiB", 0, run -> run.residentBytes() >> 20),
-                    new Column("checkpoints", 0, run -> run.checkpoints().count()),
+                    COUNT,
                     SIZE,
                     new Column("uploaded MB", 0, run -> run.checkpoints().uploadedBytes() / 1e6),
+                    STALL);
+
+    static final List<Column> IN_MEMORY =
+            List.of(
+                    CPU,
+                    WALL,
+                    new Column("state B/row", 0, run -> run.state().bytesPerRow()),
+                    COUNT,
+                    SIZE,
                     STALL);
 
     String text(Outcome.Measured run) {

@@ -16,12 +16,18 @@ import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.table.api.TableEnvironment;
 
 /**
- * A query whose state grows to several times the managed memory.
+ * A query whose state grows large.
  *
  * @param memory bytes of managed memory, for all slots together
+ * @param inMemory whether that holds all the state, whose size in memory is then measured
  */
 record LargeStateTrial(
-        Query query, boolean skewed, long memory, long stateBytes, Map<String, String> options)
+        Query query,
+        boolean skewed,
+        long memory,
+        long stateBytes,
+        boolean inMemory,
+        Map<String, String> options)
         implements Trial {
 
     /** The heap is small and all resident from the start, so that any growth is native memory. */
@@ -59,8 +65,30 @@ record LargeStateTrial(
         if (checkpoints.count() < MIN_CHECKPOINTS) {
             return new Outcome.Failed("Only " + checkpoints.count() + " checkpoints completed.");
         }
-        double misses = CacheMisses.of(job.getJobID());
-        return new Outcome.Measured(check(cluster), rows(), cpu, wall, growth, checkpoints, misses);
+        Outcome.State state =
+                new Outcome.State(
+                        StateGauges.sum(job.getJobID(), "cacheMisses").orElse(Double.NaN),
+                        inMemory ? bytesPerRow(cluster) : Double.NaN);
+        return new Outcome.Measured(check(cluster), rows(), cpu, wall, growth, checkpoints, state);
+    }
+
+    /** Holds a job before its last leg, and weighs what it keeps on the heap and natively. */
+    private double bytesPerRow(BenchCluster cluster) throws Exception {
+        long idleHeap = ProcessMeter.liveHeapBytes();
+        List<Milestones.Milestone> milestones = Milestones.start(rows(), CHECKPOINTS);
+        milestones.subList(0, CHECKPOINTS - 3).forEach(each -> each.passed().complete(null));
+        JobClient job =
+                cluster.submit(tables -> createInput(tables, rows()), Tables.blackhole(), false);
+        CompletableFuture<?> end = job.getJobExecutionResult();
+        CompletableFuture.anyOf(milestones.get(CHECKPOINTS - 2).reached(), end).get();
+        ProcessMeter.awaitQuiet();
+        double bytes =
+                ProcessMeter.liveHeapBytes()
+                        - idleHeap
+                        + StateGauges.sum(job.getJobID(), "memoryUsed").orElse(0);
+        job.cancel().get();
+        end.exceptionally(cancelled -> null).get();
+        return bytes / (stateBytes / KeyedRows.STORED_BYTES * (CHECKPOINTS - 1.0) / CHECKPOINTS);
     }
 
     /** On fewer rows, and with Millrace's budget cut in proportion, so that it spills as much. */
@@ -85,6 +113,7 @@ record LargeStateTrial(
         List<Milestones.Milestone> milestones = Milestones.start(rows, CHECKPOINTS);
         JobClient job =
                 cluster.submit(tables -> createInput(tables, rows), Tables.blackhole(), timed);
+        ProcessMeter.forgetPeak();
         CompletableFuture<?> end = job.getJobExecutionResult();
         for (Milestones.Milestone milestone : milestones) {
             CompletableFuture.anyOf(milestone.reached(), end).get();

@@ -48,9 +48,8 @@ final class NexmarkTrial implements Trial {
             return new Outcome.Failed("The timed job completed no checkpoint.");
         }
         long peakBytes = ProcessMeter.peakResidentBytes();
-        double misses = CacheMisses.of(job.getJobID());
         return new Outcome.Measured(
-                check(), timed.count(), cpu, wall, peakBytes, checkpoints, misses);
+                check(), timed.count(), cpu, wall, peakBytes, checkpoints, Outcome.State.UNKNOWN);
     }
 
     private String check() throws Exception {

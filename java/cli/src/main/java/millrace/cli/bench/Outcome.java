@@ -5,7 +5,11 @@ import java.time.Duration;
 
 /** How one engine did on one query and input. */
 sealed interface Outcome extends Serializable {
-    /** {@code misses} is NaN on stock Flink. */
+    /** NaN stands for a figure that was not taken. */
+    record State(double misses, double bytesPerRow) implements Serializable {
+        static final State UNKNOWN = new State(Double.NaN, Double.NaN);
+    }
+
     record Measured(
             String digest,
             long events,
@@ -13,7 +17,7 @@ sealed interface Outcome extends Serializable {
             Duration wall,
             long residentBytes,
             Checkpoints checkpoints,
-            double misses)
+            State state)
             implements Outcome {}
 
     record FellBack(String reason) implements Outcome {}

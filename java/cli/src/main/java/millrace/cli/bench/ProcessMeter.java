@@ -26,6 +26,11 @@ final class ProcessMeter {
     static ProcessMeter startWhenQuiet() throws IOException, InterruptedException {
         System.gc();
         fillYoungGeneration();
+        awaitQuiet();
+        return new ProcessMeter();
+    }
+
+    static void awaitQuiet() throws IOException, InterruptedException {
         for (int i = 0; i < MAX_PERIODS; i++) {
             ProcessMeter period = new ProcessMeter();
             Thread.sleep(QUIET_PERIOD.toMillis());
@@ -33,7 +38,6 @@ final class ProcessMeter {
                 break;
             }
         }
-        return new ProcessMeter();
     }
 
     /** A short warm-up leaves part of it untouched, and a long-running job would not. */
@@ -60,9 +64,18 @@ final class ProcessMeter {
         return Duration.ofNanos(System.nanoTime() - startWall);
     }
 
-    /** Over the life of the process. */
+    static long liveHeapBytes() {
+        System.gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    }
+
+    /** Since the process began, or since {@link #forgetPeak}. */
     static long peakResidentBytes() throws IOException {
         return status("VmHWM:");
+    }
+
+    static void forgetPeak() throws IOException {
+        Files.writeString(Path.of("/proc/self/clear_refs"), "5");
     }
 
     long residentBytesAtStart() {

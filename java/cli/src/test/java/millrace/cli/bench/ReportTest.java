@@ -54,6 +54,6 @@ class ReportTest {
                 Duration.ZERO,
                 0,
                 Checkpoints.of(null),
-                0);
+                Outcome.State.UNKNOWN);
     }
 }

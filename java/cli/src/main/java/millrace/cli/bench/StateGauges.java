@@ -2,6 +2,7 @@ package millrace.cli.bench;
 
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -13,24 +14,26 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.metrics.reporter.MetricReporterFactory;
 
-/** Keeps Millrace's cacheMisses gauges of the jobs in this JVM. */
-public final class CacheMisses implements MetricReporterFactory, MetricReporter {
-    private static final Map<String, List<Gauge<?>>> BY_JOB = new ConcurrentHashMap<>();
+/** Keeps Millrace's gauges of the jobs in this JVM. */
+public final class StateGauges implements MetricReporterFactory, MetricReporter {
+    private record Name(String job, String gauge) {}
 
-    /** Over all operators and subtasks; NaN on stock Flink. */
-    static double of(JobID job) {
-        return BY_JOB.getOrDefault(job.toString(), List.of()).stream()
+    private static final Map<Name, List<Gauge<?>>> GAUGES = new ConcurrentHashMap<>();
+
+    /** Over all operators and subtasks; empty on stock Flink. */
+    static OptionalDouble sum(JobID job, String name) {
+        return GAUGES.getOrDefault(new Name(job.toString(), name), List.of()).stream()
                 .mapToDouble(gauge -> ((Number) gauge.getValue()).doubleValue())
-                .reduce(Double::sum)
-                .orElse(Double.NaN);
+                .reduce(Double::sum);
     }
 
     @Override
     public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
-        if (name.equals("cacheMisses") && metric instanceof Gauge<?> gauge) {
-            BY_JOB.computeIfAbsent(
-                            group.getAllVariables().get("<job_id>"),
-                            job -> new CopyOnWriteArrayList<>())
+        boolean isWanted = name.equals("cacheMisses") || name.equals("memoryUsed");
+        if (isWanted && metric instanceof Gauge<?> gauge) {
+            GAUGES.computeIfAbsent(
+                            new Name(group.getAllVariables().get("<job_id>"), name),
+                            absent -> new CopyOnWriteArrayList<>())
                     .add(gauge);
         }
     }
