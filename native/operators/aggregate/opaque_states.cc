@@ -108,9 +108,13 @@ std::string_view OpaqueStates::Page(Place place, std::optional<std::string_view>
                                     uint32_t limit) {
   const auto [values, maps, entry] = Find(place);
   MILLRACE_CHECK(maps != nullptr, "the state is no map or list");
-  if (!after && maps->schema().kind == FlinkStateKind::kList) after = kListLengthKey;
+  // A list's length comes first. Only a walk from the very start keeps what it reads in the cache.
+  const size_t skipped = !after && maps->schema().kind == FlinkStateKind::kList ? 1 : 0;
   if (maps->IsCrowded()) maps->Shed();
-  maps->ReadFrom(entry, after ? std::string(*after) + '\0' : "", limit + size_t{1}, members_);
+  maps->ReadFrom(entry, after ? std::string(*after) + '\0' : "", skipped + limit + 1, members_);
+  if (skipped != 0 && !members_.empty() && members_.front()->key() == kListLengthKey) {
+    members_.erase(members_.begin());
+  }
 
   page_.clear();
   for (size_t i = 0; i < members_.size() && i < limit; ++i) {

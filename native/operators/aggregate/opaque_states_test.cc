@@ -160,6 +160,24 @@ TEST(OpaqueStatesTest, WalkAMapThatIsLargerThanMemoryAndReadEachPartOnce) {
   EXPECT_LT(fixture.store().statistics().misses - reads_before, kEntries / 10);
 }
 
+TEST(OpaqueStatesTest, KeepAListInTheCacheOnceItWasRead) {
+  Fixture fixture(0, 0);
+  fixture.NextBatch(0);
+  fixture.states().Put({kList, 0}, "", "row");
+  fixture.NextBatch(0);
+  const auto length = [&] {
+    size_t count = 0;
+    fixture.Walk({kList, 0}, 128, [&](const std::string&, const std::string&) { ++count; });
+    return count;
+  };
+  EXPECT_EQ(length(), 1U);
+  const uint64_t reads = fixture.store().statistics().misses;
+  EXPECT_GT(reads, 0U);
+  fixture.states().Put({kList, 0}, "", "another");
+  EXPECT_EQ(length(), 2U);
+  EXPECT_EQ(fixture.store().statistics().misses, reads);
+}
+
 TEST(OpaqueStatesTest, RejectAPlaceThatDoesNotExist) {
   Fixture fixture(0, std::nullopt);
   fixture.NextBatch(0);
