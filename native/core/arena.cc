@@ -23,6 +23,10 @@ void Arena::Grow(size_t size) {
   chunks_.push_back(std::make_unique_for_overwrite<char[]>(capacity));
   chunk_ = chunks_.back().get();
   capacity_ = capacity;
+  if (!account_ && BudgetOfThisThread()) {
+    account_.emplace(BudgetOfThisThread(), MemoryAccount::Use::kFixed);
+  }
+  if (account_) account_->Set(account_->bytes() + capacity);
 }
 
 void Arena::Reset() {
@@ -34,6 +38,7 @@ void Arena::Reset() {
   } else if (chunks_.size() > 1) {
     chunks_.erase(chunks_.begin(), chunks_.end() - 1);
   }
+  if (account_) account_->Set(capacity_);
 }
 
 }  // namespace millrace

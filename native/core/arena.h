@@ -1,13 +1,16 @@
 // Bump allocation for what lives as long as one batch: columns, selections, strings.
-// After the first few batches an arena asks the system for nothing.
+// After the first few batches an arena asks the system for nothing. What it holds counts against
+// the budget of the thread that first fills it.
 #pragma once
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
+#include "core/memory_budget.h"
 #include "core/unaligned.h"
 
 namespace millrace {
@@ -60,6 +63,7 @@ class Arena {
   char* chunk_ = nullptr;  // The last of `chunks_`, and the largest.
   size_t used_ = 0;
   size_t capacity_ = 0;
+  std::optional<MemoryAccount> account_;
 };
 
 }  // namespace millrace

@@ -7,8 +7,8 @@
 #include <memory>
 #include <new>
 
+#include "core/memory_budget.h"
 #include "jni/guard.h"
-#include "state/memory_budget.h"
 #include "state/state_store.h"
 #include "state/tier_snapshot.h"
 
@@ -58,6 +58,11 @@ JNIEXPORT jlong JNICALL Java_millrace_runtime_state_NativeStorage_newBudget(JNIE
                                                                             jlong limit) {
   return Guarded(env,
                  [&] { return ToHandle(new SharedBudget(std::make_shared<MemoryBudget>(limit))); });
+}
+
+JNIEXPORT void JNICALL Java_millrace_runtime_state_NativeStorage_chargeThisThreadTo(JNIEnv*, jclass,
+                                                                                    jlong budget) {
+  BudgetOfThisThread() = FromHandle<SharedBudget>(budget);
 }
 
 JNIEXPORT jlong JNICALL Java_millrace_runtime_state_NativeStorage_used(JNIEnv*, jclass,

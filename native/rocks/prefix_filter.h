@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "core/memory_budget.h"
 #include "core/unaligned.h"
 #include "state/key.h"
-#include "state/memory_budget.h"
 #include "state/tier_key.h"
 
 namespace millrace {

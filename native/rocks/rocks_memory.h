@@ -10,7 +10,7 @@
 #include <memory>
 #include <mutex>
 
-#include "state/memory_budget.h"
+#include "core/memory_budget.h"
 
 namespace millrace {
 

@@ -49,6 +49,13 @@ rocksdb::Options Defaults(const RocksMemory& memory) {
   options.memtable_prefix_bloom_size_ratio = 0.02;
   options.memtable_whole_key_filtering = true;
   options.compression = rocksdb::kLZ4Compression;
+  // A write-back is one run over all keys, so a level would be rewritten whole for every few.
+  options.compaction_style = rocksdb::kCompactionStyleUniversal;
+  options.level0_file_num_compaction_trigger = 6;
+  options.compaction_options_universal.min_merge_width = 4;
+  options.compaction_options_universal.size_ratio = 20;
+  options.compaction_options_universal.max_size_amplification_percent = 100;
+  options.writable_file_max_buffer_size = size_t{256} << 10;
   options.level_compaction_dynamic_level_bytes = true;
   options.max_manifest_file_size = size_t{1} << 20;  // Every checkpoint uploads it.
   options.max_file_opening_threads = 1;

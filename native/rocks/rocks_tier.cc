@@ -147,7 +147,7 @@ void RocksTier::Get(std::span<const std::string_view> keys, const Found& found) 
   database_->memory().Charge();
 }
 
-void RocksTier::Write(std::span<const TierChange> changes) {
+void RocksTier::Write(std::span<const TierChange> changes, TierWrite extent) {
   if (changes.empty()) return;
   scanner_.Reset();
   if (run_ && !run_->IsBefore(changes.front().key)) EndRun();
@@ -156,9 +156,8 @@ void RocksTier::Write(std::span<const TierChange> changes) {
     size += change.key.size() + change.value.size();
     if (written_) written_->Add(change.key);
   }
-  if (!run_ && size > std::min(kMaxBufferedWrite, database_->memory().write_buffer_size() / 2)) {
-    run_.emplace(db());
-  }
+  const size_t most = std::min(kMaxBufferedWrite, database_->memory().write_buffer_size() / 2);
+  if (!run_ && (extent == TierWrite::kPart || size > most)) run_.emplace(db());
   if (run_) {
     run_->Append(changes);
   } else {

@@ -25,7 +25,7 @@ class RocksTier final : public Tier {
 
   void Scan(std::string_view prefix, std::string_view from, const Visit& visit) override;
   void Get(std::span<const std::string_view> keys, const Found& found) override;
-  void Write(std::span<const TierChange> changes) override;
+  void Write(std::span<const TierChange> changes, TierWrite extent) override;
   std::unique_ptr<TierReader> Freeze() override;
   void Expire(uint16_t table, int64_t ttl) override;
 

@@ -28,16 +28,19 @@ std::string BytesOf(T number) {
   return {reinterpret_cast<const char*>(&number), sizeof(number)};
 }
 
+constexpr std::string_view kEagerCompaction =
+    "level0_file_num_compaction_trigger=2;compaction_options_universal={min_merge_width=2}";
+
 std::string EntryKey(uint32_t key_group, uint16_t table, uint32_t key) {
   std::string bytes;
   SetTierEntryKey(key_group, table, BytesOf(uint64_t{key}), std::nullopt, bytes);
   return bytes;
 }
 
-void Write(const Changes& changes, Tier& to) {
+void Write(const Changes& changes, Tier& to, TierWrite extent = TierWrite::kWhole) {
   std::vector<TierChange> list;
   for (const auto& [key, change] : changes) list.push_back({change.first, key, change.second});
-  to.Write(list);
+  to.Write(list, extent);
 }
 
 Records Scan(TierReader& reader, const std::string& prefix, const std::string& from) {
@@ -70,7 +73,7 @@ class Model {
       halves[key[0]][key] = {static_cast<Kind>(Below(3)), value};
     }
     for (const Changes& half : halves) {
-      Write(half, tier);
+      Write(half, tier, Below(4) == 0 ? TierWrite::kPart : TierWrite::kWhole);
       for (const auto& [key, change] : half) Apply(key, change.first, change.second);
     }
   }
@@ -111,7 +114,7 @@ class RocksTierTest : public ::testing::Test {
 };
 
 TEST_F(RocksTierTest, AgreesWithAMapAcrossBuffersRunsAndCheckpoints) {
-  const RocksSettings small{"target_file_size_base=65536;max_bytes_for_level_base=131072",
+  const RocksSettings small{"target_file_size_base=65536;" + std::string(kEagerCompaction),
                             "block_size=512;metadata_block_size=128"};
   std::unique_ptr<RocksTier> tier = Open("first", small);
   for (int round = 0; round < 40; ++round) {
@@ -179,7 +182,7 @@ TEST_F(RocksTierTest, KeepsTheChosenKeyGroupsAndTheCatalog) {
 }
 
 TEST_F(RocksTierTest, CompactionsDropExpiredRecordsAlone) {
-  const auto tier = Open("db", {"level0_file_num_compaction_trigger=2", ""});
+  const auto tier = Open("db", {std::string(kEagerCompaction), ""});
   tier->Expire(1, 3'600'000);
   const std::string now = BytesOf(int64_t{time(nullptr)} * 1000);
   const std::string old = BytesOf(int64_t{time(nullptr) - 3601} * 1000);

@@ -38,6 +38,9 @@ void SortedRun::Append(std::span<const TierChange> changes) {
 
 void SortedRun::Ingest() {
   if (writer_ != nullptr) FinishFile();
+  // RocksDB 7 can misorder its runs if a file overtakes the write buffer. A flush also waits for
+  // compactions that have fallen behind, which ingestion does not.
+  Require(db_.Flush({}), "write");
   rocksdb::IngestExternalFileOptions options;
   options.move_files = true;
   options.write_global_seqno = false;

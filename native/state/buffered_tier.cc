@@ -57,8 +57,17 @@ std::vector<TierChange> BufferedTier::Consolidate() {
 }
 
 Tier& BufferedTier::Commit() {
-  if (pending_.empty()) return *tier_;
-  tier_->Write(Consolidate());
+  WritePending(TierWrite::kWhole);
+  return *tier_;
+}
+
+void BufferedTier::EndKeyGroup() {
+  if (used_ > std::min(capacity_, kLongestKeptRun) / 2) WritePending(TierWrite::kPart);
+}
+
+void BufferedTier::WritePending(TierWrite extent) {
+  if (pending_.empty()) return;
+  tier_->Write(Consolidate(), extent);
   statistics_.spilled_bytes += used_ - pending_.size() * (sizeof(Pending) + sizeof(TierChange));
   if (std::exchange(used_, 0) > kLongestKeptRun) {
     arena_ = std::make_unique<Arena>();
@@ -67,7 +76,6 @@ Tier& BufferedTier::Commit() {
     arena_->Reset();
     pending_.clear();
   }
-  return *tier_;
 }
 
 void BufferedTier::Get(std::span<const std::string_view> keys, const Tier::Found& found) {

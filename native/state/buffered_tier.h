@@ -20,12 +20,13 @@ class BufferedTier {
 
   // How many bytes are gathered before they are written.
   void set_capacity(size_t capacity) { capacity_ = capacity; }
-  size_t used_bytes() const { return used_; }
 
   // Copies the bytes.
   void Change(TierChange::Kind kind, std::string_view key, std::string_view value = {});
   // Writes what was gathered, and returns the tier.
   Tier& Commit();
+  // Tells that the changes until the next Commit are of later key groups.
+  void EndKeyGroup();
 
   void Get(std::span<const std::string_view> keys, const Tier::Found& found);
   void Scan(std::string_view prefix, std::string_view from, const TierReader::Visit& visit);
@@ -45,6 +46,7 @@ class BufferedTier {
 
   // Sorts the pending changes, and makes one of all those to the same key.
   std::vector<TierChange> Consolidate();
+  void WritePending(TierWrite extent);
 
   const std::shared_ptr<Tier> tier_;
   StateStatistics& statistics_;

@@ -162,6 +162,22 @@ TEST(CachingTest, OnlyChangesAreWrittenBack) {
   EXPECT_EQ(tables.misses(), 0U);
 }
 
+TEST(CachingTest, AWriteBackOfManyTransfersAscends) {
+  const auto tier = std::make_shared<FakeTier>();
+  StateStore store(0, 127, 128);
+  ValueTable& values = store.AddValueTable({.name = "v", .shape = {100, 0}});
+  TimerTable& timers = store.AddTimers("t", TimeDomain::kEventTime, Type::Row({}), false);
+  store.SetBudget(std::make_shared<MemoryBudget>(4 << 20), nullptr);
+  store.UseTier(tier);
+  for (uint32_t key = 0; key < 10000; ++key) {
+    values.Write(values.ProbeOne(Key::Of(Bytes(key))));
+    timers.Register(Key::Of(Bytes(key)), 0, key % 7);
+  }
+  store.WriteBack();
+  EXPECT_EQ(tier->size(), 20001U);
+  EXPECT_EQ(tier->runs(), 2U);  // The catalog's is the first.
+}
+
 TEST(CachingTest, AnotherStoreTakesOverATier) {
   const auto tier = std::make_shared<FakeTier>();
   Tables first;
@@ -228,6 +244,54 @@ TEST(ExpiryTest, TheTierIsToldWhatExpires) {
   EXPECT_EQ(tier->size(), 4U);  // With the catalog.
   tier->Compact(150);
   EXPECT_EQ(tier->size(), 2U);
+}
+
+TEST(ExpiryTest, AWalkDeletesExpiredRecordsWithoutLoadingThem) {
+  const auto tier = std::make_shared<FakeTier>();
+  Tables first(100);
+  first.store.UseTier(tier);
+  for (uint32_t row = 0; row < 10000; ++row)
+    first.multisets.Append(first.HotSet(), Bytes(row, 100));
+  first.store.SetTime(50);
+  first.multisets.Append(first.HotSet(), "live");
+  first.store.WriteBack();
+
+  Tables later(100);
+  later.store.UseTier(tier);
+  SpillBeyond(64 << 10, later.store);
+  later.store.SetTime(100);
+  std::vector<std::string> rows;
+  later.multisets.ForEach(later.HotSet(),
+                          [&](const Member* row) { rows.emplace_back(row->key()); });
+  EXPECT_THAT(rows, testing::ElementsAre("live"));
+  EXPECT_LE(later.store.reserved_bytes(), 64U << 10);
+  later.store.WriteBack();
+  EXPECT_EQ(tier->size(), 2U);  // With the catalog.
+}
+
+TEST(ExpiryTest, AFixedTtlMustStayAsItIsUnlessItsLengthIsUnknown) {
+  const auto store_with = [](int64_t ttl, bool is_fixed) {
+    auto store = std::make_unique<StateStore>(0, 3, 4);
+    ValueTable& values = store->AddValueTable({.name = "v", .ttl = ttl, .is_ttl_fixed = is_fixed});
+    return std::pair(std::move(store), &values);
+  };
+  const std::string key = Bytes(1);
+  for (const bool gives_length : {true, false}) {
+    const auto tier = std::make_shared<FakeTier>();
+    const auto [first, written] = store_with(100, gives_length);
+    first->UseTier(tier);
+    written->Write(written->ProbeOne(Key::Of(key)));
+    const StoredSnapshot snapshot = SaveKeyGroups(*first, 0, 3);
+
+    const auto [same, values] = store_with(100, true);
+    same->UseTier(tier);
+    EXPECT_TRUE(values->Has(values->ProbeOne(Key::Of(key))));
+    RestoreKeyGroups(*store_with(100, true).first, snapshot, 0, 3);
+    const auto names_the_step = ThrowsMessage<UserError>(HasSubstr("canonical savepoint"));
+    EXPECT_THAT([&] { store_with(10, true).first->UseTier(tier); }, names_the_step);
+    EXPECT_THAT([&] { RestoreKeyGroups(*store_with(0, true).first, snapshot, 0, 3); },
+                names_the_step);
+  }
 }
 
 TEST(ExpiryTest, TtlMayBeSwitchedOnAndOffAtARestore) {

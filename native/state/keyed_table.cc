@@ -224,21 +224,21 @@ void KeyedTable::FetchEntries(std::span<KeyEntry* const> entries,
 }
 
 void KeyedTable::ListChanged(KeyEntry* entry) {
-  changed_.push_back(entry);
+  changed_[entry->key_group_ - key_groups().first].push_back(entry);
   entry->is_clean_ = false;
   ++context().changed_entries;
 }
 
 void KeyedTable::BeginCaching(bool tier_has_records) {
   is_whole_ = !tier_has_records;
-  changed_.reserve(index_.size());
+  changed_.resize(key_groups().count());
   for (size_t slot = 0; slot < index_.slot_count(); ++slot) {
-    if (void* entry = index_.entry_at(slot)) changed_.push_back(static_cast<KeyEntry*>(entry));
+    if (void* entry = index_.entry_at(slot)) ListChanged(static_cast<KeyEntry*>(entry));
   }
 }
 
-void KeyedTable::WriteBack() {
-  const std::vector<KeyEntry*> changed = std::exchange(changed_, {});
+void KeyedTable::WriteBack(uint32_t key_group) {
+  const auto changed = std::exchange(changed_[key_group - key_groups().first], {});
   for (size_t i = 0; i < changed.size(); ++i) {
     if (i + 8 < changed.size()) PrefetchBlock(changed[i + 8], 32 + payload_size_);
     WriteBackPayload(changed[i]);

@@ -137,7 +137,7 @@ class KeyedTable : public Table {
   bool ContinueSave() final;
   void Restore(RecordReader& in, const EndBatchCall& end_batch) final;
   void BeginCaching(bool tier_has_records) final;
-  void WriteBack() final;
+  void WriteBack(uint32_t key_group) final;
   void Forget() final;
 
   void MarkChanged(KeyEntry* entry) {
@@ -175,7 +175,7 @@ class KeyedTable : public Table {
   size_t next_saved_slot_ = 0;
 
   bool is_whole_ = true;
-  std::vector<KeyEntry*> changed_;
+  std::vector<std::vector<KeyEntry*>> changed_;  // For each key group, if there is a tier.
   std::vector<KeyEntry*> missed_;
   std::string tier_key_;
 

@@ -59,22 +59,32 @@ bool MapTable::ReadMembers(KeyEntry* map, std::string& from, size_t limit,
   const size_t prefix_size = first.size();
   first += from;
   size_t size = 0;
+  size_t expired_size = 0;
   bool has_more = false;
+  std::vector<std::string> expired;  // They are deleted unread: a key may have gigabytes of them.
   tier().Scan(std::string_view(first).substr(0, prefix_size), first,
               [&](std::string_view key, std::string_view value) {
                 key.remove_prefix(prefix_size);
-                has_more = size > limit;
+                has_more = size + expired_size > limit;
                 if (has_more) {
                   from = key;
                   return false;
                 }
-                size += sizeof(Member) + key.size() + value.size();
                 const Key map_key = Key::Of(key);
                 Member* member = Set(map).Find(map_key);
+                if (member == nullptr && IsExpiredRecord(value)) {
+                  expired.emplace_back(key);
+                  expired_size += sizeof(std::string) + key.size();
+                  return true;
+                }
+                size += sizeof(Member) + key.size() + value.size();
                 if (member == nullptr) FillGhost(map, member = AddGhost(map, map_key), value);
                 page.push_back(member);
                 return true;
               });
+  for (const std::string& key : expired) {
+    tier().Change(TierChange::Kind::kDelete, TierKeyOf(map) += key);
+  }
   if (size != 0) read_maps_.push_back(map);
   read_bytes_ += size;
   return has_more;

@@ -14,8 +14,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/memory_budget.h"
 #include "core/unaligned.h"
-#include "state/memory_budget.h"
 
 namespace millrace {
 

@@ -10,8 +10,8 @@
 #include <span>
 #include <string>
 
+#include "core/memory_budget.h"
 #include "state/capture.h"
-#include "state/memory_budget.h"
 #include "state/memory_pool.h"
 #include "state/snapshot.h"
 #include "state/snapshot_writer.h"

@@ -55,32 +55,33 @@ void StateStore::UseTier(std::shared_ptr<Tier> tier) {
     const size_t match = MatchDescription(description, declared, RefuseTier);
     if (HasTtl(description) != (declared[match].schema.ttl != 0)) {
       RefuseTier("was taken with state TTL switched the other way for table '" +
-                 declared[match].schema.name + "'. Change that through a savepoint");
+                 declared[match].schema.name + "'. " + std::string(kHowToChangeTtl));
     }
     ids[match] = id;
   }
+  bool has_changed = false;
   for (size_t i = 0; i < declared.size(); ++i) {
     const TableSchema& schema = declared[i].schema;
     const size_t id = ids[i].value_or(catalog.size());
-    if (id >= known) {
-      catalog.push_back(
-          {Describe(declared[i]), std::string(declared[i].record_kind), schema.has_namespace});
+    if (id >= known) catalog.emplace_back();
+    if (std::string description = Describe(declared[i]); description != catalog[id].description) {
+      catalog[id] = {std::move(description), std::string(declared[i].record_kind),
+                     schema.has_namespace};
+      has_changed = true;
     }
     Table& table = *tables()[i];
     table.tier_id_ = static_cast<uint16_t>(id);
     table.BeginCaching(id < known);
     if (schema.ttl != 0) tier->Expire(table.tier_id_, schema.ttl);
   }
-  if (catalog.size() != known) WriteTierCatalog(catalog, max_parallelism, *tier);
+  if (has_changed) WriteTierCatalog(catalog, max_parallelism, *tier);
   context().tier = std::make_unique<BufferedTier>(std::move(tier), context().statistics);
   UpdateAccount();
 }
 
 void StateStore::UpdateAccount() {
   BufferedTier* tier = context().tier.get();
-  if (account_) {
-    account_->Set(context().pool->touched_bytes() + (tier == nullptr ? 0 : tier->used_bytes()));
-  }
+  if (account_) account_->Set(context().pool->touched_bytes());
   if (tier == nullptr) return;
   const size_t share = account_ ? account_->fair_share() : std::numeric_limits<size_t>::max();
   const size_t transfer = std::min(share / kTransfersPerShare, kLongestTransfer);
@@ -103,9 +104,17 @@ void StateStore::Tend() {
   }
 }
 
+// Key groups are the tier's first order, so a write-back of any size makes one sorted run.
 void StateStore::WriteChanges() {
-  for (const auto& table : tables()) table->WriteBack();
-  context().tier->Commit();
+  BufferedTier& tier = *context().tier;
+  const KeyGroups& groups = context().key_groups;
+  tier.Commit();
+  for (const auto& table : tables()) table->BeginWriteBack();
+  for (uint32_t key_group = groups.first; key_group <= groups.last; ++key_group) {
+    for (const auto& table : tables()) table->WriteBack(key_group);
+    tier.EndKeyGroup();
+  }
+  tier.Commit();
   context().changed_entries = 0;
   bytes_at_write_back_ = context().pool->touched_bytes();
 }

@@ -12,7 +12,7 @@
 #include <optional>
 #include <vector>
 
-#include "state/memory_budget.h"
+#include "core/memory_budget.h"
 #include "state/snapshot.h"
 #include "state/state_registry.h"
 #include "state/table_description.h"

@@ -96,6 +96,10 @@ class Table {
   int64_t StampOf(const char* value) const { return Load<int64_t>(value + stamp_offset_); }
   void SetStamp(char* value, int64_t time) const { Store(value + stamp_offset_, time); }
   bool IsExpired(int64_t stamp) const { return stamp <= context_.now - schema_.ttl; }
+  // Takes a value as the tier holds it. Never without TTL.
+  bool IsExpiredRecord(std::string_view bytes) const {
+    return has_ttl() && bytes.size() >= sizeof(int64_t) && IsExpired(Load<int64_t>(bytes.data()));
+  }
 
   // A copy in the pool, and the end of its life.
   KeptBytes Keep(std::string_view bytes) {
@@ -129,8 +133,9 @@ class Table {
 
   // There is a tier from now on, which lacks all that is in memory, and may hold more.
   virtual void BeginCaching(bool tier_has_records) = 0;
-  // Hands all changes to the tier.
-  virtual void WriteBack() = 0;
+  // Hands a key group's changes to the tier. After BeginWriteBack, each group has its turn.
+  virtual void BeginWriteBack() {}
+  virtual void WriteBack(uint32_t key_group) = 0;
   // Lets go of everything in memory, because the pool is about to go. Requires: all is clean.
   virtual void Forget() = 0;
 

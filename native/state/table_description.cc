@@ -8,7 +8,7 @@
 namespace millrace {
 namespace {
 
-constexpr std::string_view kTtlLine = "ttl: yes\n";
+constexpr std::string_view kAnyTtl = "ttl: yes\n";
 
 std::string FirstLine(const std::string& text) { return text.substr(0, text.find('\n')); }
 
@@ -17,9 +17,27 @@ std::string LineAt(const std::string& text, size_t at) {
   return FirstLine(text.substr(at == 0 ? 0 : text.rfind('\n', at - 1) + 1));
 }
 
+std::string TtlLine(const TableSchema& schema) {
+  if (schema.ttl == 0) return "";
+  return schema.is_ttl_fixed ? "ttl: " + std::to_string(schema.ttl) + "\n" : std::string(kAnyTtl);
+}
+
+std::string_view TtlLineOf(std::string_view description) {
+  const size_t before = description.rfind("\nttl: ");
+  const bool is_last =
+      before != description.npos && description.find('\n', before + 1) == description.size() - 1;
+  return is_last ? description.substr(before + 1) : "";
+}
+
 std::string WithoutTtl(std::string description) {
-  if (HasTtl(description)) description.resize(description.size() - kTtlLine.size());
+  description.resize(description.size() - TtlLineOf(description).size());
   return description;
+}
+
+// Early snapshots do not give the length of a fixed TTL, and are taken to have the same.
+bool AcceptsTtl(const TableSchema& schema, std::string_view stored) {
+  return !schema.is_ttl_fixed || stored == TtlLine(schema) ||
+         (schema.ttl != 0 && stored == kAnyTtl);
 }
 
 }  // namespace
@@ -38,11 +56,10 @@ std::string Describe(const DeclaredTable& table) {
          "\nvalue: " + schema.value.ToString() + "\nrecords: " + std::string(table.record_kind) +
          "\nencoding: " + schema.encoding +
          "\nfixed bytes: " + std::to_string(schema.shape.fixed_size) +
-         "\nblobs: " + std::to_string(schema.shape.blob_count) + "\n" +
-         std::string(schema.ttl != 0 ? kTtlLine : "");
+         "\nblobs: " + std::to_string(schema.shape.blob_count) + "\n" + TtlLine(schema);
 }
 
-bool HasTtl(std::string_view description) { return description.ends_with(kTtlLine); }
+bool HasTtl(std::string_view description) { return !TtlLineOf(description).empty(); }
 
 size_t MatchDescription(const std::string& description, std::span<const DeclaredTable> tables,
                         const std::function<void(const std::string& problem)>& refuse) {
@@ -50,6 +67,10 @@ size_t MatchDescription(const std::string& description, std::span<const Declared
   const std::string name = FirstLine(stored);
   for (size_t i = 0; i < tables.size(); ++i) {
     if (tables[i].schema.name != name) continue;
+    if (!AcceptsTtl(tables[i].schema, TtlLineOf(description))) {
+      refuse("was taken with another state TTL for table '" + name + "'. " +
+             std::string(kHowToChangeTtl));
+    }
     const std::string declared = WithoutTtl(Describe(tables[i]));
     if (declared == stored) return i;
     const size_t at = std::ranges::mismatch(declared, stored).in1 - declared.begin();

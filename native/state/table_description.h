@@ -16,14 +16,18 @@ struct DeclaredTable {
   std::string_view record_kind;
 };
 
+inline constexpr std::string_view kHowToChangeTtl =
+    "To change it, restore from a canonical savepoint, which `millrace export` makes of a "
+    "checkpoint";
+
 std::string_view NameOf(FlinkStateKind kind);
 std::string Describe(const DeclaredTable& table);
 
 // Whether the described table's values start with the time of their last write.
 bool HasTtl(std::string_view description);
 
-// Which of `tables` a snapshot's description stands for, with or without TTL. If none, `refuse`
-// must throw.
+// Which of `tables` a snapshot's description stands for, with any TTL that it accepts. If none,
+// `refuse` must throw.
 size_t MatchDescription(const std::string& description, std::span<const DeclaredTable> tables,
                         const std::function<void(const std::string& problem)>& refuse);
 

@@ -36,6 +36,8 @@ struct TableSchema {
   // Milliseconds after its last write at which a value or a map's member is gone, or 0 for never.
   // Lists and timers have none.
   int64_t ttl = 0;
+  // Whether values count on others of a different age to be there, as they are only under this TTL.
+  bool is_ttl_fixed = false;
   // Without it, a table that has entries cannot go to or come from stock Flink. Timers need none.
   Mirror mirror = {};
 };

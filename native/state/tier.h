@@ -35,6 +35,9 @@ struct TierChange {
   std::string_view value;
 };
 
+// Whether a write stands alone, or more with later keys follow at once.
+enum class TierWrite : uint8_t { kWhole, kPart };
+
 class Tier : public TierReader {
  public:
   // Gets a key's position among those that were asked for. The call must not use the tier.
@@ -43,7 +46,7 @@ class Tier : public TierReader {
   // Calls `found` for each of `keys` that has a record, in any order.
   virtual void Get(std::span<const std::string_view> keys, const Found& found) = 0;
   // From one change to megabytes of them. Requires: the keys ascend, and none repeats.
-  virtual void Write(std::span<const TierChange> changes) = 0;
+  virtual void Write(std::span<const TierChange> changes, TierWrite extent) = 0;
   // The records as they are now. The reader may outlive the tier.
   virtual std::unique_ptr<TierReader> Freeze() = 0;
   // The values of this table start with an i64 time. From `ttl` milliseconds after that, by the

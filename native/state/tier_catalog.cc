@@ -53,7 +53,7 @@ void WriteTierCatalog(const std::vector<TierTable>& tables, uint32_t max_paralle
     AppendWord<uint32_t>(table.has_namespace ? 1 : 0, record);
   }
   const TierChange change{TierChange::Kind::kPut, kTierCatalogKey, record};
-  tier.Write({&change, 1});
+  tier.Write({&change, 1}, TierWrite::kWhole);
 }
 
 }  // namespace millrace

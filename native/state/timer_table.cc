@@ -171,19 +171,27 @@ void TimerTable::ReadPage(uint32_t key_group) {
 
 void TimerTable::BeginCaching(bool tier_has_records) {
   unread_from_.resize(key_groups().count());
+  unwritten_.resize(key_groups().count());
   if (!tier_has_records) return;
   for (uint32_t key_group = key_groups().first; key_group <= key_groups().last; ++key_group) {
     Rewind(key_group, std::numeric_limits<int64_t>::min());
   }
 }
 
-void TimerTable::WriteBack() {
+void TimerTable::BeginWriteBack() {
   for (auto& [time, moment] : by_time_) {
     if (!std::exchange(moment.has_changes, false)) continue;
     for (Member* timer : moment.timers.members()) {
-      if (timer->is_clean_ == 0) Change(TierChange::Kind::kPut, GroupOf(timer), time, timer->key());
+      if (timer->is_clean_ != 0) continue;
+      unwritten_[GroupOf(timer) - key_groups().first].emplace_back(time, timer);
       timer->is_clean_ = timer->is_stored_ = 1;
     }
+  }
+}
+
+void TimerTable::WriteBack(uint32_t key_group) {
+  for (const auto& [time, timer] : std::exchange(unwritten_[key_group - key_groups().first], {})) {
+    Change(TierChange::Kind::kPut, key_group, time, timer->key());
   }
 }
 

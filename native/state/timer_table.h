@@ -58,7 +58,8 @@ class TimerTable final : public Table {
   void BeginSave(SnapshotWriter& out) override;
   void Restore(RecordReader& in, const EndBatchCall& end_batch) override;
   void BeginCaching(bool tier_has_records) override;
-  void WriteBack() override;
+  void BeginWriteBack() override;
+  void WriteBack(uint32_t key_group) override;
   void Forget() override;
 
   Key Identify(const Key& key, int64_t name_space);
@@ -80,6 +81,8 @@ class TimerTable final : public Table {
   // For each key group: all its timers before this key of the tier are in memory.
   std::vector<std::string> unread_from_;
   std::set<std::pair<int64_t, uint32_t>> unread_groups_;  // With the times of those keys.
+  // During a write-back, each key group's new timers with their times.
+  std::vector<std::vector<std::pair<int64_t, const Member*>>> unwritten_;
   std::string tier_key_;
 };
 

@@ -11,6 +11,7 @@ using Role = ListRecord::Role;
 
 TableSchema Complete(TableSchema schema, int64_t grace) {
   schema.ttl = ExtendTtl(ExtendTtl(schema.ttl, grace), Lease::Margin(schema.ttl));
+  schema.is_ttl_fixed = !schema.mirror.is_derived;  // A derived table is filled anew.
   schema.shape = {.fixed_size = ListRecord::Size(schema.ttl != 0), .blob_count = 1};
   schema.encoding = "packed and spilled rows";
   return schema;

@@ -7,6 +7,7 @@ namespace {
 
 TableSchema Complete(TableSchema schema) {
   schema.ttl = ExtendTtl(schema.ttl, Lease::Margin(schema.ttl));
+  schema.is_ttl_fixed = !schema.mirror.is_derived;  // A derived table is filled anew.
   schema.shape = SortKeyCounts::kShape;
   schema.encoding = "ordinal -> count,sort key";
   return schema;

@@ -21,7 +21,10 @@ void FakeTier::Get(std::span<const std::string_view> keys, const Found& found) {
   }
 }
 
-void FakeTier::Write(std::span<const TierChange> changes) {
+void FakeTier::Write(std::span<const TierChange> changes, TierWrite /*extent*/) {
+  if (changes.empty()) return;
+  if (runs_ == 0 || changes.front().key <= last_written_) ++runs_;
+  last_written_ = changes.back().key;
   std::string_view last;
   for (const auto& [kind, key, value] : changes) {
     MILLRACE_CHECK(key > last && key.size() >= kTierPrefixSize, "a key is short or out of order");

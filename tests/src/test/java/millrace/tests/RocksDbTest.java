@@ -66,7 +66,7 @@ class RocksDbTest {
         Map.of(
                         "predefined-options", "SPINNING_DISK_OPTIMIZED_HIGH_MEM",
                         "thread.num", "3",
-                        "compaction.style", "UNIVERSAL",
+                        "compaction.style", "LEVEL",
                         "compression.per.level", "NO_COMPRESSION;ZSTD_COMPRESSION",
                         "bloom-filter.bits-per-key", "12.5",
                         "log.dir", directory.resolve("the; logs").toString(),
@@ -79,7 +79,7 @@ class RocksDbTest {
 
             assertThat(Files.readString(fileNamed("OPTIONS-\\d+")))
                     .contains("max_background_jobs=3", "block_size=131072", "bloomfilter:12.5")
-                    .contains("compaction_style=kCompactionStyleUniversal")
+                    .contains("compaction_style=kCompactionStyleLevel")
                     .contains("compression_per_level=kNoCompression:kZSTD");
             assertThat(directory.resolve("the; logs")).isNotEmptyDirectory();
         }

@@ -5,6 +5,7 @@ import java.util.stream.StreamSupport;
 import millrace.runtime.state.KeyedSnapshots;
 import millrace.runtime.state.StateStorage;
 import millrace.runtime.state.StateTypes;
+import millrace.runtime.state.TaskMemory;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -33,7 +34,11 @@ final class HostedState implements AutoCloseable {
     private long watermark = Long.MIN_VALUE;
 
     /** Creates the operator's state, and restores it if the task was given any. */
-    void open(NativeOperator operator, StateTypes types, AbstractStreamOperator<?> host)
+    void open(
+            NativeOperator operator,
+            StateTypes types,
+            TaskMemory memory,
+            AbstractStreamOperator<?> host)
             throws Exception {
         Environment environment = host.getContainingTask().getEnvironment();
         TaskInfo task = environment.getTaskInfo();
@@ -43,7 +48,7 @@ final class HostedState implements AutoCloseable {
                         task.getNumberOfParallelSubtasks(),
                         task.getIndexOfThisSubtask());
         long store = operator.createState(range, task.getMaxNumberOfParallelSubtasks());
-        storage = new StateStorage(store, host);
+        storage = new StateStorage(store, memory, host);
         snapshots = new KeyedSnapshots(storage, range, types, host);
         snapshots.restore(
                 environment.getTaskStateManager().prioritizedOperatorState(host.getOperatorID()));

@@ -3,6 +3,7 @@ package millrace.runtime.operator;
 import java.io.Closeable;
 import java.util.concurrent.ScheduledFuture;
 import millrace.runtime.edge.BatchRef;
+import millrace.runtime.state.TaskMemory;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
@@ -34,6 +35,7 @@ final class OperatorHost extends AbstractStreamOperator<Object>
     private final transient Closeable failureHook = this::passOnRowsIfFailing;
 
     private transient NativeOperator operator;
+    private transient TaskMemory memory;
     private transient HostedState state;
     private transient Thread taskThread;
     private transient ScheduledFuture<?> timer;
@@ -50,9 +52,10 @@ final class OperatorHost extends AbstractStreamOperator<Object>
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         operator = new NativeOperator(spec, getRuntimeContext(), getContainingTask());
+        memory = new TaskMemory(this);
         if (spec.state != OperatorSpec.State.NONE) {
             state = new HostedState();
-            state.open(operator, spec.stateTypes, this);
+            state.open(operator, spec.stateTypes, memory, this);
         }
         if (spec.state == OperatorSpec.State.KEYED_AND_WATERMARK) {
             state.keepWatermark(context);
@@ -226,6 +229,6 @@ final class OperatorHost extends AbstractStreamOperator<Object>
     @Override
     public void close() throws Exception {
         getContainingTask().getCancelables().unregisterCloseable(failureHook);
-        IOUtils.closeAll(operator, state, rows, router, super::close);
+        IOUtils.closeAll(operator, state, rows, router, memory, super::close);
     }
 }

@@ -15,6 +15,8 @@ final class NativeStorage {
 
     static native void freeBudget(long budget);
 
+    static native void chargeThisThreadTo(long budget);
+
     /** A store with no tier calls {@link StateStorage#openSpillTier} when it first has to spill. */
     static native void setBudget(long store, long budget, StateStorage storage);
 

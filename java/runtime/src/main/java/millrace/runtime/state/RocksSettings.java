@@ -52,10 +52,13 @@ final class RocksSettings {
     private static final String PREFIX = "state.backend.rocksdb.";
     private static final Set<String> LOGGED = ConcurrentHashMap.newKeySet();
 
+    private static final String LEVELLED = "kCompactionStyleLevel";
     private static final Map<CompactionStyle, String> STYLES =
             Map.of(
-                    CompactionStyle.LEVEL, "kCompactionStyleLevel",
-                    CompactionStyle.UNIVERSAL, "kCompactionStyleUniversal");
+                    CompactionStyle.LEVEL,
+                    LEVELLED,
+                    CompactionStyle.UNIVERSAL,
+                    "kCompactionStyleUniversal");
     private static final Map<CompressionType, String> CODECS =
             Map.of(
                     CompressionType.SNAPPY_COMPRESSION, "kSnappyCompression",
@@ -90,6 +93,9 @@ final class RocksSettings {
         pass(LOG_LEVEL, database, "info_log_level", level -> level);
         pass(LOG_MAX_FILE_SIZE, database, "max_log_file_size", bytes);
         pass(LOG_FILE_NUM, database, "keep_log_file_num", count -> count);
+        // Options of levels ask for that style, unless the next line names another.
+        pass(USE_DYNAMIC_LEVEL_SIZE, database, "compaction_style", on -> LEVELLED);
+        pass(MAX_SIZE_LEVEL_BASE, database, "compaction_style", size -> LEVELLED);
         pass(COMPACTION_STYLE, database, "compaction_style", STYLES::get);
         pass(USE_DYNAMIC_LEVEL_SIZE, database, "level_compaction_dynamic_level_bytes", on -> on);
         pass(COMPRESSION_PER_LEVEL, database, "compression_per_level", RocksSettings::codecs);

@@ -7,7 +7,6 @@ import millrace.runtime.StateBackends;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.execution.Environment;
-import org.apache.flink.runtime.memory.OpaqueMemoryResource;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.util.IOUtils;
 import org.slf4j.LoggerFactory;
@@ -24,36 +23,23 @@ public final class StateStorage implements AutoCloseable {
     final long store;
     final Environment environment;
 
-    /** The cluster's options, and over them the job's. The planner sees only the latter. */
     final Configuration config;
 
     private final String folderPrefix;
-    private final OpaqueMemoryResource<SlotMemory> memory;
+    private final TaskMemory memory;
     private RocksTier tier;
 
     /** A copy, since a gauge may outlive the store. */
     private volatile long[] statistics = new long[3];
 
-    public StateStorage(long store, AbstractStreamOperator<?> host) throws Exception {
+    public StateStorage(long store, TaskMemory memory, AbstractStreamOperator<?> host) {
         this.store = store;
         environment = host.getContainingTask().getEnvironment();
-        config = new Configuration(environment.getTaskManagerInfo().getConfiguration());
-        config.addAll(environment.getJobConfiguration());
+        this.memory = memory;
+        config = memory.config;
         StateBackends.unsupported(config).ifPresent(StateStorage::warnOfOtherBackend);
         folderPrefix = "millrace_job_" + environment.getJobID() + "_op_" + host.getOperatorID();
-        memory =
-                environment
-                        .getMemoryManager()
-                        .getExternalSharedMemoryResource(
-                                SlotMemory.class.getName(),
-                                unused ->
-                                        new SlotMemory(
-                                                BudgetSize.of(
-                                                        environment,
-                                                        host.getOperatorConfig(),
-                                                        config)),
-                                0);
-        NativeStorage.setBudget(store, memory.getResourceHandle().handle(), this);
+        NativeStorage.setBudget(store, memory.slot().handle(), this);
         addGauges(host.getMetricGroup().addGroup("millrace"));
     }
 
@@ -72,7 +58,7 @@ public final class StateStorage implements AutoCloseable {
     /** The store may be destroyed before or after this. */
     @Override
     public void close() throws Exception {
-        IOUtils.closeAll(tier, memory);
+        IOUtils.closeAll(tier);
     }
 
     /** The TaskManager deletes it when it ends. */
@@ -88,18 +74,18 @@ public final class StateStorage implements AutoCloseable {
     /** Requires: there is no tier yet. It is closed with this. */
     RocksTier openTier(Path folder, String databaseOptions, String tableOptions)
             throws IOException {
-        tier = new RocksTier(folder, databaseOptions, tableOptions, memory.getResourceHandle());
+        tier = new RocksTier(folder, databaseOptions, tableOptions, memory.slot());
         return tier;
     }
 
     /** Called by jni/storage_jni.cc. */
     long openSpillTier() throws IOException {
-        memory.getResourceHandle().warnOfSpillingOnce();
+        memory.slot().warnOfSpillingOnce();
         return openTier(newFolderIn(workingDirectory()), "", "").handle();
     }
 
     private void addGauges(MetricGroup metrics) {
-        SlotMemory slot = memory.getResourceHandle();
+        SlotMemory slot = memory.slot();
         metrics.gauge("memoryBudget", () -> slot.limit);
         metrics.gauge("memoryUsed", slot::used);
         metrics.gauge("memoryPeak", slot::peak);

@@ -1,9 +1,14 @@
-#include "state/memory_budget.h"
+#include "core/memory_budget.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace millrace {
+
+std::shared_ptr<MemoryBudget>& BudgetOfThisThread() {
+  thread_local std::shared_ptr<MemoryBudget> budget;
+  return budget;
+}
 
 MemoryAccount::MemoryAccount(std::shared_ptr<MemoryBudget> budget, Use use)
     : budget_(std::move(budget)), use_(use) {
@@ -27,7 +32,7 @@ void MemoryAccount::Set(size_t bytes) {
 
 bool MemoryAccount::MustShrink() const {
   // A small cache would free little, and be asked again after every batch.
-  if (bytes_ <= fair_share() / 8) return false;
+  if (bytes_ <= fair_share() / 4) return false;
   const size_t used = budget_->used();
   const bool is_large = bytes_ * budget_->cache_count_ >= budget_->caches_;
   // A larger cache may be idle, and only shrinks at its own next turn.

@@ -21,7 +21,7 @@ class MemoryBudget {
  private:
   friend class MemoryAccount;
 
-  // The last tenth is for the batches under way, and for writing a cache out.
+  // The last tenth is for what the next batches add, and for writing a cache out.
   size_t soft_limit() const { return limit_ - limit_ / 10; }
   size_t ShareOf(size_t bytes) const;
 
@@ -31,6 +31,9 @@ class MemoryBudget {
   std::atomic<size_t> peak_ = 0;
   std::atomic<size_t> cache_count_ = 0;
 };
+
+// What the arenas that this thread fills are charged to, or nullptr.
+std::shared_ptr<MemoryBudget>& BudgetOfThisThread();
 
 class MemoryAccount {
  public:
@@ -42,6 +45,7 @@ class MemoryAccount {
   MemoryAccount& operator=(const MemoryAccount&) = delete;
   ~MemoryAccount();
 
+  size_t bytes() const { return bytes_; }
   void Set(size_t bytes);
   // Whether the budget is spent, or nearly so and this is one of the larger caches.
   bool MustShrink() const;

@@ -1,0 +1,46 @@
+package millrace.runtime.state;
+
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.execution.Environment;
+import org.apache.flink.runtime.memory.OpaqueMemoryResource;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+
+/**
+ * An operator's hold on its slot's memory budget. From then on, the native batches of the task's
+ * thread count against that budget, also those of the chained source and sinks.
+ */
+public final class TaskMemory implements AutoCloseable {
+    /** The cluster's options, and over them the job's. The planner sees only the latter. */
+    final Configuration config;
+
+    private final OpaqueMemoryResource<SlotMemory> shared;
+
+    /** Requires: this is the task's thread. */
+    public TaskMemory(AbstractStreamOperator<?> host) throws Exception {
+        Environment environment = host.getContainingTask().getEnvironment();
+        config = new Configuration(environment.getTaskManagerInfo().getConfiguration());
+        config.addAll(environment.getJobConfiguration());
+        shared =
+                environment
+                        .getMemoryManager()
+                        .getExternalSharedMemoryResource(
+                                SlotMemory.class.getName(),
+                                unused ->
+                                        new SlotMemory(
+                                                BudgetSize.of(
+                                                        environment,
+                                                        host.getOperatorConfig(),
+                                                        config)),
+                                0);
+        NativeStorage.chargeThisThreadTo(slot().handle());
+    }
+
+    SlotMemory slot() {
+        return shared.getResourceHandle();
+    }
+
+    @Override
+    public void close() throws Exception {
+        shared.close();
+    }
+}
