@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/errors.h"
+#include "state/heap_trim.h"
 #include "state/memory_snapshot.h"
 #include "state/record_reader.h"
 #include "state/tier_catalog.h"
@@ -126,6 +127,7 @@ void StateStore::DropCache() {
   context().pool = std::make_shared<MemoryPool>();
   bytes_at_write_back_ = 0;
   UpdateAccount();
+  TrimHeap();
 }
 
 void StateStore::WriteBack() {
