@@ -146,6 +146,19 @@ TEST_F(RocksTierTest, AgreesWithAMapAcrossBuffersRunsAndCheckpoints) {
   EXPECT_EQ(All(*tier), model_.records());
 }
 
+TEST_F(RocksTierTest, ACheckpointOpensUnderTheOtherStyleOfCompaction) {
+  const std::string files = "target_file_size_base=65536;max_bytes_for_level_base=131072;";
+  const std::array<RocksSettings, 2> styles{{{files + "compaction_style=kCompactionStyleLevel", ""},
+                                             {files + std::string(kEagerCompaction), ""}}};
+  std::unique_ptr<RocksTier> tier = Open("0", styles[0]);
+  for (int turn = 1; turn <= 3; ++turn) {
+    for (int round = 0; round < 14; ++round) model_.Change(5000, *tier);
+    tier->Checkpoint(Folder(std::to_string(turn)));
+    tier = Open(std::to_string(turn), styles[turn % 2]);
+    ASSERT_EQ(All(*tier), model_.records());
+  }
+}
+
 TEST_F(RocksTierTest, AScanStopsWhenToldTo) {
   const auto tier = Open("db");
   model_.Change(100, *tier);
