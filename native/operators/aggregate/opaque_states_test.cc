@@ -161,9 +161,11 @@ TEST(OpaqueStatesTest, WalkAMapThatIsLargerThanMemoryAndReadEachPartOnce) {
 }
 
 TEST(OpaqueStatesTest, KeepAListInTheCacheOnceItWasRead) {
-  Fixture fixture(0, 0);
+  constexpr size_t kBudget = 1 << 20;
+  Fixture fixture(0, kBudget);
   fixture.NextBatch(0);
   fixture.states().Put({kList, 0}, "", "row");
+  fixture.states().Put({kValue, 0}, "", std::string(kBudget, 'v'));  // Makes all spill.
   fixture.NextBatch(0);
   const auto length = [&] {
     size_t count = 0;

@@ -59,8 +59,6 @@ record LargeStateTrial(
     private Outcome measure(BenchCluster cluster) throws Exception {
         long warmUpRows = Math.min(WARM_UP_ROWS, rows());
         cluster.warmUp(run -> runToEnd(cluster, warmUpRows, false));
-        // Now, since Flink keeps a job's state on the heap until the next job has started.
-        long idleHeap = ProcessMeter.liveHeapBytes();
         JobClient job = runToEnd(cluster, rows(), true);
         Duration cpu = cluster.meter().cpu();
         Duration wall = cluster.meter().wall();
@@ -72,12 +70,13 @@ record LargeStateTrial(
         Outcome.State state =
                 new Outcome.State(
                         StateGauges.sum(job.getJobID(), "cacheMisses").orElse(Double.NaN),
-                        inMemory ? bytesPerRow(cluster, idleHeap) : Double.NaN);
+                        inMemory ? bytesPerRow(cluster) : Double.NaN);
         return new Outcome.Measured(check(cluster), rows(), cpu, wall, growth, checkpoints, state);
     }
 
     /** Holds a job before its last leg, and weighs what it keeps on the heap and natively. */
-    private double bytesPerRow(BenchCluster cluster, long idleHeap) throws Exception {
+    private double bytesPerRow(BenchCluster cluster) throws Exception {
+        long idleHeap = ProcessMeter.liveHeapBytes();
         List<Milestones.Milestone> milestones = Milestones.start(rows(), CHECKPOINTS);
         milestones.subList(0, CHECKPOINTS - 3).forEach(each -> each.passed().complete(null));
         JobClient job =

@@ -64,8 +64,12 @@ final class ProcessMeter {
         return Duration.ofNanos(System.nanoTime() - startWall);
     }
 
-    static long liveHeapBytes() {
-        System.gc();
+    /** An ended job's state outlives one collection, until the JVM's cleaners have run. */
+    static long liveHeapBytes() throws InterruptedException {
+        for (int round = 0; round < 3; round++) {
+            Thread.sleep(QUIET_PERIOD.toMillis());
+            System.gc();
+        }
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 
