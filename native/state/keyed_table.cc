@@ -39,15 +39,16 @@ inline uint32_t KeyedTable::Hash(const Key& key, int64_t name_space) const {
 
 inline KeyEntry* KeyedTable::Lookup(const Key& key, int64_t name_space, uint32_t hash) const {
   return index_.Find<KeyEntry>(hash, [&](const KeyEntry* entry) {
-    return entry->name_space_ == name_space && SameBytes(entry->key(), key.bytes());
+    return NamespaceOf(entry) == name_space && SameBytes(entry->key(), key.bytes());
   });
 }
 
 KeyEntry* KeyedTable::Insert(const Key& key, int64_t name_space, uint32_t hash) {
   const uint32_t key_group = key_groups().Of(key.bytes());
-  char* block = pool().Allocate(sizeof(KeyEntry) + key.size + payload_size_);
+  char* block = pool().Allocate(BlockSize(key.size));
+  if (schema().has_namespace) Store(block, name_space);
+  block += namespace_size();
   auto* entry = new (block) KeyEntry{};
-  entry->name_space_ = name_space;
   entry->key_size_ = key.size;
   entry->key_group_ = static_cast<uint16_t>(key_group);
   entry->epoch_ = epoch_ ? 1 : 0;
@@ -60,8 +61,8 @@ KeyEntry* KeyedTable::Insert(const Key& key, int64_t name_space, uint32_t hash) 
 }
 
 void KeyedTable::Erase(KeyEntry* entry) {
-  index_.Erase(Hash(Key::Of(entry->key()), entry->name_space_), entry, pool());
-  pool().Free(entry, sizeof(KeyEntry) + entry->key_size_ + payload_size_);
+  index_.Erase(Hash(Key::Of(entry->key()), NamespaceOf(entry)), entry, pool());
+  pool().Free(reinterpret_cast<char*>(entry) - namespace_size(), BlockSize(entry->key_size_));
 }
 
 std::span<KeyEntry*> KeyedTable::Locate(std::span<const Key> keys,
@@ -194,7 +195,7 @@ void KeyedTable::Save(std::span<KeyEntry* const> entries) {
     if (entry == nullptr || (entry->epoch_ != 0) == epoch_) continue;
     RecordWriter& record = writer_->Records(entry->key_group_);
     record.WriteBytes(entry->key());
-    if (schema().has_namespace) record.WriteLong(entry->name_space_);
+    if (schema().has_namespace) record.WriteLong(NamespaceOf(entry));
     SavePayload(entry, record);
     entry->epoch_ = epoch_ ? 1 : 0;
     --unsaved_;
@@ -209,7 +210,7 @@ void KeyedTable::Restore(RecordReader& in, const EndBatchCall& end_batch) {
 
 std::string& KeyedTable::TierKeyOf(const KeyEntry* entry) {
   SetTierEntryKey(entry->key_group_, tier_id(), entry->key(),
-                  schema().has_namespace ? std::optional(entry->name_space_) : std::nullopt,
+                  schema().has_namespace ? std::optional(NamespaceOf(entry)) : std::nullopt,
                   tier_key_);
   return tier_key_;
 }

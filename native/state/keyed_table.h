@@ -18,13 +18,11 @@ namespace millrace {
 class KeyEntry {
  public:
   std::string_view key() const { return {reinterpret_cast<const char*>(this + 1), key_size_}; }
-  int64_t name_space() const { return name_space_; }
 
  private:
   friend class KeyedTable;
 
-  // The key's bytes follow, and then the table's payload.
-  int64_t name_space_;
+  // The key's bytes follow, and then the table's payload. A namespace, if any, comes before.
   uint32_t key_size_;
   uint16_t key_group_ : 15;
   uint16_t epoch_ : 1;  // Differs from the table's while a capture has yet to save the entry.
@@ -153,6 +151,15 @@ class KeyedTable : public Table {
   }
   // Those of `entries` that the capture has yet to save. Some may be nullptr.
   void Save(std::span<KeyEntry* const> entries);
+
+  size_t namespace_size() const { return schema().has_namespace ? sizeof(int64_t) : 0; }
+  int64_t NamespaceOf(const KeyEntry* entry) const {
+    const char* start = reinterpret_cast<const char*>(entry);
+    return schema().has_namespace ? Load<int64_t>(start - sizeof(int64_t)) : 0;
+  }
+  size_t BlockSize(size_t key_size) const {
+    return namespace_size() + sizeof(KeyEntry) + key_size + payload_size_;
+  }
 
   uint32_t Hash(const Key& key, int64_t name_space) const;
   KeyEntry* Lookup(const Key& key, int64_t name_space, uint32_t hash) const;
