@@ -3,11 +3,15 @@
 #include "core/errors.h"
 #include "mirror/entry_mapping.h"
 #include "mirror/opaque_list_mapping.h"
+#include "mirror/packed_rows_mapping.h"
 #include "mirror/ranked_rows_mapping.h"
 #include "mirror/row_lists_mapping.h"
 #include "mirror/sort_key_counts_mapping.h"
+#include "mirror/timed_rows_mapping.h"
 #include "operators/aggregate/opaque_states.h"
 #include "operators/rank/rank_mirrors.h"
+#include "operators/rank/upsert_materializer.h"
+#include "operators/timed/timed_row_format.h"
 
 namespace millrace {
 
@@ -18,9 +22,11 @@ std::unique_ptr<Mapping> Mapping::For(const MirroredTable& table) {
   }
   if (table.mapping.empty()) return MakeEntryMapping(table);
   if (table.mapping == kOpaqueListMapping) return MakeOpaqueListMapping();
+  if (table.mapping == kPackedRowsMapping) return MakePackedRowsMapping(table);
   if (table.mapping == kRankedRowsMapping) return MakeRankedRowsMapping(table);
   if (table.mapping == kRowListsMapping) return MakeRowListsMapping(table);
   if (table.mapping == kSortKeyCountsMapping) return MakeSortKeyCountsMapping(table);
+  if (table.mapping == kTimedRowsMapping) return MakeTimedRowsMapping(table);
   throw UserError("java.io.IOException", "This jar does not know the mapping '" + table.mapping +
                                              "' of a snapshot. Use the jar that wrote it.");
 }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "core/batch.h"
 #include "core/host.h"
@@ -12,6 +13,9 @@
 namespace millrace {
 
 class StateRegistry;
+
+// Flink's name for it, for Host::Count.
+inline constexpr std::string_view kLateRowCounter = "numLateRecordsDropped";
 
 // Where an operator's results go. The chained operators run inside these calls, and if they fail,
 // the calls throw.

@@ -1,12 +1,14 @@
 #include "plan/join_planner.h"
 
-#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
 #include <utility>
 
+#include "functions/wrapping.h"
+#include "operators/join/interval_join.h"
 #include "operators/join/regular_join.h"
+#include "operators/join/temporal_join.h"
 #include "operators/join/window_join.h"
 #include "plan/windowing.h"
 
@@ -27,18 +29,12 @@ JoinSideSpec ReadSide(const Type& row_type, const Json& key_fields, const Json& 
   return side;
 }
 
-bool CallsUserFunction(const Json& expression) {
-  return !expression["userFunction"].is_null() ||
-         std::ranges::any_of(expression["operands"].items(), CallsUserFunction);
-}
-
 // `make` gets the JoinSpec and the condition, and returns the operator.
 template <typename Make>
-Refusable<PlannedOperator> PlanAnyJoin(const PlanNode& node, Make make) {
+Refusable<PlannedOperator> PlanAnyJoin(const PlanNode& node, const Json& join, Make make) {
   static const std::map<std::string, JoinType> kTypes = {
       {"INNER", JoinType::kInner}, {"LEFT", JoinType::kLeft}, {"RIGHT", JoinType::kRight},
       {"FULL", JoinType::kFull},   {"SEMI", JoinType::kSemi}, {"ANTI", JoinType::kAnti}};
-  const Json& join = node.json["joinSpec"];
   const auto type = kTypes.find(join["joinType"].AsString());
   if (type == kTypes.end()) {
     return Refuse("the join type " + join["joinType"].AsString() + " is not supported");
@@ -55,7 +51,7 @@ Refusable<PlannedOperator> PlanAnyJoin(const PlanNode& node, Make make) {
     if (filters[i].AsBool()) spec.null_filters.push_back(static_cast<int>(i));
   }
 
-  PlannedOperator planned;
+  PlannedOperator planned = PlannedOperator::Keyed(2);
   std::optional<Evaluator> condition;
   if (const Json& residual = join["nonEquiCondition"]; !residual.is_null()) {
     std::vector<Type> fields = node.inputs[0].children;
@@ -63,10 +59,7 @@ Refusable<PlannedOperator> PlanAnyJoin(const PlanNode& node, Make make) {
     condition = Evaluator::OfCondition(residual, Type::Row(std::move(fields)), node.settings,
                                        planned.jvm_calls);
   }
-  planned.input_demands = {Demand::Everything(), Demand::Everything()};
-  planned.keyed = true;
   planned.forwards_rows = EmitsLeftRowsOnly(spec.type);
-  planned.worth_row_edges = true;
   planned.op = make(std::move(spec), std::move(condition));
   return planned;
 }
@@ -74,7 +67,7 @@ Refusable<PlannedOperator> PlanAnyJoin(const PlanNode& node, Make make) {
 }  // namespace
 
 Refusable<PlannedOperator> PlanJoin(const PlanNode& node) {
-  return PlanAnyJoin(node, MakeRegularJoin);
+  return PlanAnyJoin(node, node.json["joinSpec"], MakeRegularJoin);
 }
 
 Refusable<PlannedOperator> PlanWindowJoin(const PlanNode& node) {
@@ -82,16 +75,46 @@ Refusable<PlannedOperator> PlanWindowJoin(const PlanNode& node) {
   const Json& right = node.json["rightWindowing"];
   const Refusable<int64_t> zone_offset = PlanZoneOffset(left, node.settings);
   if (const auto* refusal = std::get_if<Refusal>(&zone_offset)) return *refusal;
-  return PlanAnyJoin(node, [&](JoinSpec join, std::optional<Evaluator> condition) {
-    const bool has_effects =
-        condition && CallsUserFunction(node.json["joinSpec"]["nonEquiCondition"]);
-    return MakeWindowJoin(
-        {.join = std::move(join),
-         .window_end_fields = {left["windowEnd"].AsInt(), right["windowEnd"].AsInt()},
-         .zone_offset = std::get<int64_t>(zone_offset),
-         .condition_has_effects = has_effects},
-        std::move(condition));
-  });
+  return PlanAnyJoin(
+      node, node.json["joinSpec"], [&](JoinSpec join, std::optional<Evaluator> condition) {
+        const bool has_effects =
+            condition && CallsUserFunction(node.json["joinSpec"]["nonEquiCondition"]);
+        return MakeWindowJoin(
+            {.join = std::move(join),
+             .window_end_fields = {left["windowEnd"].AsInt(), right["windowEnd"].AsInt()},
+             .zone_offset = std::get<int64_t>(zone_offset),
+             .condition_has_effects = has_effects},
+            std::move(condition));
+      });
+}
+
+Refusable<PlannedOperator> PlanIntervalJoin(const PlanNode& node) {
+  const Json& bounds = node.json["intervalJoinSpec"]["windowBounds"];
+  const int64_t lower = bounds["leftLowerBound"].AsInt64();
+  const int64_t upper = bounds["leftUpperBound"].AsInt64();
+  if (upper < lower) return Refuse("the interval is empty");
+  IntervalJoinSpec spec{.join = {},
+                        .reaches = {WrappingSubtract(int64_t{0}, lower), upper},
+                        .clean_up_delay = node.json["cleanUpDelayMillis"].AsInt64()};
+  if (bounds["isEventTime"].AsBool()) {
+    spec.rowtime_fields = {bounds["leftTimeIndex"].AsInt(), bounds["rightTimeIndex"].AsInt()};
+  }
+  return PlanAnyJoin(node, node.json["intervalJoinSpec"]["joinSpec"],
+                     [&](JoinSpec join, std::optional<Evaluator> condition) {
+                       spec.join = std::move(join);
+                       return MakeIntervalJoin(std::move(spec), std::move(condition));
+                     });
+}
+
+Refusable<PlannedOperator> PlanTemporalJoin(const PlanNode& node) {
+  const std::array fields = {node.json["leftTimeAttributeIndex"].AsInt(),
+                             node.json["rightTimeAttributeIndex"].AsInt()};
+  if (fields[kRight] < 0) return Refuse("a temporal join on processing time is not supported");
+  return PlanAnyJoin(
+      node, node.json["joinSpec"], [&](JoinSpec join, std::optional<Evaluator> condition) {
+        return MakeTemporalJoin({std::move(join), fields, node.json["retentionMillis"].AsInt64()},
+                                std::move(condition));
+      });
 }
 
 }  // namespace millrace

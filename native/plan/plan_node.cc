@@ -9,6 +9,7 @@
 
 #include "plan/aggregate_planners.h"
 #include "plan/join_planner.h"
+#include "plan/over_planner.h"
 #include "plan/rank_planners.h"
 #include "plan/stateless_planners.h"
 
@@ -22,6 +23,9 @@ const std::map<std::string_view, Planner>& Planners() {
   static const std::map<std::string_view, Planner> kPlanners = {
       // Stateless.
       {"stream-exec-calc_1", PlanCalc},
+      {"stream-exec-expand_1", PlanExpand},
+      {"stream-exec-drop-update-before_1", PlanDropUpdateBefore},
+      {"stream-exec-window-table-function_1", PlanWindowTableFunction},
       {"stream-exec-watermark-assigner_1", PlanWatermarkAssigner},
       {"sink-rowtime-inserter", PlanRowtimeInserter},
       {"sink-constraint-enforcer", PlanConstraintEnforcer},
@@ -31,15 +35,24 @@ const std::map<std::string_view, Planner>& Planners() {
       {"stream-exec-window-aggregate_1", PlanWindowAggregate},
       {"stream-exec-local-window-aggregate_1", PlanLocalWindowAggregate},
       {"stream-exec-global-window-aggregate_1", PlanGlobalWindowAggregate},
+      {"stream-exec-over-aggregate_1", PlanOverAggregate},
 
       // Joins and ranking.
       {"stream-exec-join_1", PlanJoin},
       {"stream-exec-window-join_1", PlanWindowJoin},
+      {"stream-exec-interval-join_1", PlanIntervalJoin},
+      {"stream-exec-temporal-join_1", PlanTemporalJoin},
       {"stream-exec-rank_1", PlanRank},
       {"stream-exec-limit_1", PlanRank},
       {"stream-exec-sort-limit_1", PlanRank},
       {"stream-exec-deduplicate_1", PlanDeduplicate},
+      {"stream-exec-window-rank_1", PlanWindowRank},
+      {"stream-exec-window-deduplicate_1", PlanWindowDeduplicate},
+      {"stream-exec-temporal-sort_1", PlanTemporalSort},
 
+      // Changelogs.
+      {"stream-exec-changelog-normalize_1", PlanChangelogNormalize},
+      {"SinkUpsertMaterializer", PlanUpsertMaterializer},
   };
   return kPlanners;
 }
@@ -47,9 +60,13 @@ const std::map<std::string_view, Planner>& Planners() {
 // Whether Flink applies state TTL and mini-batch to the node. Older compiled plans have no
 // "state" member.
 bool HasTableState(const Json& node) {
-  static const std::set<std::string_view> kOlder = {
-      "stream-exec-group-aggregate_1", "stream-exec-join_1",       "stream-exec-rank_1",
-      "stream-exec-limit_1",           "stream-exec-sort-limit_1", "stream-exec-deduplicate_1"};
+  static const std::set<std::string_view> kOlder = {"stream-exec-group-aggregate_1",
+                                                    "stream-exec-join_1",
+                                                    "stream-exec-rank_1",
+                                                    "stream-exec-limit_1",
+                                                    "stream-exec-sort-limit_1",
+                                                    "stream-exec-deduplicate_1",
+                                                    "stream-exec-changelog-normalize_1"};
   return !node["state"].is_null() || kOlder.contains(node["type"].AsString());
 }
 
@@ -94,6 +111,25 @@ PlanNode PlanNode::Parse(std::string_view text) {
   node.demand = Demand::FromJson(envelope["demand"]);
   node.settings = Settings::FromJson(envelope["settings"]);
   return node;
+}
+
+bool PlanNode::IsTimeAttribute(size_t field, TimeAttribute kind) const {
+  const Json& actual = json["outputType"]["children"].items()[field]["kind"];
+  return !actual.is_null() &&
+         actual.AsString() == (kind == TimeAttribute::kRowtime ? "ROWTIME" : "PROCTIME");
+}
+
+PlannedOperator PlannedOperator::Keyed(size_t input_count) {
+  PlannedOperator planned;
+  planned.input_demands.assign(input_count, Demand::Everything());
+  planned.keyed = true;
+  planned.worth_row_edges = true;
+  return planned;
+}
+
+bool CallsUserFunction(const Json& expression) {
+  return !expression["userFunction"].is_null() ||
+         std::ranges::any_of(expression["operands"].items(), CallsUserFunction);
 }
 
 int64_t StateTtl(const PlanNode& node, int index) {

@@ -19,9 +19,14 @@
 
 namespace millrace {
 
+enum class TimeAttribute : uint8_t { kRowtime, kProctime };
+
 struct PlanNode {
   // Reads {"node": ..., "inputTypes": [...], "demand": ..., "settings": ...}.
   static PlanNode Parse(std::string_view text);
+
+  // Of a field of the output, by the "kind" of its type.
+  bool IsTimeAttribute(size_t field, TimeAttribute kind) const;
 
   // The node's CompiledPlan JSON, except that every type is in the form that Type::FromJson reads
   // and every expression has an "id". A call to a user's function has "userFunction": its name.
@@ -34,6 +39,9 @@ struct PlanNode {
 };
 
 struct PlannedOperator {
+  // For one that stores its inputs' rows whole.
+  static PlannedOperator Keyed(size_t input_count);
+
   std::unique_ptr<Operator> op;
   // For each input, all that the operator reads: to meet the node's demand, to fail where Flink
   // fails, and to store what Flink stores.
@@ -66,6 +74,8 @@ inline Refusal Refuse(std::string reason) { return {std::move(reason)}; }
 // The TTL in milliseconds of the node's state number `index`, or 0 if it has none. A join has a
 // state for each input.
 int64_t StateTtl(const PlanNode& node, int index = 0);
+
+bool CallsUserFunction(const Json& expression);
 
 // Picks the planner for the node's "type". Nodes with mini-batch switched on are refused here, so
 // no planner checks for that.

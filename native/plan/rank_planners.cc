@@ -3,43 +3,55 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
 
 #include "operators/rank/buffered_top_n.h"
+#include "operators/rank/changelog_normalize.h"
 #include "operators/rank/deduplicate.h"
 #include "operators/rank/retractable_top_n.h"
+#include "operators/rank/temporal_sort.h"
 #include "operators/rank/top_n.h"
+#include "operators/rank/upsert_materializer.h"
+#include "operators/rank/window_ranking.h"
+#include "plan/windowing.h"
 
 namespace millrace {
 namespace {
 
 bool IsTrue(const Json& flag) { return !flag.is_null() && flag.AsBool(); }
 
-// The output starts with the input's fields.
-bool IsTimeAttribute(const PlanNode& node, size_t field, std::string_view kind) {
-  const Json& actual = node.json["outputType"]["children"].items()[field]["kind"];
-  return !actual.is_null() && actual.AsString() == kind;
-}
-
 RankingSpec ReadRanking(const PlanNode& node, const Json& partition) {
   return {.row_type = node.inputs.at(0),
           .partition = partition.AsInts(),
           .emits_rank = IsTrue(node.json["outputRowNumber"]),
-          .emits_update_before = node.json["generateUpdateBefore"].AsBool(),
+          .emits_update_before = IsTrue(node.json["generateUpdateBefore"]),
           .demand = node.demand,
           .batch_size = node.settings.batch_size,
           .ttl = StateTtl(node)};
 }
 
 PlannedOperator Planned(std::unique_ptr<Operator> op, const RankingSpec& spec) {
-  PlannedOperator planned;
+  PlannedOperator planned = PlannedOperator::Keyed(1);
   planned.op = std::move(op);
-  planned.input_demands = {Demand::Everything()};
-  planned.keyed = true;
   planned.forwards_rows = !spec.emits_rank;
-  planned.worth_row_edges = true;
   return planned;
+}
+
+// For an operator whose records have no timestamps.
+RankingSpec Unstamped(RankingSpec spec) {
+  spec.stamps_records = false;
+  return spec;
+}
+
+Refusable<std::vector<SortField>> ReadOrder(const Json& sort, const Type& row_type) {
+  std::vector<SortField> order;
+  for (const Json& field : sort["fields"].items()) {
+    order.push_back(
+        {field["index"].AsInt(), field["isAscending"].AsBool(), field["nullIsLast"].AsBool()});
+    const Type& type = row_type.children.at(order.back().index);
+    if (!IsSortable(type)) return Refuse("ordering by " + type.ToString() + " is not supported");
+  }
+  return order;
 }
 
 // What is refused here makes Flink fail too, with its own message.
@@ -70,13 +82,9 @@ Refusable<PlannedOperator> PlanRank(const PlanNode& node) {
   if (const auto* refusal = std::get_if<Refusal>(&read_range)) return *refusal;
   const auto& range = std::get<RankRange>(read_range);
 
-  std::vector<SortField> order;
-  for (const Json& field : node.json["orderBy"]["fields"].items()) {
-    order.push_back(
-        {field["index"].AsInt(), field["isAscending"].AsBool(), field["nullIsLast"].AsBool()});
-    const Type& type = spec.row_type.children.at(order.back().index);
-    if (!IsSortable(type)) return Refuse("ordering by " + type.ToString() + " is not supported");
-  }
+  const auto read_order = ReadOrder(node.json["orderBy"], spec.row_type);
+  if (const auto* refusal = std::get_if<Refusal>(&read_order)) return *refusal;
+  const auto& order = std::get<std::vector<SortField>>(read_order);
 
   const Json& strategy = node.json["rankStrategy"];
   const std::string& name = strategy["type"].AsString();
@@ -85,7 +93,7 @@ Refusable<PlannedOperator> PlanRank(const PlanNode& node) {
     return Refuse("the strategy " + name + " is not supported");
   }
   if (name == "AppendFast" && order.size() == 1 && order[0].ascending &&
-      IsTimeAttribute(node, order[0].index, "PROCTIME")) {
+      node.IsTimeAttribute(order[0].index, TimeAttribute::kProctime)) {
     return Planned(MakeFirstN(spec, range), spec);
   }
   if (!range.end_field && range.start == 1 && range.end == 1) {
@@ -107,13 +115,79 @@ Refusable<PlannedOperator> PlanDeduplicate(const PlanNode& node) {
                        .emits_insert = emits_insert.is_null() || emits_insert.AsString() == "true"};
   if (node.json["isRowtime"].AsBool()) {
     for (size_t field = 0; field < ranking.row_type.children.size(); ++field) {
-      if (!IsTimeAttribute(node, field, "ROWTIME")) continue;
+      if (!node.IsTimeAttribute(field, TimeAttribute::kRowtime)) continue;
       spec.rowtime_field = static_cast<int>(field);
       break;
     }
     if (!spec.rowtime_field) return Refuse("no field is marked as the rowtime");
   }
   return Planned(MakeDeduplicate(ranking, spec), ranking);
+}
+
+Refusable<PlannedOperator> PlanWindowRank(const PlanNode& node) {
+  const RankingSpec spec = Unstamped(ReadRanking(node, node.json["partitionSpec"]["fields"]));
+  const auto windows = PlanWindows(node.json["windowing"], node.settings);
+  if (const auto* refusal = std::get_if<Refusal>(&windows)) return *refusal;
+  const auto order = ReadOrder(node.json["sortSpec"], spec.row_type);
+  if (const auto* refusal = std::get_if<Refusal>(&order)) return *refusal;
+  const auto range = ReadRange(node.json["rankRange"], spec.row_type);
+  if (const auto* refusal = std::get_if<Refusal>(&range)) return *refusal;
+  return Planned(MakeWindowTopN(spec, std::get<0>(windows), std::get<0>(order), std::get<0>(range)),
+                 spec);
+}
+
+Refusable<PlannedOperator> PlanWindowDeduplicate(const PlanNode& node) {
+  const RankingSpec spec = Unstamped(ReadRanking(node, node.json["partitionKeys"]));
+  const auto windows = PlanWindows(node.json["windowing"], node.settings);
+  if (const auto* refusal = std::get_if<Refusal>(&windows)) return *refusal;
+  return Planned(MakeWindowDeduplicate(spec, std::get<0>(windows), node.json["orderKey"].AsInt(),
+                                       node.json["keepLastRow"].AsBool()),
+                 spec);
+}
+
+Refusable<PlannedOperator> PlanTemporalSort(const PlanNode& node) {
+  const RankingSpec spec = Unstamped(ReadRanking(node, Json()));
+  const auto read = ReadOrder(node.json["orderBy"], spec.row_type);
+  if (const auto* refusal = std::get_if<Refusal>(&read)) return *refusal;
+  const int time = std::get<0>(read).at(0).index;
+  const std::vector<SortField> order(std::get<0>(read).begin() + 1, std::get<0>(read).end());
+  return Planned(node.IsTimeAttribute(time, TimeAttribute::kRowtime)
+                     ? MakeRowtimeSort(spec, time, order)
+                     : MakeProctimeSort(spec, order),
+                 spec);
+}
+
+Refusable<PlannedOperator> PlanChangelogNormalize(const PlanNode& node) {
+  const RankingSpec spec = ReadRanking(node, node.json["uniqueKeys"]);
+  std::vector<JvmCall> jvm_calls;
+  std::optional<NormalizeFilter> filter;
+  if (const Json& condition = node.json["filterCondition"]; !condition.is_null()) {
+    filter = {Evaluator::OfCondition(condition, spec.row_type, node.settings, jvm_calls),
+              CallsUserFunction(condition)};
+  }
+  PlannedOperator planned = Planned(MakeChangelogNormalize(spec, std::move(filter)), spec);
+  planned.jvm_calls = std::move(jvm_calls);
+  return planned;
+}
+
+Refusable<PlannedOperator> PlanUpsertMaterializer(const PlanNode& node) {
+  RankingSpec spec = Unstamped(ReadRanking(node, node.json["primaryKey"]));
+  spec.ttl = node.json["ttlMillis"].AsInt64();
+  if (node.json["storedFieldCount"].AsInt64() != std::ssize(spec.row_type.children)) {
+    return Refuse("a sink with metadata columns is not supported");
+  }
+  std::vector<SortField> fields;
+  for (const int field : node.json["upsertKey"].AsInts()) {
+    fields.push_back({field});
+    // To Flink's equaliser a NaN equals nothing, and to a sort order everything.
+    const Type& type = spec.row_type.children.at(field);
+    if (!IsSortable(type) || SortOrder(spec.row_type, {{field}}).has_floats()) {
+      return Refuse("an upsert key of type " + type.ToString() + " is not supported");
+    }
+  }
+  std::optional<SortOrder> upsert_key;
+  if (!fields.empty()) upsert_key.emplace(spec.row_type, fields);
+  return Planned(MakeUpsertMaterializer(spec, std::move(upsert_key)), spec);
 }
 
 }  // namespace millrace

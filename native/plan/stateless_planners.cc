@@ -9,8 +9,12 @@
 #include "expr/evaluator.h"
 #include "operators/calc.h"
 #include "operators/constraint_enforcer.h"
+#include "operators/drop_update_before.h"
+#include "operators/expand.h"
 #include "operators/rowtime_inserter.h"
 #include "operators/watermark_assigner.h"
+#include "operators/window_table_function.h"
+#include "plan/windowing.h"
 
 namespace millrace {
 namespace {
@@ -50,6 +54,40 @@ Refusable<PlannedOperator> PlanCalc(const PlanNode& node) {
   planned.worth_row_edges =
       evaluator.has_costly_kernel() && std::ranges::all_of(planned.jvm_calls, &JvmCall::standby);
   planned.op = std::make_unique<Calc>(std::move(evaluator));
+  return planned;
+}
+
+Refusable<PlannedOperator> PlanExpand(const PlanNode& node) {
+  PlannedOperator planned;
+  planned.input_demands = {Demand::Nullness()};
+  std::vector<Evaluator> projections;
+  for (const Json& projection : node.json["projects"].items()) {
+    projections.emplace_back(Json(), projection.items(), node.demand, node.inputs.at(0),
+                             node.settings, planned.jvm_calls);
+    planned.input_demands[0].Add(projections.back().input_demand());
+  }
+  MILLRACE_CHECK(!projections.empty(), "an Expand has no projection");
+  planned.op = std::make_unique<Expand>(std::move(projections), node.settings.batch_size);
+  return planned;
+}
+
+Refusable<PlannedOperator> PlanDropUpdateBefore(const PlanNode& node) {
+  PlannedOperator planned = Forwarding(node);
+  planned.op = std::make_unique<DropUpdateBefore>();
+  return planned;
+}
+
+Refusable<PlannedOperator> PlanWindowTableFunction(const PlanNode& node) {
+  const Refusable<Slicing> read = PlanWindows(node.json["windowing"], node.settings);
+  if (const auto* refusal = std::get_if<Refusal>(&read)) return *refusal;
+  const auto& windows = std::get<Slicing>(read);
+  Demand demand = windows.is_event_time() ? Demand::OfField(windows.field) : Demand::Nullness();
+  for (size_t field = 0; field < node.inputs.at(0).children.size(); ++field) {
+    demand.Add(Demand::OfField(field, node.demand.field(field)));
+  }
+  PlannedOperator planned;
+  planned.input_demands = {std::move(demand)};
+  planned.op = std::make_unique<WindowTableFunction>(windows, node.settings.batch_size);
   return planned;
 }
 

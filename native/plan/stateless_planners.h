@@ -6,6 +6,9 @@
 namespace millrace {
 
 Refusable<PlannedOperator> PlanCalc(const PlanNode& node);
+Refusable<PlannedOperator> PlanExpand(const PlanNode& node);
+Refusable<PlannedOperator> PlanDropUpdateBefore(const PlanNode& node);
+Refusable<PlannedOperator> PlanWindowTableFunction(const PlanNode& node);
 // Besides Flink's members, the node has "watermarkIntervalMillis" and "idleTimeoutMillis".
 Refusable<PlannedOperator> PlanWatermarkAssigner(const PlanNode& node);
 

@@ -7,6 +7,8 @@
 namespace millrace {
 namespace {
 
+constexpr const char* kBadSize = "the window's size is not a positive multiple of its step";
+
 // What Duration.toString writes, such as "PT1H30M" or "PT-0.5S", as Duration.toMillis gives it.
 // An absent duration is zero.
 int64_t ParseMillis(const Json& json) {
@@ -60,7 +62,7 @@ Refusable<int64_t> PlanZoneOffset(const Json& windowing, const Settings& setting
   return *settings.fixed_zone_offset_millis;
 }
 
-Refusable<Slicing> PlanSlicing(const Json& windowing, const Settings& settings) {
+Refusable<Slicing> PlanWindows(const Json& windowing, const Settings& settings) {
   const Json& window = windowing["window"];
   const std::string& type = window["type"].AsString();
   Slicing slicing;
@@ -77,9 +79,7 @@ Refusable<Slicing> PlanSlicing(const Json& windowing, const Settings& settings) 
   } else {
     return Refuse("SESSION windows are not supported");
   }
-  if (slicing.step <= 0 || slicing.size <= 0 || slicing.size % slicing.step != 0) {
-    return Refuse("the window's size is not a positive multiple of its step");
-  }
+  if (slicing.step <= 0 || slicing.size <= 0) return Refuse(kBadSize);
   slicing.offset = ParseMillis(window["offset"]);
   ReadSource(windowing, slicing);
 
@@ -87,6 +87,13 @@ Refusable<Slicing> PlanSlicing(const Json& windowing, const Settings& settings) 
   if (const auto* refusal = std::get_if<Refusal>(&zone_offset)) return *refusal;
   slicing.zone_offset = std::get<int64_t>(zone_offset);
   return slicing;
+}
+
+Refusable<Slicing> PlanSlicing(const Json& windowing, const Settings& settings) {
+  Refusable<Slicing> windows = PlanWindows(windowing, settings);
+  const auto* slicing = std::get_if<Slicing>(&windows);
+  if (slicing != nullptr && slicing->size % slicing->step != 0) return Refuse(kBadSize);
+  return windows;
 }
 
 }  // namespace millrace

@@ -9,6 +9,9 @@ namespace millrace {
 // How far the windows' wall time is ahead of epoch time, in milliseconds.
 Refusable<int64_t> PlanZoneOffset(const Json& windowing, const Settings& settings);
 
+// Their size need not be a multiple of their step.
+Refusable<Slicing> PlanWindows(const Json& windowing, const Settings& settings);
+// Windows that are made of whole slices.
 Refusable<Slicing> PlanSlicing(const Json& windowing, const Settings& settings);
 
 }  // namespace millrace

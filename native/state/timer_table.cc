@@ -106,6 +106,22 @@ DueTimers TimerTable::PopDue(int64_t now, uint32_t limit, Arena& arena) {
   return due;
 }
 
+TimerBatch TimerTable::PopBatch(int64_t now, uint32_t limit, Arena& arena) {
+  auto* keys = arena.Allocate<Key>(limit);
+  auto* namespaces = arena.Allocate<int64_t>(limit);
+  auto* times = arena.Allocate<int64_t>(limit);
+  uint32_t size = 0;
+  while (size < limit) {
+    const DueTimers due = PopDue(now, limit - size, arena);
+    if (due.keys.empty()) break;
+    std::ranges::copy(due.keys, keys + size);
+    std::ranges::copy(due.namespaces, namespaces + size);
+    std::fill_n(times + size, due.keys.size(), due.time);
+    size += static_cast<uint32_t>(due.keys.size());
+  }
+  return {{keys, size}, {namespaces, size}, {times, size}};
+}
+
 void TimerTable::BeginSave(SnapshotWriter& out) {
   for (const auto& [time, moment] : by_time_) {
     for (const Member* timer : moment.timers.members()) {

@@ -30,6 +30,13 @@ struct DueTimers {
   std::span<int64_t> namespaces;
 };
 
+// The same of any times, in their order.
+struct TimerBatch {
+  std::span<Key> keys;
+  std::span<int64_t> namespaces;
+  std::span<int64_t> times;
+};
+
 class TimerTable final : public Table {
  public:
   TimerTable(TableSchema schema, TableContext& context);
@@ -43,6 +50,9 @@ class TimerTable final : public Table {
   // Removes and returns up to `limit` timers of the earliest time, if that is at or before `now`.
   // Call it until it gives no keys: timers that were set meanwhile then fire in their turn.
   DueTimers PopDue(int64_t now, uint32_t limit, Arena& arena);
+  // The same across times, so a key may repeat. Requires: no timer, when it fires, sets or deletes
+  // one that is due.
+  TimerBatch PopBatch(int64_t now, uint32_t limit, Arena& arena);
 
   std::string_view record_kind() const override { return "timer"; }
 

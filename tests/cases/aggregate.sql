@@ -147,15 +147,12 @@ SELECT b, i8, i16, i32, i64, f, small, wide, dt, tm, ltz, COUNT(*) FROM typed
 GROUP BY b, i8, i16, i32, i64, f, small, wide, dt, tm, ltz;
 
 -- query: binary_and_nanosecond_keys
--- fallback: Expand: there is no native operator for it
 SELECT bin, ts, COUNT(*) FROM typed GROUP BY GROUPING SETS ((bin), (ts));
 
 -- query: array_and_row_keys
--- fallback: Expand: there is no native operator for it
 SELECT tags, point, SUM(n) FROM nested GROUP BY GROUPING SETS ((tags), (point));
 
 -- query: cube_tells_null_key_from_total
--- fallback: Expand: there is no native operator for it
 SELECT region, paid, GROUPING(region), GROUPING_ID(region, paid), SUM(qty), COUNT(DISTINCT product)
 FROM sales WHERE id < 12 GROUP BY CUBE (region, paid);
 

@@ -24,73 +24,66 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: rowtime_range_unbounded_ties_share_a_value
--- fallback: OverAggregate: there is no native operator for it
 SELECT id, SUM(qty) OVER w, COUNT(*) OVER w, MAX(price) OVER w FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts);
 
 -- query: rowtime_rows_unbounded
--- fallback: OverAggregate: there is no native operator for it
+-- fallback: OverAggregate: the aggregate function LISTAGG(VARCHAR) is not supported
 SELECT id, SUM(qty) OVER w, AVG(price) OVER w, LISTAGG(venue) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY ts ROWS UNBOUNDED PRECEDING);
 
 -- query: rowtime_rows_bounded
--- fallback: OverAggregate: there is no native operator for it
 SELECT id, SUM(qty) OVER w, COUNT(qty) OVER w, MIN(price) OVER w, MAX(venue) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY ts ROWS BETWEEN 2 PRECEDING AND CURRENT ROW);
 
 -- query: rowtime_range_bounded_includes_its_edge
--- fallback: OverAggregate: there is no native operator for it
 SELECT id, SUM(qty) OVER w, COUNT(*) OVER w, MAX(price) OVER w, AVG(qty) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY ts RANGE BETWEEN INTERVAL '5' SECOND PRECEDING AND CURRENT ROW);
 
 -- query: rowtime_without_partition compare=changelog
--- fallback: OverAggregate: there is no native operator for it
 SELECT id, ts, SUM(qty) OVER (ORDER BY ts ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) FROM ticks;
 
 -- query: rowtime_distinct_leaves_the_frame
--- fallback: OverAggregate: there is no native operator for it
+-- fallback: OverAggregate: the aggregate function COLLECT(VARCHAR) is not supported
 SELECT id, COUNT(DISTINCT venue) OVER w, SUM(DISTINCT price) OVER w, COLLECT(venue) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY ts ROWS BETWEEN 2 PRECEDING AND CURRENT ROW);
 
 -- query: rowtime_first_and_last_value
--- fallback: OverAggregate: there is no native operator for it
+-- fallback: OverAggregate: the aggregate function FIRST_VALUE(DECIMAL(8, 2)) is not supported
 SELECT id, FIRST_VALUE(price) OVER w, LAST_VALUE(qty) OVER w, ARRAY_AGG(id) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY ts RANGE BETWEEN INTERVAL '7' SECOND PRECEDING AND CURRENT ROW);
 
 -- A double that leaves the frame is subtracted, so rounding errors stay behind.
 -- query: rowtime_double_sum_is_not_recomputed
--- fallback: OverAggregate: there is no native operator for it
+-- fallback: OverAggregate: the user-defined aggregate function weighted_avg is not supported
 SELECT id, SUM(CAST(qty AS DOUBLE) / 10) OVER w, STDDEV_SAMP(CAST(id AS DOUBLE)) OVER w, weighted_avg(CAST(qty AS BIGINT), id) OVER w
 FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts ROWS BETWEEN 1 PRECEDING AND CURRENT ROW);
 
 -- query: rowtime_lag_offsets_and_default
--- fallback: OverAggregate: there is no native operator for it
+-- fallback: OverAggregate: the aggregate function LAG(DECIMAL(8, 2)) is not supported
 SELECT id, LAG(price) OVER w, LAG(venue, 2) OVER w, LAG(qty, 1, -1) OVER w FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts);
 
 -- query: rowtime_row_number
--- fallback: OverAggregate: there is no native operator for it
+-- fallback: OverAggregate: the aggregate function ROW_NUMBER() is not supported
 SELECT id, ROW_NUMBER() OVER (PARTITION BY sym ORDER BY ts) FROM ticks;
 
 -- query: rowtime_rank_and_dense_rank
--- fallback: OverAggregate: there is no native operator for it
+-- fallback: OverAggregate: the aggregate function RANK() is not supported
 SELECT id, RANK() OVER w, DENSE_RANK() OVER w FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts);
 
 -- query: two_over_windows_in_sequence
--- fallback: OverAggregate: there is no native operator for it
 SELECT id, by_sym, SUM(by_sym) OVER (PARTITION BY venue ORDER BY ts) FROM (
   SELECT id, venue, ts, COUNT(*) OVER (PARTITION BY sym ORDER BY ts) AS by_sym FROM ticks);
 
 -- query: proctime_rows_unbounded compare=changelog
--- fallback: OverAggregate: there is no native operator for it
 SELECT id, SUM(qty) OVER w, MIN(venue) OVER w, COUNT(DISTINCT venue) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY pt ROWS UNBOUNDED PRECEDING);
 
 -- query: proctime_rows_bounded compare=changelog
--- fallback: OverAggregate: there is no native operator for it
 SELECT id, SUM(qty) OVER w, MAX(price) OVER w, AVG(price) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY pt ROWS BETWEEN 2 PRECEDING AND CURRENT ROW);
 
 -- query: proctime_lag compare=changelog
--- fallback: OverAggregate: there is no native operator for it
+-- fallback: OverAggregate: the aggregate function LAG(DECIMAL(8, 2)) is not supported
 SELECT id, price - LAG(price) OVER (PARTITION BY sym ORDER BY pt) FROM ticks;
 
 CREATE TABLE entries (k STRING, seq BIGINT, v INT)
@@ -106,9 +99,9 @@ WITH ('connector' = 'inline', 'rows' = '
 
 -- Ordered by an ordinary column: a row in the middle updates the rows after it.
 -- query: non_time_range_updates_later_rows compare=final
--- fallback: OverAggregate: there is no native operator for it
+-- fallback: OverAggregate: ordering by a column that is no time attribute is not supported
 SELECT k, seq, v, SUM(v) OVER (PARTITION BY k ORDER BY seq) FROM entries;
 
 -- query: non_time_rows_updates_later_rows compare=final
--- fallback: OverAggregate: there is no native operator for it
+-- fallback: OverAggregate: ordering by a column that is no time attribute is not supported
 SELECT k, seq, v, COUNT(v) OVER (PARTITION BY k ORDER BY seq ROWS UNBOUNDED PRECEDING) FROM entries;

@@ -39,7 +39,7 @@ FROM (
 GROUP BY user_id;
 
 -- query: number_visits_with_lag_and_running_sum
--- fallback: OverAggregate: there is no native operator for it
+-- fallback: OverAggregate: the aggregate function LAG(TIMESTAMP_WITHOUT_TIME_ZONE(3)) is not supported
 SELECT event_id, user_id, SUM(is_new) OVER (PARTITION BY user_id ORDER BY ts) AS visit_no FROM (
   SELECT event_id, user_id, ts,
     CASE WHEN previous IS NULL OR TIMESTAMPDIFF(MINUTE, previous, CAST(ts AS TIMESTAMP(3))) >= 10 THEN 1 ELSE 0 END AS is_new
@@ -60,7 +60,7 @@ SELECT DATE_FORMAT(window_end, 'HH:mm'), origin, COUNT(*) AS hits, COUNT(DISTINC
 FROM TABLE(CUMULATE(TABLE tagged, DESCRIPTOR(ts), INTERVAL '5' MINUTE, INTERVAL '30' MINUTE)) GROUP BY window_start, window_end, origin;
 
 -- query: abandoned_carts
--- fallback: IntervalJoin: there is no native operator for it
+-- jvm
 SELECT c.user_id, c.ts FROM (SELECT * FROM human_clicks WHERE action = 'cart') c
 LEFT JOIN (SELECT * FROM human_clicks WHERE action = 'buy') b
 ON c.user_id = b.user_id AND b.ts BETWEEN c.ts AND c.ts + INTERVAL '10' MINUTE WHERE b.event_id IS NULL;
@@ -116,13 +116,12 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: wide_order_table
--- fallback: ChangelogNormalize: there is no native operator for it
+-- jvm
 SELECT o.order_id, l.line_no, UPPER(o.status), mask(s.email), COALESCE(s.country, '??'), p.category, l.qty * p.price
 FROM shop_orders o JOIN order_lines l ON o.order_id = l.order_id
 LEFT JOIN products p ON l.sku = p.sku LEFT JOIN shoppers s ON o.customer_id = s.customer_id;
 
 -- query: best_seller_per_category
--- fallback: ChangelogNormalize: there is no native operator for it
 SELECT category, sku, revenue FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY category ORDER BY revenue DESC, sku) AS rn FROM (
     SELECT p.category, p.sku, SUM(l.qty * p.price) AS revenue
@@ -130,7 +129,7 @@ SELECT category, sku, revenue FROM (
     WHERE o.status <> 'cancelled' GROUP BY p.category, p.sku)) WHERE rn = 1;
 
 -- query: order_documents_for_a_search_index
--- fallback: ChangelogNormalize: there is no native operator for it
+-- jvm
 SELECT o.order_id, JSON_OBJECT('status' VALUE o.status, 'units' VALUE d.units, 'skus' VALUE d.skus)
 FROM shop_orders o LEFT JOIN (
   SELECT order_id, SUM(qty) AS units, ARRAY_SORT(ARRAY_AGG(sku)) AS skus FROM order_lines GROUP BY order_id) d
@@ -150,7 +149,6 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: stock_to_reorder
--- fallback: ChangelogNormalize: there is no native operator for it
 WITH on_hand AS (SELECT sku, SUM(CASE kind WHEN 'in' THEN qty ELSE -qty END) AS units FROM stock_moves GROUP BY sku),
 reserved AS (
   SELECT l.sku, SUM(l.qty) AS units FROM order_lines l
@@ -194,14 +192,12 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: card_velocity_rule
--- fallback: OverAggregate: there is no native operator for it
 SELECT id, card, n, spent FROM (
   SELECT id, card, COUNT(*) OVER w AS n, SUM(amount) OVER w AS spent, COUNT(DISTINCT country) OVER w AS countries FROM payments
   WINDOW w AS (PARTITION BY card ORDER BY ts RANGE BETWEEN INTERVAL '10' MINUTE PRECEDING AND CURRENT ROW))
 WHERE n >= 3 OR countries > 1;
 
 -- query: impossible_travel
--- fallback: IntervalJoin: there is no native operator for it
 SELECT a.card, a.country, b.country, TIMESTAMPDIFF(SECOND, CAST(a.ts AS TIMESTAMP(3)), CAST(b.ts AS TIMESTAMP(3)))
 FROM payments a JOIN payments b ON a.card = b.card AND a.country <> b.country AND b.ts > a.ts AND b.ts <= a.ts + INTERVAL '10' MINUTE;
 
@@ -221,7 +217,7 @@ SELECT p.merchant, p.ts, ROUND(p.amount * r.to_eur, 2) AS eur
 FROM payments p LEFT JOIN fx_rates FOR SYSTEM_TIME AS OF p.ts r ON p.currency = r.currency;
 
 -- query: settlement_in_euros
--- fallback: ChangelogNormalize: there is no native operator for it
+-- jvm
 SELECT merchant, window_start, SUM(eur), COUNT(*) - COUNT(eur) AS unpriced
 FROM TABLE(TUMBLE(TABLE euro_payments, DESCRIPTOR(ts), INTERVAL '15' MINUTE)) GROUP BY merchant, window_start, window_end;
 
@@ -251,7 +247,7 @@ SELECT device, window_start, ROUND(SUM(total) / NULLIF(SUM(n), 0), 2), MIN(volts
 FROM TABLE(TUMBLE(TABLE fine, DESCRIPTOR(rt), INTERVAL '2' MINUTE)) GROUP BY device, window_start, window_end;
 
 -- query: time_spent_in_each_state
--- fallback: OverAggregate: there is no native operator for it
+-- fallback: OverAggregate: the aggregate function LAG(VARCHAR) is not supported
 SELECT device, previous_state, SUM(millis - previous_millis) / 1000 AS seconds, COUNT(*) FILTER (WHERE state <> previous_state) AS exits
 FROM (
   SELECT device, state, millis, LAG(state) OVER w AS previous_state, LAG(millis) OVER w AS previous_millis FROM telemetry
@@ -259,7 +255,7 @@ FROM (
 WHERE previous_state IS NOT NULL GROUP BY device, previous_state;
 
 -- query: outliers_by_z_score
--- fallback: OverAggregate: there is no native operator for it
+-- jvm
 SELECT device, millis, ROUND((celsius - mean) / spread, 3) FROM (
   SELECT device, millis, celsius, AVG(celsius) OVER w AS mean, STDDEV_POP(celsius) OVER w AS spread
   FROM (SELECT device, millis, ts, reading.celsius AS celsius FROM telemetry)
@@ -303,12 +299,11 @@ SELECT i.campaign, i.imp_id, c.imp_id AS clicked, i.ts FROM impressions i
 LEFT JOIN ad_clicks c ON i.imp_id = c.imp_id AND c.ts BETWEEN i.ts AND i.ts + INTERVAL '2' MINUTE;
 
 -- query: click_through_rate
--- fallback: IntervalJoin: there is no native operator for it
+-- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT campaign, window_start, COUNT(DISTINCT imp_id), CAST(COUNT(DISTINCT clicked) AS DOUBLE) / COUNT(DISTINCT imp_id)
 FROM TABLE(TUMBLE(TABLE served, DESCRIPTOR(ts), INTERVAL '5' MINUTE)) GROUP BY campaign, window_start, window_end;
 
 -- query: last_touch_attribution
--- fallback: IntervalJoin: there is no native operator for it
 SELECT COALESCE(campaign, 'organic'), COUNT(*), SUM(revenue) FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY conv_id ORDER BY seen DESC) AS rn FROM (
     SELECT c.conv_id, c.revenue, i.campaign, DATE_FORMAT(i.ts, 'HH:mm:ss') AS seen FROM conversions c

@@ -67,7 +67,7 @@ SELECT hot, window_start, window_end, COUNT(*), SUM(price)
 FROM TABLE(SESSION(TABLE facts PARTITION BY hot, DESCRIPTOR(ts), INTERVAL '2' SECOND)) GROUP BY hot, window_start, window_end;
 
 -- query: over_range_on_a_hot_key
--- fallback: OverAggregate: there is no native operator for it
+-- jvm
 SELECT id, SUM(v) OVER w, MAX(price) OVER w, COUNT(name) OVER w FROM facts WHERE id <= 9000
 WINDOW w AS (PARTITION BY hot ORDER BY ts RANGE BETWEEN INTERVAL '1' SECOND PRECEDING AND CURRENT ROW);
 
@@ -76,7 +76,7 @@ WINDOW w AS (PARTITION BY hot ORDER BY ts RANGE BETWEEN INTERVAL '1' SECOND PREC
 SELECT id, word, place FROM dims LEFT JOIN LATERAL TABLE(words(REPEAT(CONCAT(RIGHT(label, 4), ' '), CAST(MOD(id, 6) AS INT)))) ON TRUE;
 
 -- query: event_time_sort
--- fallback: TemporalSort: there is no native operator for it
+-- jvm
 SELECT id, ts FROM facts ORDER BY ts, id DESC;
 
 SET 'parallelism.default' = '3';
@@ -91,12 +91,12 @@ SELECT d.id, d.label, f.n, f.total FROM dims d
 LEFT JOIN (SELECT wide, COUNT(*) AS n, SUM(v) AS total FROM facts GROUP BY wide) f ON d.wide = f.wide;
 
 -- query: parallel_interval_join
--- fallback: IntervalJoin: there is no native operator for it
+-- jvm
 SELECT f.id, d.id FROM facts f LEFT JOIN dims d ON MOD(f.wide, 500) = MOD(d.wide, 500)
   AND d.ts BETWEEN f.ts - INTERVAL '3' SECOND AND f.ts + INTERVAL '2' SECOND;
 
 -- query: parallel_window_top_n
--- fallback: WindowRank: there is no native operator for it
+-- jvm
 SELECT * FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY total DESC, name) AS rn FROM (
     SELECT window_start, window_end, name, SUM(price) AS total

@@ -91,7 +91,6 @@ SELECT k, window_end, FIRST_VALUE(v), LAST_VALUE(tag), LISTAGG(tag, '/'), ARRAY_
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '20' SECOND)) GROUP BY k, window_start, window_end;
 
 -- query: tumble_rollup
--- fallback: Expand: there is no native operator for it
 SELECT window_start, k, tag, GROUPING_ID(k, tag), SUM(v)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '20' SECOND)) GROUP BY window_start, window_end, ROLLUP (k, tag);
 
@@ -102,7 +101,6 @@ FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '30' SECOND)) GROUP BY 
 
 -- Without window_end in the key this is an ordinary aggregate, which keeps late rows.
 -- query: grouped_by_window_start_only
--- fallback: WindowTableFunction: there is no native operator for it
 SELECT window_start, SUM(v) FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start;
 
 -- query: hop_partly_late_rows
@@ -153,7 +151,7 @@ SELECT window_start, window_end, COUNT(DISTINCT who), AVG(id)
 FROM TABLE(SESSION(TABLE visits, DESCRIPTOR(ts), INTERVAL '2' SECOND)) GROUP BY window_start, window_end;
 
 -- query: session_rows_without_aggregate compare=bag
--- fallback: WindowTableFunction: there is no native operator for it
+-- fallback: WindowTableFunction: SESSION windows are not supported
 SELECT id, who, window_start, window_end FROM TABLE(SESSION(TABLE visits PARTITION BY who, DESCRIPTOR(ts), INTERVAL '5' SECOND));
 
 -- query: tumble_over_retractions
@@ -175,22 +173,18 @@ SELECT window_start, window_end, MAX(total), SUM(n), COUNT(*)
 FROM TABLE(TUMBLE(TABLE per_five_seconds, DESCRIPTOR(rt), INTERVAL '20' SECOND)) GROUP BY window_start, window_end;
 
 -- query: plain_hop_keeps_late_rows
--- fallback: WindowTableFunction: there is no native operator for it
 SELECT id, window_start, window_end, window_time
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '4' SECOND, INTERVAL '10' SECOND));
 
 -- query: plain_cumulate
--- fallback: WindowTableFunction: there is no native operator for it
 SELECT v, window_start, window_end FROM TABLE(CUMULATE(TABLE ancient, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '15' SECOND));
 
 -- query: window_top_n_over_rows
--- fallback: WindowTableFunction: there is no native operator for it
 SELECT id, v, window_start, rn FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY v DESC) AS rn
   FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND))) WHERE rn <= 2;
 
 -- query: window_top_n_over_aggregate_rank_range
--- fallback: WindowRank: there is no native operator for it
 SELECT * FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY n DESC, tag) AS rn FROM (
     SELECT window_start, window_end, tag, COUNT(*) AS n
@@ -198,13 +192,11 @@ SELECT * FROM (
     GROUP BY window_start, window_end, tag)) WHERE rn BETWEEN 2 AND 3;
 
 -- query: window_dedup_last_row
--- fallback: WindowTableFunction: there is no native operator for it
 SELECT id, k, window_end FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end, k ORDER BY ts DESC) AS rn
   FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND))) WHERE rn = 1;
 
 -- query: window_dedup_first_row
--- fallback: WindowTableFunction: there is no native operator for it
 SELECT id, k, window_end FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end, k ORDER BY ts) AS rn
   FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND))) WHERE rn <= 1;

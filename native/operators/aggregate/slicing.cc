@@ -18,7 +18,7 @@ int64_t Floor(int64_t time, int64_t offset, int64_t size) {
 std::span<int64_t> Slicing::Assign(const Batch& batch, Host& host, Arena& arena) const {
   const std::span slices(arena.Allocate<int64_t>(batch.size), batch.size);
   if (source == Source::kClock) {
-    std::ranges::fill(slices, Next(Floor(WrappingAdd(host.Now(), zone_offset), offset, step)));
+    std::ranges::fill(slices, Next(SliceStart(WrappingAdd(host.Now(), zone_offset))));
     return slices;
   }
   const Column& column = batch.columns[field];
@@ -33,14 +33,16 @@ std::span<int64_t> Slicing::Assign(const Batch& batch, Host& host, Arena& arena)
     throw UserError("java.lang.RuntimeException", "A row of a window has a NULL rowtime.");
   }
   // Most rows share the slice of the row before, which saves a division.
-  int64_t start = Floor(0, offset, step);
+  int64_t start = SliceStart(0);
   for (uint32_t row = 0; row < batch.size; ++row) {
     const int64_t time = WrappingAdd(times[row], zone_offset);
-    if (time < start || time >= Next(start)) start = Floor(time, offset, step);
+    if (time < start || time >= Next(start)) start = SliceStart(time);
     slices[row] = Next(start);
   }
   return slices;
 }
+
+int64_t Slicing::SliceStart(int64_t time) const { return Floor(time, offset, step); }
 
 int64_t Slicing::WindowStart(int64_t window) const {
   return shape == Shape::kCumulate ? Floor(WrappingSubtract(window, int64_t{1}), offset, size)

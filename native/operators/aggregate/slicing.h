@@ -30,6 +30,8 @@ struct Slicing {
   // Each row's slice. Throws on a NULL rowtime.
   std::span<int64_t> Assign(const Batch& batch, Host& host, Arena& arena) const;
 
+  // Of the slice that holds this wall time.
+  int64_t SliceStart(int64_t time) const;
   int64_t WindowStart(int64_t window) const;
   // The first slice of a window, and the last window of a slice.
   int64_t FirstSlice(int64_t window) const;

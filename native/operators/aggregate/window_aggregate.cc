@@ -12,7 +12,6 @@ namespace millrace {
 namespace {
 
 constexpr int64_t kNoWatermark = std::numeric_limits<int64_t>::min();
-constexpr std::string_view kLateRowCounter = "numLateRecordsDropped";
 
 // Lateness, timers and firing. The subclasses differ in how rows reach the state.
 class KeyedWindows : public Operator {

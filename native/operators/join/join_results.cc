@@ -9,7 +9,8 @@ JoinResults::JoinResults(const JoinSpec& spec)
     : decoder_(spec.sides[kLeft].row_type,
                EmitsLeftRowsOnly(spec.type) ? Type::Row({}) : spec.sides[kRight].row_type,
                spec.demand),
-      kinds_(spec.batch_size) {
+      kinds_(spec.batch_size),
+      timestamps_(spec.batch_size) {
   for (auto& rows : rows_) rows.resize(spec.batch_size);
 }
 
@@ -21,6 +22,7 @@ void JoinResults::Flush(Output& out) {
   if (std::count(kinds_.data(), kinds_.data() + size, RowKind::kInsert) != size) {
     batch.kinds = kinds_.data();
   }
+  batch.timestamps = timestamps_.Take(size);
   out.Emit(batch);
 }
 

@@ -1,14 +1,16 @@
-// Gathers a join's results as pairs of binary rows, and emits them in batches, without record
-// timestamps. The rows must stay valid until Flush.
+// Gathers a join's results as pairs of binary rows, and emits them in batches. The rows must stay
+// valid until Flush.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "operators/join/join_spec.h"
 #include "operators/join/pair_decoder.h"
 #include "operators/operator.h"
+#include "operators/timed/record_timestamps.h"
 
 namespace millrace {
 
@@ -24,6 +26,13 @@ class JoinResults {
     if (++size_ == kinds_.size()) Flush(out);
   }
 
+  // An insertion whose record may have a timestamp. Requires: the join makes no other call to Add.
+  void AddStamped(std::optional<int64_t> timestamp, int side, const char* row,
+                  const char* other_row, Output& out) {
+    timestamps_.Set(size_, timestamp);
+    Add(RowKind::kInsert, side, row, other_row, out);
+  }
+
   void Flush(Output& out);
 
  private:
@@ -31,6 +40,7 @@ class JoinResults {
   Arena arena_;
   std::vector<RowKind> kinds_;
   std::array<std::vector<const char*>, 2> rows_;
+  RecordTimestamps timestamps_;
   uint32_t size_ = 0;
 };
 

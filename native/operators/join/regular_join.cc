@@ -22,9 +22,7 @@ class RegularJoin final : public Operator {
     const JoinType type = spec_.type;
     spec_.sides[kLeft].counts_matches = type != JoinType::kInner && type != JoinType::kRight;
     spec_.sides[kRight].counts_matches = type == JoinType::kRight || type == JoinType::kFull;
-    for (const int side : {kLeft, kRight}) {
-      key_types_[side] = RowType(side).Project(spec_.sides[side].key_fields);
-    }
+    for (const int side : {kLeft, kRight}) key_types_[side] = spec_.KeyType(side);
   }
 
   void DeclareState(StateRegistry& state) override {

@@ -185,9 +185,7 @@ class WindowJoin final : public Operator {
       : spec_(std::move(spec)),
         windows_{.zone_offset = spec_.zone_offset},
         loops_(spec_, std::move(condition)) {
-    for (const int side : {kLeft, kRight}) {
-      key_types_[side] = Side(side).row_type.Project(Side(side).key_fields);
-    }
+    for (const int side : {kLeft, kRight}) key_types_[side] = spec_.join.KeyType(side);
   }
 
   void DeclareState(StateRegistry& state) override {
@@ -245,8 +243,7 @@ class WindowJoin final : public Operator {
   const JoinSideSpec& Side(int side) const { return spec_.join.sides[side]; }
 
   void Add(int input, const Batch& batch, std::span<const int64_t> windows) {
-    const auto keys = EncodeKeys(key_types_[input], batch.Project(Side(input).key_fields, arena_),
-                                 batch.size, arena_);
+    const auto keys = spec_.join.KeysOf(input, key_types_[input], batch, arena_);
     const auto rows =
         EncodeRows(Side(input).row_type, batch.fields(), batch.size, RowForm::kStored, arena_);
     ListTable& table = *tables_[input];
@@ -265,10 +262,8 @@ class WindowJoin final : public Operator {
     const std::array lists = {tables_[kLeft]->Find(due.keys, due.namespaces, arena_),
                               tables_[kRight]->Find(due.keys, due.namespaces, arena_)};
     for (size_t i = 0; i < due.keys.size(); ++i) {
-      const bool is_filtered = std::ranges::any_of(spec_.join.null_filters, [&](int position) {
-        return RowShape::IsNull(due.keys[i].data, position);
-      });
-      loops_.AddKey(tables_, {lists[kLeft][i], lists[kRight][i]}, !is_filtered);
+      loops_.AddKey(tables_, {lists[kLeft][i], lists[kRight][i]},
+                    !spec_.join.IsFiltered(due.keys[i]));
     }
     loops_.Run(out);
     for (const int side : {kLeft, kRight}) {

@@ -1,26 +1,11 @@
 #include "operators/rank/deduplicate.h"
 
-#include <algorithm>
 #include <utility>
 
-#include "core/row_codec.h"
+#include "operators/timed/rowtime.h"
 
 namespace millrace {
 namespace {
-
-constexpr const char* kStateName = "deduplicate-state";
-
-// Reads a row's time. Flink does not check for NULL, and a binary row has 0 there.
-class Rowtime {
- public:
-  Rowtime(const Type& row_type, int field)
-      : slot_(RowShape(row_type.children.size()).slot(field)) {}
-
-  int64_t Of(std::string_view row) const { return Load<int64_t>(row.data() + slot_); }
-
- private:
-  size_t slot_;
-};
 
 // Flink counterpart: ProcTimeDeduplicateKeepFirstRowFunction.
 class FirstToArrive final : public RankingOperator {
@@ -29,7 +14,7 @@ class FirstToArrive final : public RankingOperator {
 
  private:
   void DeclareTables(StateRegistry& state) override {
-    seen_ = &state.AddValueTable(PrimitiveState(kStateName, TypeId::kBoolean));
+    seen_ = &state.AddValueTable(PrimitiveState(kDeduplicateStateName, TypeId::kBoolean));
   }
 
   void Apply(const Batch& batch, std::span<const Key> keys) override {
@@ -56,7 +41,7 @@ class LastToArrive final : public RankingOperator {
 
  private:
   void DeclareTables(StateRegistry& state) override {
-    last_ = &state.AddValueTable(RowState(kStateName));
+    last_ = &state.AddValueTable(RowState(kDeduplicateStateName));
   }
 
   void Apply(const Batch& batch, std::span<const Key> keys) override {
@@ -97,7 +82,7 @@ class ByRowtime final : public RankingOperator {
 
  private:
   void DeclareTables(StateRegistry& state) override {
-    kept_ = &state.AddValueTable(RowState(kStateName));
+    kept_ = &state.AddValueTable(RowState(kDeduplicateStateName));
   }
 
   void Apply(const Batch& batch, std::span<const Key> keys) override {
@@ -130,7 +115,7 @@ class FirstAtWatermark final : public RankingOperator {
         rowtime_(spec().row_type, rowtime_field) {}
 
   void AdvanceWatermark(int64_t time, Output& out) override {
-    while (timers_->NextTime() && timers_->NextTime() <= time) FireTimers(time, out);
+    OnTimers(*timers_, time, out, [&](const TimerBatch& due) { EmitWaiting(due.keys); });
     out.EmitWatermark(time);
   }
 
@@ -162,29 +147,17 @@ class FirstAtWatermark final : public RankingOperator {
       timers_->Register(keys[row], 0, time);
       waiting_->WriteBlob(entry, 0, rows[row]);
     }
-    if (late != 0) host().Count("numLateRecordsDropped", late);
+    if (late != 0) host().Count(kLateRowCounter, late);
   }
 
-  // Emits one batch of the rows that are due, each with its time as the record's timestamp.
-  void FireTimers(int64_t now, Output& out) {
-    const uint32_t limit = spec().batch_size;
-    auto* keys = arena().Allocate<Key>(limit);
-    const Column times{.values = arena().Allocate<int64_t>(limit), .layout = Layout::kBits64};
-    uint32_t size = 0;
-    for (DueTimers due; !(due = timers_->PopDue(now, limit - size, arena())).keys.empty();) {
-      std::ranges::copy(due.keys, keys + size);
-      std::fill_n(times.data<int64_t>() + size, due.keys.size(), due.time);
-      size += static_cast<uint32_t>(due.keys.size());
-    }
-    const auto waiting = waiting_->Probe({keys, size}, {}, arena());
-    const auto emitted = emitted_->Probe({keys, size}, {}, arena());
-    BeginChanges(&times, out);
-    for (uint32_t i = 0; i < size; ++i) {
+  void EmitWaiting(std::span<const Key> keys) {
+    const auto waiting = waiting_->Probe(keys, {}, arena());
+    const auto emitted = emitted_->Probe(keys, {}, arena());
+    for (uint32_t i = 0; i < keys.size(); ++i) {
       Emit(RowKind::kInsert, waiting_->ReadBlob(waiting[i]), i);
       waiting_->Remove(waiting[i]);
       *emitted_->Write(emitted[i]) = 1;
     }
-    EndChanges();
   }
 
   const Rowtime rowtime_;

@@ -9,6 +9,8 @@
 
 namespace millrace {
 
+inline constexpr const char* kDeduplicateStateName = "deduplicate-state";
+
 struct DeduplicateSpec {
   // Rows are ordered by this field, or else by arrival.
   std::optional<int> rowtime_field = std::nullopt;

@@ -39,7 +39,9 @@ void RankingOperator::Process(int /*input*/, const Batch& batch, Output& out) {
   BeginChanges(batch.timestamps, out);
   Apply(accepted,
         EncodeKeys(key_type_, batch.Project(spec_.partition, arena_), accepted.size, arena_));
-  EndChanges();
+  Flush();
+  state_->EndBatch();
+  arena_.Reset();
   if (accepted.size != batch.size) {
     throw UserError("java.lang.IllegalArgumentException",
                     "An update or deletion reached an operator that takes only insertions.");
@@ -72,14 +74,8 @@ std::span<std::string_view> RankingOperator::Encode(const Batch& batch) {
 }
 
 void RankingOperator::BeginChanges(const Column* timestamps, Output& out) {
-  timestamps_ = timestamps;
+  timestamps_ = spec_.stamps_records ? timestamps : nullptr;
   out_ = &out;
-}
-
-void RankingOperator::EndChanges() {
-  Flush();
-  state_->EndBatch();
-  arena_.Reset();
 }
 
 void RankingOperator::Flush() {

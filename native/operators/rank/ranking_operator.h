@@ -1,6 +1,5 @@
-// What Top-N and deduplication share: each picks among the rows of a partition, and emits changes
-// that are whole rows, stored or incoming, perhaps with a rank. A change has the record timestamp
-// of the row that caused it.
+// What Top-N, deduplication and their kin share: each picks among the rows of a partition, and
+// emits changes that are whole rows, stored or incoming, perhaps with a rank.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +10,7 @@
 
 #include "core/demand.h"
 #include "operators/operator.h"
+#include "operators/timed/firing.h"
 #include "state/state_registry.h"
 
 namespace millrace {
@@ -23,6 +23,8 @@ struct RankingSpec {
   Demand demand = Demand::Everything();
   uint32_t batch_size = 1024;
   int64_t ttl = 0;  // As in TableSchema.
+  // A change has the record timestamp of the row that caused it, or the time of the timer.
+  bool stamps_records = true;
 };
 
 class RankingOperator : public Operator {
@@ -47,11 +49,20 @@ class RankingOperator : public Operator {
 
   std::span<std::string_view> Encode(const Batch& batch);
 
-  // Changes are emitted between these two calls, in batches. `timestamps` are those of the causes.
-  // Ending also ends the state's batch, and the life of what is in the arena.
-  void BeginChanges(const Column* timestamps, Output& out);
-  void EndChanges();
-  // `row` must stay valid until then. Drops an UPDATE_BEFORE that the plan does not want.
+  // Calls `fire(batch)` with the timers that are due at `time`, which are then the causes.
+  template <typename Fire>
+  void OnTimers(TimerTable& timers, int64_t time, Output& out, Fire fire) {
+    FireTimers(timers, time, spec_.batch_size, *state_, arena_, out.host(),
+               [&](const TimerBatch& due) {
+                 const Column times{.values = due.times.data(), .layout = Layout::kBits64};
+                 BeginChanges(&times, out);
+                 fire(due);
+                 Flush();
+               });
+  }
+
+  // For Apply and `fire`. `row` must stay valid until they return. `cause` is a position in their
+  // batch. Drops an UPDATE_BEFORE that the plan does not want.
   void Emit(RowKind kind, std::string_view row, uint32_t cause, int64_t rank = 1) {
     if (kind == RowKind::kUpdateBefore && !spec_.emits_update_before) return;
     kinds_[size_] = kind;
@@ -69,6 +80,9 @@ class RankingOperator : public Operator {
   int64_t now() const { return state_->now(); }
 
  private:
+  // `timestamps` are those of the causes.
+  void BeginChanges(const Column* timestamps, Output& out);
+
   const RankingSpec spec_;
   const Updates updates_;
   const Type key_type_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "operators/rank/rank_mirrors.h"
+#include "operators/rank/ranked_rows.h"
 
 namespace millrace {
 namespace {
@@ -14,20 +14,12 @@ class AppendOnlyTopN final : public BoundedRanking {
   AppendOnlyTopN(RankingSpec ranking, const std::vector<SortField>& order, RankRange range)
       : BoundedRanking(std::move(ranking), Updates::kAccept, range),
         order_(spec().row_type, order),
-        mirror_(RankedRowsMirror(spec().row_type, order)) {}
+        schema_(RankedRowsSchema("data-state-with-append", key_type(), spec().row_type, order)) {}
 
  private:
   void DeclareTables(StateRegistry& state) override {
     BoundedRanking::DeclareTables(state);
-    Type rows = Type::Of(TypeId::kArray);
-    rows.children = {spec().row_type};
-    lists_ = &state.AddListTable({.name = "data-state-with-append",
-                                  .kind = FlinkStateKind::kMap,
-                                  .key = key_type(),
-                                  .map_key = mirror_.map_key.type,
-                                  .value = rows,
-                                  .encoding = "rows by rank",
-                                  .mirror = mirror_});
+    lists_ = &state.AddListTable(schema_);
   }
 
   void Apply(const Batch& batch, std::span<const Key> keys) override {
@@ -60,17 +52,8 @@ class AppendOnlyTopN final : public BoundedRanking {
     return order_.Compare(row.data(), lists_->At(list, position).data());
   }
 
-  // The first position before `high` for which Compare gives less than `limit`, or `high`.
   uint32_t Search(std::string_view row, const KeyEntry* list, uint32_t high, int limit) const {
-    for (uint32_t low = 0; low < high;) {
-      const uint32_t middle = low + (high - low) / 2;
-      if (Compare(row, list, middle) < limit) {
-        high = middle;
-      } else {
-        low = middle + 1;
-      }
-    }
-    return high;
+    return SearchRanked(order_, row, *lists_, list, high, limit);
   }
 
   // Every rank from that of the row at `position` on has another row.
@@ -94,7 +77,7 @@ class AppendOnlyTopN final : public BoundedRanking {
   }
 
   const SortOrder order_;
-  const Mirror mirror_;
+  const TableSchema schema_;
   ListTable* lists_ = nullptr;
 };
 

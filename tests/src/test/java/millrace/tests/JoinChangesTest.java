@@ -15,8 +15,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * A join emits stock's changes, kinds included. The SQL cases see only a join's final table, as its
- * inputs race. Here they take turns, with a checkpoint to end each turn.
+ * A join emits stock's changes, with their kinds and timestamps, and stock's watermarks. The SQL
+ * cases see only a join's final table, as its inputs race. Here they take turns, with a checkpoint
+ * to end each turn.
  */
 class JoinChangesTest {
     private static final int TURNS = 4;
@@ -30,6 +31,19 @@ class JoinChangesTest {
             WITH ('connector' = 'generated', 'count' = '1200', 'seed' = '2',
               'retractions' = 'true', 'distinct' = 'k:150,v:4')""";
 
+    private static final String TIMED =
+            """
+            CREATE TABLE %s (id INT, k INT, v INT, ts TIMESTAMP(3), WATERMARK FOR ts AS ts)
+            WITH ('connector' = 'generated', 'count' = '1200', 'seed' = '%d',
+              'distinct' = 'k:20,v:4', 'disorder-millis' = '1500', 'rows-per-watermark' = '25')""";
+    private static final String VERSIONS =
+            """
+            CREATE TEMPORARY VIEW versions AS SELECT id, k, v, ts FROM (
+              SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY ts DESC) AS rn FROM fills)
+            WHERE rn = 1""";
+    private static final String NEAR =
+            " AND r.ts BETWEEN l.ts - INTERVAL '0.200' SECOND AND l.ts + INTERVAL '0.400' SECOND";
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -42,16 +56,37 @@ class JoinChangesTest {
                 "keyed l WHERE NOT EXISTS (SELECT * FROM keyless r WHERE l.k = r.k)"
             })
     void changesOf(String join) throws Exception {
-        Comparison.BAG.assertSame(inTurns(STOCK, join), inTurns(MILLRACE, join));
+        assertSameInTurns("SELECT * FROM " + join, List.of("keyless", "keyed"));
     }
 
-    private static List<String> inTurns(Engine engine, String join) throws Exception {
-        Session session = new Session(engine, Session.CHECKPOINTS_ON_REQUEST).setUp(KEYLESS, KEYED);
+    /** Many rows are late. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "asks l JOIN fills r ON l.k = r.k" + NEAR,
+                "asks l FULL JOIN fills r ON l.k = r.k AND l.v <= r.v" + NEAR,
+                "asks l LEFT JOIN versions FOR SYSTEM_TIME AS OF l.ts r ON l.k = r.k AND l.v <= r.v"
+            })
+    void eventsOf(String join) throws Exception {
+        assertSameInTurns(
+                "SELECT l.id AS ask, r.id AS fill FROM " + join, List.of("asks", "fills"));
+    }
+
+    private static void assertSameInTurns(String query, List<String> tables) throws Exception {
+        Comparison.BAG.assertSame(inTurns(STOCK, query, tables), inTurns(MILLRACE, query, tables));
+    }
+
+    private static List<String> inTurns(Engine engine, String query, List<String> tables)
+            throws Exception {
+        Session session =
+                new Session(engine, Session.CHECKPOINTS_ON_REQUEST)
+                        .setUp(KEYLESS, KEYED, TIMED.formatted("asks", 3))
+                        .setUp(TIMED.formatted("fills", 4), VERSIONS);
         Playback playback = session.holdAt(0);
         Recording sink = new Recording();
-        try (Job job = session.start("SELECT * FROM " + join, sink)) {
+        try (Job job = session.start(query, sink)) {
             for (int turn = 1; turn <= TURNS; turn++) {
-                for (String table : List.of("keyless", "keyed")) {
+                for (String table : tables) {
                     playback.holdAt(table, (double) turn / TURNS);
                     job.awaitHeld(playback);
                     job.checkpoint();
@@ -60,6 +95,6 @@ class JoinChangesTest {
             playback.release();
             job.awaitEnd();
         }
-        return Text.changes(sink);
+        return Text.events(sink);
     }
 }

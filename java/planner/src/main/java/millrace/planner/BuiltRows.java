@@ -12,6 +12,7 @@ import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecJoin;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecRank;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecSink;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
@@ -32,6 +33,7 @@ final class BuiltRows {
             boolean comparesRows =
                     stage.owner instanceof StreamExecJoin
                             || stage.owner instanceof StreamExecRank
+                            || stage.owner instanceof StreamExecSink
                             || stage.hasJvmAggregates();
             List<? extends LogicalType> compared =
                     comparesRows

@@ -17,7 +17,6 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonSerializer;
@@ -33,8 +32,6 @@ import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeBase;
 import org.apache.flink.table.planner.plan.nodes.exec.serde.CompiledPlanSerdeUtil;
 import org.apache.flink.table.planner.plan.nodes.exec.serde.SerdeContext;
-import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecGroupAggregate;
-import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecWatermarkAssigner;
 import org.apache.flink.table.planner.utils.TableConfigUtils;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
@@ -83,20 +80,7 @@ final class NodeWriter {
             json = PLAIN.createObjectNode().put("unwritable", rootMessage(e));
         }
         Configuration config = configOf(node);
-        if (node instanceof StreamExecWatermarkAssigner) {
-            json.put(
-                    "watermarkIntervalMillis",
-                    config.get(PipelineOptions.AUTO_WATERMARK_INTERVAL).toMillis());
-            json.put(
-                    "idleTimeoutMillis",
-                    config.get(ExecutionConfigOptions.TABLE_EXEC_SOURCE_IDLE_TIMEOUT).toMillis());
-        }
-        if (node instanceof StreamExecGroupAggregate) {
-            json.set(
-                    "keyedStates",
-                    GroupAggregateStates.toJson(
-                            (StreamExecGroupAggregate) node, planner.getTypeFactory()));
-        }
+        NodeFacts.add(node, config, planner.getTypeFactory(), json);
         List<RowType> inputs =
                 node.getInputEdges().stream()
                         .map(edge -> (RowType) edge.getOutputType())

@@ -16,6 +16,7 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.Obje
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.table.api.TableException;
 import org.apache.flink.table.catalog.ContextResolvedTable;
+import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeBase;
@@ -29,6 +30,8 @@ import org.apache.flink.table.planner.plan.nodes.exec.spec.DynamicTableSourceSpe
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecExchange;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecLookupJoin;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecUnion;
+import org.apache.flink.table.runtime.operators.sink.SinkUpsertMaterializer;
+import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
@@ -98,7 +101,7 @@ final class QueryGraph {
             name = addSink((CommonExecSink) node, own);
         } else if (isForeign(node, name)) {
             foreignOperators.add(name);
-        } else if (!node.getInputEdges().isEmpty() && !(node instanceof CommonExecLegacySink)) {
+        } else if (isOperator(node, own)) {
             stages.add(
                     new Stage(
                             name, node, transformationOf(node), own.size(), writer.describe(node)));
@@ -106,6 +109,13 @@ final class QueryGraph {
         for (Transformation<?> transformation : own) {
             names.putIfAbsent(transformation, name);
         }
+    }
+
+    /** Flink builds nothing for some nodes, such as a sort by processing time alone. */
+    private static boolean isOperator(ExecNode<?> node, Set<Transformation<?>> own) {
+        return !own.isEmpty()
+                && !node.getInputEdges().isEmpty()
+                && !(node instanceof CommonExecLegacySink);
     }
 
     private String addSource(CommonExecTableSourceScan scan) {
@@ -131,7 +141,11 @@ final class QueryGraph {
             Object operator = SinkOperators.addedByPlanner(transformation);
             if (operator != null) {
                 String name = operator.getClass().getSimpleName();
-                ObjectNode json = SinkOperators.toJson(operator, objectRows);
+                int[] primaryKey = primaryKeyOf(spec.getContextResolvedTable());
+                ObjectNode json = SinkOperators.toJson(operator, objectRows, primaryKey);
+                if (operator instanceof SinkUpsertMaterializer) {
+                    exchanges.put(transformation.getInputs().get(0), primaryKey);
+                }
                 stages.add(
                         new Stage(
                                 name,
@@ -152,6 +166,15 @@ final class QueryGraph {
             }
         }
         return "sink " + tableName(spec.getContextResolvedTable());
+    }
+
+    private static int[] primaryKeyOf(ContextResolvedTable table) {
+        ResolvedSchema schema = table.getResolvedSchema();
+        List<String> fields = DataType.getFieldNames(schema.toPhysicalRowDataType());
+        return schema.getPrimaryKey().stream()
+                .flatMap(key -> key.getColumns().stream())
+                .mapToInt(fields::indexOf)
+                .toArray();
     }
 
     private static boolean isForeign(ExecNode<?> node, String name) {

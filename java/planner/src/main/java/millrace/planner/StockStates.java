@@ -13,6 +13,7 @@ import millrace.runtime.state.StateTypes;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.base.ListSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
@@ -21,9 +22,12 @@ import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.logical.WindowingStrategy;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
+import org.apache.flink.table.planner.plan.nodes.exec.spec.OverSpec;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecGlobalWindowAggregate;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecGroupAggregate;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecOverAggregate;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecRank;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecSink;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecWindowAggregate;
 import org.apache.flink.table.planner.plan.utils.AggregateInfo;
 import org.apache.flink.table.planner.plan.utils.AggregateInfoList;
@@ -65,6 +69,12 @@ final class StockStates {
         } else if (node instanceof StreamExecGlobalWindowAggregate) {
             RowType input = PrivateField.read(node, "localAggInputRowType", RowType.class);
             states.addAccumulators("window-aggs", windowAggregates(node, input, types));
+        } else if (node instanceof StreamExecOverAggregate) {
+            states.addAccumulators("accState", overAggregates(node, types));
+        } else if (node instanceof StreamExecSink) {
+            Object materializer = SinkOperators.addedByPlanner(stage.transformation);
+            states.values.put(
+                    "values", new ListSerializer<>(SinkOperators.rowSerializerOf(materializer)));
         } else if (node instanceof StreamExecRank) {
             states.addSortedMap((OneInputTransformation<?, ?>) stage.transformation);
         }
@@ -105,6 +115,26 @@ final class StockStates {
                 JavaScalaConversionUtil.toScala(callsOf(node)),
                 PrivateField.read(node, "needRetraction", Boolean.class),
                 PrivateField.read(node, "windowing", WindowingStrategy.class).getWindow(),
+                true);
+    }
+
+    /** The calls take the input's fields, followed by the constants. */
+    private static AggregateInfoList overAggregates(ExecNode<?> node, FlinkTypeFactory types) {
+        OverSpec over = NodeFacts.overSpecOf(node);
+        OverSpec.GroupSpec group = over.getGroups().get(0);
+        List<LogicalType> arguments = new ArrayList<>(inputOf(node).getChildren());
+        over.getConstants()
+                .forEach(c -> arguments.add(FlinkTypeFactory.toLogicalType(c.getType())));
+        boolean isBounded = !group.getLowerBound().isUnbounded();
+        boolean[] retracting = new boolean[group.getAggCalls().size()];
+        Arrays.fill(retracting, isBounded);
+        return AggregateUtil.transformToStreamAggregateInfoList(
+                types,
+                RowType.of(arguments.toArray(LogicalType[]::new)),
+                JavaScalaConversionUtil.toScala(group.getAggCalls()),
+                retracting,
+                isBounded,
+                true,
                 true);
     }
 

@@ -1,0 +1,134 @@
+#include "operators/over/frames.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/row_codec.h"
+
+namespace millrace {
+namespace {
+
+std::span<Column> Concatenate(std::span<const Column> first, std::span<const Column> second,
+                              Arena& arena) {
+  const size_t size = first.size() + second.size();
+  auto* columns = arena.Allocate<Column>(size);
+  std::ranges::copy(second, std::ranges::copy(first, columns).out);
+  return {columns, size};
+}
+
+}  // namespace
+
+Frames::Frames(const OverSpec& spec, OverAggregates aggregates)
+    : spec_(spec),
+      accumulators_(std::move(aggregates.accumulators)),
+      constants_(std::move(aggregates.constants)),
+      argument_demand_(accumulators_.InputDemand()),
+      timestamps_(spec.batch_size) {}
+
+void Frames::Declare(StateRegistry& state, const Type& key, int64_t ttl) {
+  table_.Declare(state, "accState", key, false, accumulators_.row_type(), ttl);
+  accumulators_.DeclareViews(state, key, false);
+}
+
+void Frames::Emit(const Key& key, std::string_view row, bool enters,
+                  std::optional<int64_t> timestamp, Output& out) {
+  timestamps_.Set(static_cast<uint32_t>(emitting_steps_.size()), timestamp);
+  emitting_steps_.push_back(static_cast<uint32_t>(keys_.size()));
+  Add(key, row.data(), enters ? 1 : 0, out);
+}
+
+void Frames::Forget(const Key& key, Output& out) { Add(key, nullptr, 0, out); }
+
+void Frames::Add(const Key& key, const char* row, int8_t sign, Output& out) {
+  keys_.push_back(key);
+  rows_.push_back(row);
+  signs_.push_back(sign);
+  if (keys_.size() < spec_.batch_size) return;
+  Flush(out);
+  out.host().CheckCancelled();
+}
+
+void Frames::Flush(Output& out) {
+  if (keys_.empty()) return;
+  arena_.Reset();
+  const std::span<Column> results = Aggregate(out.host());
+  if (!emitting_steps_.empty()) EmitRows(results, out);
+  keys_.clear();
+  rows_.clear();
+  signs_.clear();
+  emitting_steps_.clear();
+}
+
+const Column* Frames::Arguments(Host& host) {
+  const auto fields = DecodeRows(spec_.input, rows_, argument_demand_, arena_);
+  const Evaluation constants =
+      constants_.Evaluate(Batch::Of(fields, static_cast<uint32_t>(rows_.size())), host, arena_);
+  constants.RethrowFailure();
+  return Concatenate(fields, constants.columns, arena_).data();
+}
+
+// A key's first group has the key's number, and it gets another each time that it is forgotten.
+std::span<Column> Frames::Aggregate(Host& host) {
+  const size_t size = keys_.size();
+  const std::span<KeyEntry*> step_entries = table_.Probe(keys_, {}, arena_);
+  const Numbering numbering = Numbering::Of(step_entries, arena_);
+  const std::span<KeyEntry*> entries = Pick(step_entries, numbering.first_rows, arena_);
+  const uint32_t key_count = numbering.count();
+
+  auto* key_groups = arena_.Allocate<uint32_t>(key_count);
+  auto* is_forgotten = arena_.Allocate<bool>(key_count);
+  auto* group_keys = arena_.Allocate<Key>(key_count + size);
+  for (uint32_t key = 0; key < key_count; ++key) {
+    key_groups[key] = key;
+    group_keys[key] = keys_[numbering.first_rows[key]];
+  }
+  auto* groups = arena_.Allocate<uint32_t>(size);
+  auto* last_steps = arena_.Allocate<uint32_t>(size);
+  uint32_t group_count = key_count;
+  for (uint32_t step = 0; step < size; ++step) {
+    const uint32_t key = numbering.numbers[step];
+    groups[step] = key_groups[key];
+    is_forgotten[key] = rows_[step] == nullptr;
+    if (!is_forgotten[key]) continue;
+    last_steps[group_count - key_count] = step;
+    group_keys[group_count] = keys_[step];
+    key_groups[key] = group_count++;
+  }
+
+  accumulators_.Start(group_count, arena_);
+  accumulators_.Load(table_.Read(entries, arena_), arena_);
+  const std::span<Column> results =
+      accumulators_.UpdateAndTrace({.columns = Arguments(host),
+                                    .groups = {groups, size},
+                                    .signs = signs_.data(),
+                                    .keys = {group_keys, group_count},
+                                    .last_rows = {last_steps, group_count - key_count},
+                                    .host = &host},
+                                   {}, arena_);
+
+  size_t kept = 0;
+  for (uint32_t key = 0; key < key_count; ++key) {
+    if (is_forgotten[key]) {
+      table_.Remove(entries[key]);
+    } else {
+      entries[kept] = entries[key];
+      key_groups[kept++] = key_groups[key];
+    }
+  }
+  table_.Write(entries.first(kept), accumulators_.Encode({key_groups, kept}, arena_));
+  return results;
+}
+
+void Frames::EmitRows(std::span<const Column> results, Output& out) {
+  const auto rows = Pick(std::span(rows_), emitting_steps_, arena_);
+  const auto fields = DecodeRows(spec_.input, rows, spec_.demand, arena_);
+  const std::span<Column> columns = Concatenate(fields, results, arena_);
+  for (Column& result : columns.subspan(fields.size())) {
+    result = result.Gather(emitting_steps_, arena_);
+  }
+  Batch batch = Batch::Of(columns, static_cast<uint32_t>(rows.size()));
+  batch.timestamps = timestamps_.Take(batch.size);
+  out.Emit(batch);
+}
+
+}  // namespace millrace

@@ -1,0 +1,28 @@
+// What an OVER aggregate is asked to do. Its frame always ends with the current row.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/demand.h"
+#include "core/type.h"
+
+namespace millrace {
+
+struct OverSpec {
+  Type input = Type::Row({});
+  std::vector<int> partition = {};
+  // Without one, rows are ordered by processing time.
+  std::optional<int> rowtime_field = std::nullopt;
+  // ROWS, as opposed to RANGE, under which the rows of one time share their results.
+  bool counts_rows = false;
+  // How many rows the frame holds, or how many milliseconds it reaches back, unless it is
+  // unbounded.
+  std::optional<int64_t> length = std::nullopt;
+  int64_t retention = 0;  // table.exec.state.ttl
+  Demand demand = Demand::Everything();
+  uint32_t batch_size = 1024;
+};
+
+}  // namespace millrace

@@ -1,0 +1,108 @@
+#include "operators/over/unbounded_over.h"
+
+#include <utility>
+
+#include "operators/over/over_operator.h"
+#include "operators/timed/idle_timers.h"
+#include "operators/timed/rowtime.h"
+
+namespace millrace {
+namespace {
+
+// A row at or before the watermark is late. The others are stored until it reaches them.
+class ByRowtime final : public OverOperator {
+ public:
+  ByRowtime(OverSpec spec, OverAggregates aggregates, int rowtime_field)
+      : OverOperator(std::move(spec), std::move(aggregates)),
+        rowtime_(spec_.input, rowtime_field),
+        idle_(spec_.retention) {}
+
+  void AdvanceWatermark(int64_t time, Output& out) override {
+    OnTimers(*timers_, time, out, [&](const TimerBatch& due) {
+      const auto maps = rows_.Probe(due.keys, arena_);
+      for (size_t i = 0; i < maps.size(); ++i) Fire(due.keys[i], maps[i], due.times[i], out);
+      idle_.Postpone(due.keys, out.host());
+    });
+    out.EmitWatermark(time);
+  }
+
+  std::optional<int64_t> NextClockTime() const override { return idle_.NextTime(); }
+
+  void AdvanceClock(int64_t time, Output& out) override {
+    OnTimers(idle_.timers(), time, out, [&](const TimerBatch& due) {
+      const auto maps = rows_.Probe(due.keys, arena_);
+      for (size_t i = 0; i < maps.size(); ++i) {
+        idle_.Cancel(due.keys[i]);
+        if (rows_.First(maps[i]) == nullptr) {
+          frames_.Forget(due.keys[i], out);
+        } else {
+          idle_.Postpone(due.keys.subspan(i, 1), out.host());
+        }
+      }
+    });
+  }
+
+ private:
+  void DeclareTables(StateRegistry& state) override {
+    DeclareRowsAndFrames(state);
+    timers_ = &state.AddTimers(kTimerService, TimeDomain::kEventTime, key_type_, false);
+    idle_.Declare(state, "RowTimeUnboundedOverCleanupTime", kTimerService, key_type_);
+  }
+
+  void Add(const Arrivals& arrivals, Output& out) override {
+    idle_.Postpone(arrivals.keys, out.host());
+    const auto maps = rows_.Probe(arrivals.keys, arena_);
+    const int64_t watermark = out.host().CurrentWatermark();
+    int64_t late = 0;
+    for (size_t row = 0; row < maps.size(); ++row) {
+      const int64_t time = rowtime_.Of(arrivals.rows[row]);
+      if (time <= watermark) {
+        ++late;
+      } else if (rows_.Append(maps[row], time, arrivals.rows[row])) {
+        timers_->Register(arrivals.keys[row], 0, time);
+      }
+    }
+    if (late != 0) out.host().Count(kLateRowCounter, late);
+  }
+
+  void Fire(const Key& key, KeyEntry* rows, int64_t time, Output& out) {
+    if (!spec_.counts_rows) EmitPeers(key, rows, time, time, out);
+    rows_.ForEachAt(rows, time, [&](Member* row, bool /*is_newest*/) {
+      if (spec_.counts_rows) frames_.Emit(key, rows_.Read(row), true, time, out);
+      rows_.Remove(rows, row);
+    });
+  }
+
+  const Rowtime rowtime_;
+  TimerTable* timers_ = nullptr;
+  IdleTimers idle_;
+};
+
+class ByArrival final : public OverOperator {
+ public:
+  ByArrival(OverSpec spec, OverAggregates aggregates)
+      : OverOperator(std::move(spec), std::move(aggregates)) {}
+
+ private:
+  void DeclareTables(StateRegistry& state) override {
+    frames_.Declare(state, key_type_, spec_.retention);
+  }
+
+  void Add(const Arrivals& arrivals, Output& out) override {
+    for (uint32_t row = 0; row < arrivals.batch.size; ++row) {
+      frames_.Emit(arrivals.keys[row], arrivals.rows[row], true, TimestampOf(arrivals.batch, row),
+                   out);
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Operator> MakeUnboundedOver(OverSpec spec, OverAggregates aggregates) {
+  if (const std::optional<int> field = spec.rowtime_field) {
+    return std::make_unique<ByRowtime>(std::move(spec), std::move(aggregates), *field);
+  }
+  return std::make_unique<ByArrival>(std::move(spec), std::move(aggregates));
+}
+
+}  // namespace millrace

@@ -1,0 +1,13 @@
+// OVER from a partition's first row. Flink counterparts: RowTimeUnboundedPrecedingOverFunctionV2,
+// and ProcTimeUnboundedPrecedingFunction, which treats RANGE as ROWS.
+#pragma once
+
+#include <memory>
+
+#include "operators/over/frames.h"
+
+namespace millrace {
+
+std::unique_ptr<Operator> MakeUnboundedOver(OverSpec spec, OverAggregates aggregates);
+
+}  // namespace millrace

@@ -1,0 +1,40 @@
+// A processing-time timer per key that fires when the key has been idle: after the retention at the
+// earliest, and one and a half times that at the latest. It stands in for a TTL in the operators
+// that have none. Flink counterparts: CleanupState, BaseTwoInputStreamOperatorWithStateRetention.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/host.h"
+#include "operators/timed/long_state.h"
+
+namespace millrace {
+
+class IdleTimers {
+ public:
+  // With a `retention` of at most 1 ms there are no timers and no state.
+  explicit IdleTimers(int64_t retention) : retention_(retention) {}
+
+  bool is_on() const { return retention_ > 1; }
+  void Declare(StateRegistry& state, std::string name, std::string_view service, const Type& key);
+
+  // The keys are in use.
+  void Postpone(std::span<const Key> keys, Host& host);
+  // Forgets the key, and deletes its timer if that is still set.
+  void Cancel(const Key& key);
+
+  std::optional<int64_t> NextTime() const { return is_on() ? timers_->NextTime() : std::nullopt; }
+  // Requires: is_on.
+  TimerTable& timers() const { return *timers_; }
+
+ private:
+  const int64_t retention_;
+  LongState deadlines_;
+  TimerTable* timers_ = nullptr;
+};
+
+}  // namespace millrace

@@ -1,0 +1,36 @@
+// Copies each row into its TUMBLE, HOP or CUMULATE windows, and adds window_start, window_end and
+// window_time. Flink counterpart: AlignedWindowTableFunctionOperator, which drops a row without a
+// rowtime, and every record's timestamp.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/arena.h"
+#include "operators/aggregate/slicing.h"
+#include "operators/operator.h"
+
+namespace millrace {
+
+class WindowTableFunction : public Operator {
+ public:
+  // The size of hopping `windows` need not be a multiple of their step.
+  WindowTableFunction(const Slicing& windows, uint32_t batch_size);
+
+  void Open(Output& out) override;
+  void Process(int input, const Batch& batch, Output& out) override;
+
+ private:
+  void Add(const Batch& batch, uint32_t row, int64_t start, int64_t end, Output& out);
+  void Flush(const Batch& batch, Output& out);
+
+  const Slicing windows_;
+  std::vector<uint32_t> rows_;
+  std::vector<int64_t> starts_;
+  std::vector<int64_t> ends_;
+  std::vector<int64_t> times_;
+  uint32_t size_ = 0;
+  Arena arena_;
+};
+
+}  // namespace millrace
