@@ -37,6 +37,12 @@ PlannedOperator Planned(std::unique_ptr<Operator> op, const RankingSpec& spec) {
   return planned;
 }
 
+PlannedOperator PlannedInWindows(std::unique_ptr<Operator> op, const RankingSpec& spec) {
+  PlannedOperator planned = Planned(std::move(op), spec);
+  planned.keeps_watermark = true;
+  return planned;
+}
+
 // For an operator whose records have no timestamps.
 RankingSpec Unstamped(RankingSpec spec) {
   spec.stamps_records = false;
@@ -132,17 +138,18 @@ Refusable<PlannedOperator> PlanWindowRank(const PlanNode& node) {
   if (const auto* refusal = std::get_if<Refusal>(&order)) return *refusal;
   const auto range = ReadRange(node.json["rankRange"], spec.row_type);
   if (const auto* refusal = std::get_if<Refusal>(&range)) return *refusal;
-  return Planned(MakeWindowTopN(spec, std::get<0>(windows), std::get<0>(order), std::get<0>(range)),
-                 spec);
+  return PlannedInWindows(
+      MakeWindowTopN(spec, std::get<0>(windows), std::get<0>(order), std::get<0>(range)), spec);
 }
 
 Refusable<PlannedOperator> PlanWindowDeduplicate(const PlanNode& node) {
   const RankingSpec spec = Unstamped(ReadRanking(node, node.json["partitionKeys"]));
   const auto windows = PlanWindows(node.json["windowing"], node.settings);
   if (const auto* refusal = std::get_if<Refusal>(&windows)) return *refusal;
-  return Planned(MakeWindowDeduplicate(spec, std::get<0>(windows), node.json["orderKey"].AsInt(),
-                                       node.json["keepLastRow"].AsBool()),
-                 spec);
+  return PlannedInWindows(
+      MakeWindowDeduplicate(spec, std::get<0>(windows), node.json["orderKey"].AsInt(),
+                            node.json["keepLastRow"].AsBool()),
+      spec);
 }
 
 Refusable<PlannedOperator> PlanTemporalSort(const PlanNode& node) {

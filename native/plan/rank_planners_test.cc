@@ -86,6 +86,29 @@ TEST(TopNTest, RefusesByName) {
   EXPECT_THAT(reason({.range = R"({"type": "ConstantWithoutEnd"})"}), HasSubstr("no last rank"));
 }
 
+TEST(WindowRankingTest, ClosedWindowsStayClosedAfterARestore) {
+  const std::string windowing = R"(, "windowing": {"strategy": "WindowAttached", "windowEnd": 1,
+      "window": {"type": "TumblingWindow", "size": "PT0.01S"}, "timeAttributeType": )" +
+                                std::string(kRowtimeJson) + "}";
+  const std::string top_n =
+      R"("type": "stream-exec-window-rank_1", "partitionSpec": {"fields": [0]},
+      "sortSpec": {"fields": []}, "rankRange": )" +
+      Ranks(1, 2);
+  const std::string deduplicate = R"("type": "stream-exec-window-deduplicate_1",
+      "partitionKeys": [0], "orderKey": 1, "keepLastRow": true)";
+  for (const std::string& members : {top_n, deduplicate}) {
+    const PlanNode node = Node(members + windowing, kRowtimeJson, false);
+    EXPECT_TRUE(std::get<PlannedOperator>(Plan(node)).keeps_watermark);
+    KeyedHarness ranking = StartRanking(node);
+    ranking.AdvanceWatermark(15);
+    ranking.Restart();
+    ranking.Process({"1, 10, 1", "1, 20, 2"});
+    EXPECT_THAT(ranking.AdvanceWatermark(12), ElementsAre("watermark 15"));
+    EXPECT_THAT(ranking.AdvanceWatermark(19), ElementsAre("+I 1, 20, 2", "watermark 19"));
+    EXPECT_EQ(ranking.output().host().counters["numLateRecordsDropped"], 1);
+  }
+}
+
 // The changes are the difference, rank by rank, between two stable sorts of all rows so far.
 TEST(TopNTest, AgreesWithSortingWhereverBatchesAreCut) {
   for (int seed = 0; seed < 12; ++seed) {

@@ -35,6 +35,11 @@ class StateRegistry {
   // The time by which values are stamped and expire.
   int64_t now() const { return context_.now; }
   size_t reserved_bytes() const { return context_.pool->reserved_bytes(); }
+  size_t touched_bytes() const { return context_.pool->touched_bytes(); }
+  // Whether, over a tier, the batch has taken so much since `touched_bytes` that it should end.
+  bool HasOutgrown(size_t before) const {
+    return context_.tier != nullptr && touched_bytes() > before + context_.read_allowance;
+  }
 
  protected:
   explicit StateRegistry(KeyGroups key_groups) : context_(key_groups) {}

@@ -230,38 +230,45 @@ class IntervalJoin final : public Operator {
   }
 
   void FireUpTo(int64_t time, Output& out) {
-    now_ = Now(out.host());
+    now_ = std::max(Now(out.host()), time);  // The wall clock may have been set back.
     FireTimers(*timers_, time, spec_.join.batch_size, *state_, arena_, out.host(),
-               [&](const TimerBatch& due) { Fire(due, out); });
+               [&](const Firing& due) { Fire(due, out); });
   }
 
-  void Fire(const TimerBatch& due, Output& out) {
+  void Fire(const Firing& due, Output& out) {
     std::array<std::span<KeyEntry*>, 2> timers;
     std::array<std::span<KeyEntry*>, 2> rows;
     for (const int side : {kLeft, kRight}) {
       timers[side] = sides_[side].timer.Probe(due.keys, arena_);
       rows[side] = sides_[side].rows.Probe(due.keys, arena_);
     }
-    for (size_t i = 0; i < due.keys.size(); ++i) {
+    due.ForEach([&](size_t i) {
       for (const int side : {kRight, kLeft}) {
         if (sides_[side].timer.Get(timers[side][i]) != due.times[i]) continue;
-        CleanUp(side, due.keys[i], rows[side][i], timers[side][i], out);
+        if (!ExpireSome(side, rows[side][i], due, i, out)) return due.Defer(i);
+        RenewTimer(side, due.keys[i], rows[side][i], timers[side][i]);
       }
-    }
+    });
     results_.Flush(out);
   }
 
-  // Flink takes a time that is not positive for the absence of rows, and drops them all unpadded.
-  void CleanUp(int side, const Key& key, KeyEntry* rows, KeyEntry* timer, Output& out) {
+  // Returns false if it had to stop before all rows that have expired were gone.
+  bool ExpireSome(int side, KeyEntry* rows, const Firing& due, size_t timer, Output& out) {
     Side& own = sides_[side];
-    const std::optional<int64_t> timestamp = is_event_time() ? own.timer.Get(timer) : std::nullopt;
+    const auto timestamp = is_event_time() ? std::optional(due.times[timer]) : std::nullopt;
     UpdateExpiry(side);
-    Member* oldest = nullptr;
-    while ((oldest = own.rows.First(rows)) != nullptr &&
-           TimedRows::TimeOf(oldest) <= own.expired_until) {
+    while (const Member* oldest = own.rows.First(rows)) {
+      if (TimedRows::TimeOf(oldest) > own.expired_until) break;
       Expire(side, rows, TimedRows::TimeOf(oldest), timestamp, out);
-      own.rows.ShedIfCrowded([&] { results_.Flush(out); });
+      if (due.IsCrowded()) return false;
     }
+    return true;
+  }
+
+  // Flink takes a time that is not positive for the absence of rows, and drops them all unpadded.
+  void RenewTimer(int side, const Key& key, KeyEntry* rows, KeyEntry* timer) {
+    Side& own = sides_[side];
+    const Member* oldest = own.rows.First(rows);
     if (oldest != nullptr && TimedRows::TimeOf(oldest) > 0) {
       return SetTimer(side, key, timer, TimedRows::TimeOf(oldest));
     }

@@ -80,17 +80,16 @@ class TemporalJoin final : public Operator {
 
   void AdvanceWatermark(int64_t time, Output& out) override {
     FireTimers(*timers_, time, spec_.join.batch_size, *state_, arena_, out.host(),
-               [&](const TimerBatch& due) { Fire(due.keys, time, out); });
+               [&](const Firing& due) { Fire(due, time, out); });
     out.EmitWatermark(time);
   }
 
-  std::optional<int64_t> NextClockTime() const override { return idle_.NextTime(); }
+  std::optional<int64_t> NextClockTime() const override { return idle_.timers().NextTime(); }
 
   void AdvanceClock(int64_t time, Output& out) override {
-    FireTimers(idle_.timers(), time, spec_.join.batch_size, *state_, arena_, out.host(),
-               [&](const TimerBatch& due) {
-                 for (const Key& key : due.keys) Forget(key);
-               });
+    FireTimers(
+        idle_.timers(), time, spec_.join.batch_size, *state_, arena_, out.host(),
+        [&](const Firing& due) { idle_.ForEachIdle(due, [&](size_t i) { Forget(due.keys[i]); }); });
   }
 
  private:
@@ -106,11 +105,12 @@ class TemporalJoin final : public Operator {
     timer_times_.Set(entry, time);
   }
 
-  void Fire(std::span<const Key> keys, int64_t watermark, Output& out) {
+  void Fire(const Firing& due, int64_t watermark, Output& out) {
+    const std::span<const Key> keys = due.keys;
     const auto lefts = rows_[kLeft]->Probe(keys, {}, arena_);
     const auto rights = rows_[kRight]->Probe(keys, {}, arena_);
     const auto timers = timer_times_.Probe(keys, arena_);
-    for (size_t i = 0; i < keys.size(); ++i) {
+    due.ForEach([&](size_t i) {
       ReadVersions(rights[i]);
       const std::optional<int64_t> next = JoinDueRows(lefts[i], watermark, out);
       for (size_t old = 1, end = VersionsUpTo(watermark); old < end; ++old) {
@@ -121,14 +121,14 @@ class TemporalJoin final : public Operator {
       } else {
         timer_times_.Clear(timers[i]);
       }
-      if (!idle_.is_on()) continue;
+      if (!idle_.is_on()) return;
       if (next || !versions_.empty()) {
         idle_.Postpone(keys.subspan(i, 1), out.host());
       } else {
         idle_.Cancel(keys[i]);
         arrivals_.Clear(arrivals_.ProbeOne(keys[i]));
       }
-    }
+    });
     JoinPairs(out);
     results_.Flush(out);
   }
@@ -214,7 +214,6 @@ class TemporalJoin final : public Operator {
     for (MapTable* table : rows_) table->Clear(table->ProbeOne(key));
     arrivals_.Clear(arrivals_.ProbeOne(key));
     timer_times_.Clear(timer_times_.ProbeOne(key));
-    idle_.Cancel(key);
   }
 
   const TemporalJoinSpec spec_;

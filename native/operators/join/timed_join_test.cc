@@ -42,6 +42,15 @@ TEST(IntervalJoinTest, ByProcessingTimePadsWhenTheClockHasPassed) {
   EXPECT_TRUE(join.StateIsEmpty());
 }
 
+TEST(IntervalJoinTest, ATimerEndsItsRowsAlthoughTheClockWasSetBack) {
+  KeyedHarness join = Start(IntervalJoinSpec{.join = JoinOf(JoinType::kLeft), .reaches = {10, 5}},
+                            MakeIntervalJoin);
+  join.AdvanceClock(100);
+  join.Process({"1, 1"}, kLeft);
+  join.op().AdvanceClock(111, join.output());
+  EXPECT_THAT(join.output().Take(), ElementsAre("+I 1, 1, NULL, NULL"));
+}
+
 TEST(IntervalJoinTest, AKeyNeedNotFitInMemory) {
   constexpr int kCount = 20'000;
   KeyedHarness join = Start(IntervalJoinSpec{.join = JoinOf(JoinType::kLeft),
@@ -62,6 +71,7 @@ TEST(IntervalJoinTest, AKeyNeedNotFitInMemory) {
   EXPECT_EQ(padded.size(), kCount / 2 + 1);
   EXPECT_EQ(padded[kCount / 2 - 1], "+I 1, 5000, NULL, NULL @5001");
   EXPECT_EQ(padded.back(), "watermark 15001");
+  EXPECT_LT(join.output().largest_batch(), 1024) << "its one timer must take several turns";
 }
 
 TEST(TemporalJoinTest, AnIdleKeyLosesItsVersions) {

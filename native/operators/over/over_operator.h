@@ -39,11 +39,10 @@ class OverOperator : public Operator {
   // Calls `fire(batch)` with the timers that are due at `time`.
   template <typename Fire>
   void OnTimers(TimerTable& timers, int64_t time, Output& out, Fire fire) {
-    FireTimers(timers, time, spec_.batch_size, *state_, arena_, out.host(),
-               [&](const TimerBatch& due) {
-                 fire(due);
-                 frames_.Flush(out);
-               });
+    FireTimers(timers, time, spec_.batch_size, *state_, arena_, out.host(), [&](const Firing& due) {
+      fire(due);
+      frames_.Flush(out);
+    });
   }
 
   // The rows of one time enter the frame together, and are then emitted.

@@ -40,16 +40,18 @@ class RangeOver : public OverOperator {
     return true;
   }
 
-  // Moves the frame to the rows of this time, if there are any.
-  void Slide(const Key& key, KeyEntry* rows, int64_t time, std::optional<int64_t> timestamp,
-             Output& out) {
+  // Moves the frame to the timer's rows, if there are any. If too many leave, that takes several
+  // turns.
+  void Slide(const Firing& due, size_t timer, KeyEntry* rows, Output& out) {
+    const Key& key = due.keys[timer];
+    const int64_t time = due.times[timer] - (spec_.rowtime_field ? 0 : 1);
     if (rows_.NewestAt(rows, time) == nullptr) return;
     for (Member* oldest = rows_.First(rows);
          WrappingSubtract(time, TimedRows::TimeOf(oldest)) > length_; oldest = rows_.First(rows)) {
       Retire(key, rows, oldest, out);
-      rows_.ShedIfCrowded([&] { frames_.Flush(out); });
+      if (due.IsCrowded()) return due.Defer(timer);
     }
-    EmitPeers(key, rows, time, timestamp, out);
+    EmitPeers(key, rows, time, spec_.rowtime_field ? std::optional(time) : std::nullopt, out);
   }
 
   LongState ends_;
@@ -65,19 +67,19 @@ class ByRowtime final : public RangeOver {
       : RangeOver(std::move(spec), std::move(aggregates)), admission_(spec_.input, rowtime_field) {}
 
   void AdvanceWatermark(int64_t time, Output& out) override {
-    OnTimers(*timers_, time, out, [&](const TimerBatch& due) {
+    OnTimers(*timers_, time, out, [&](const Firing& due) {
       LongState& last_fired = admission_.last_fired();
       const auto maps = rows_.Probe(due.keys, arena_);
       const auto ends = ends_.Probe(due.keys, arena_);
       const auto fired = last_fired.Probe(due.keys, arena_);
-      for (size_t i = 0; i < maps.size(); ++i) {
+      due.ForEach([&](size_t i) {
         if (Ends(due.keys[i], maps[i], ends[i], due.times[i], out)) {
           last_fired.Clear(fired[i]);
         } else {
-          Slide(due.keys[i], maps[i], due.times[i], due.times[i], out);
+          Slide(due, i, maps[i], out);
           last_fired.Set(fired[i], due.times[i]);
         }
-      }
+      });
     });
     out.EmitWatermark(time);
   }
@@ -112,13 +114,13 @@ class ByArrival final : public RangeOver {
   std::optional<int64_t> NextClockTime() const override { return timers_->NextTime(); }
 
   void AdvanceClock(int64_t time, Output& out) override {
-    OnTimers(*timers_, time, out, [&](const TimerBatch& due) {
+    OnTimers(*timers_, time, out, [&](const Firing& due) {
       const auto maps = rows_.Probe(due.keys, arena_);
       const auto ends = ends_.Probe(due.keys, arena_);
-      for (size_t i = 0; i < maps.size(); ++i) {
-        if (Ends(due.keys[i], maps[i], ends[i], due.times[i], out)) continue;
-        Slide(due.keys[i], maps[i], due.times[i] - 1, std::nullopt, out);
-      }
+      due.ForEach([&](size_t i) {
+        if (Ends(due.keys[i], maps[i], ends[i], due.times[i], out)) return;
+        Slide(due, i, maps[i], out);
+      });
     });
   }
 

@@ -12,22 +12,18 @@ namespace {
 
 class RowsOver : public OverOperator {
  public:
-  std::optional<int64_t> NextClockTime() const final { return idle_.NextTime(); }
+  std::optional<int64_t> NextClockTime() const final { return idle_.timers().NextTime(); }
 
   void AdvanceClock(int64_t time, Output& out) final {
-    OnTimers(idle_.timers(), time, out, [&](const TimerBatch& due) {
+    OnTimers(idle_.timers(), time, out, [&](const Firing& due) {
       const auto maps = rows_.Probe(due.keys, arena_);
-      for (size_t i = 0; i < maps.size(); ++i) {
+      idle_.ForEachIdle(due, [&](size_t i) {
         const Key& key = due.keys[i];
-        idle_.Cancel(key);
-        if (!LetGo(key, maps[i])) {
-          idle_.Postpone({&key, 1}, out.host());
-          continue;
-        }
+        if (!LetGo(key, maps[i])) return idle_.Postpone({&key, 1}, out.host());
         rows_.Clear(maps[i]);
         counts_.Clear(counts_.ProbeOne(key));
         frames_.Forget(key, out);
-      }
+      });
     });
   }
 
@@ -63,11 +59,11 @@ class ByRowtime final : public RowsOver {
       : RowsOver(std::move(spec), std::move(aggregates)), admission_(spec_.input, rowtime_field) {}
 
   void AdvanceWatermark(int64_t time, Output& out) override {
-    OnTimers(*timers_, time, out, [&](const TimerBatch& due) {
+    OnTimers(*timers_, time, out, [&](const Firing& due) {
       const auto maps = rows_.Probe(due.keys, arena_);
       const auto counts = counts_.Probe(due.keys, arena_);
       const auto fired = admission_.last_fired().Probe(due.keys, arena_);
-      for (size_t i = 0; i < maps.size(); ++i) {
+      due.ForEach([&](size_t i) {
         const Key& key = due.keys[i];
         rows_.ForEachAt(maps[i], due.times[i], [&](Member* row, bool /*is_newest*/) {
           const std::string_view bytes = rows_.Read(row);
@@ -75,7 +71,7 @@ class ByRowtime final : public RowsOver {
           frames_.Emit(key, bytes, true, due.times[i], out);
         });
         admission_.last_fired().Set(fired[i], due.times[i]);
-      }
+      });
       idle_.Postpone(due.keys, out.host());
     });
     out.EmitWatermark(time);

@@ -18,27 +18,26 @@ class ByRowtime final : public OverOperator {
         idle_(spec_.retention) {}
 
   void AdvanceWatermark(int64_t time, Output& out) override {
-    OnTimers(*timers_, time, out, [&](const TimerBatch& due) {
+    OnTimers(*timers_, time, out, [&](const Firing& due) {
       const auto maps = rows_.Probe(due.keys, arena_);
-      for (size_t i = 0; i < maps.size(); ++i) Fire(due.keys[i], maps[i], due.times[i], out);
+      due.ForEach([&](size_t i) { Fire(due.keys[i], maps[i], due.times[i], out); });
       idle_.Postpone(due.keys, out.host());
     });
     out.EmitWatermark(time);
   }
 
-  std::optional<int64_t> NextClockTime() const override { return idle_.NextTime(); }
+  std::optional<int64_t> NextClockTime() const override { return idle_.timers().NextTime(); }
 
   void AdvanceClock(int64_t time, Output& out) override {
-    OnTimers(idle_.timers(), time, out, [&](const TimerBatch& due) {
+    OnTimers(idle_.timers(), time, out, [&](const Firing& due) {
       const auto maps = rows_.Probe(due.keys, arena_);
-      for (size_t i = 0; i < maps.size(); ++i) {
-        idle_.Cancel(due.keys[i]);
+      idle_.ForEachIdle(due, [&](size_t i) {
         if (rows_.First(maps[i]) == nullptr) {
           frames_.Forget(due.keys[i], out);
         } else {
           idle_.Postpone(due.keys.subspan(i, 1), out.host());
         }
-      }
+      });
     });
   }
 

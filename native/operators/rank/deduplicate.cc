@@ -115,7 +115,7 @@ class FirstAtWatermark final : public RankingOperator {
         rowtime_(spec().row_type, rowtime_field) {}
 
   void AdvanceWatermark(int64_t time, Output& out) override {
-    OnTimers(*timers_, time, out, [&](const TimerBatch& due) { EmitWaiting(due.keys); });
+    OnTimers(*timers_, time, out, [&](const Firing& due) { EmitWaiting(due.keys); });
     out.EmitWatermark(time);
   }
 

@@ -52,13 +52,12 @@ class RankingOperator : public Operator {
   // Calls `fire(batch)` with the timers that are due at `time`, which are then the causes.
   template <typename Fire>
   void OnTimers(TimerTable& timers, int64_t time, Output& out, Fire fire) {
-    FireTimers(timers, time, spec_.batch_size, *state_, arena_, out.host(),
-               [&](const TimerBatch& due) {
-                 const Column times{.values = due.times.data(), .layout = Layout::kBits64};
-                 BeginChanges(&times, out);
-                 fire(due);
-                 Flush();
-               });
+    FireTimers(timers, time, spec_.batch_size, *state_, arena_, out.host(), [&](const Firing& due) {
+      const Column times{.values = due.times.data(), .layout = Layout::kBits64};
+      BeginChanges(&times, out);
+      fire(due);
+      Flush();
+    });
   }
 
   // For Apply and `fire`. `row` must stay valid until they return. `cause` is a position in their

@@ -41,7 +41,7 @@ class RowtimeSort final : public TemporalSort {
       : TemporalSort(std::move(ranking), order), rowtime_(spec().row_type, rowtime_field) {}
 
   void AdvanceWatermark(int64_t time, Output& out) override {
-    OnTimers(*timers_, time, out, [&](const TimerBatch& due) { Fire(due); });
+    OnTimers(*timers_, time, out, [&](const Firing& due) { Fire(due); });
     out.EmitWatermark(time);
   }
 
@@ -62,17 +62,18 @@ class RowtimeSort final : public TemporalSort {
     }
   }
 
-  void Fire(const TimerBatch& due) {
+  void Fire(const Firing& due) {
     KeyEntry* rows = rows_.Probe(due.keys.first(1), arena())[0];
     KeyEntry* last_fired = last_fired_.ProbeOne(due.keys[0]);
-    for (const int64_t time : due.times) {
+    due.ForEach([&](size_t timer) {
+      const int64_t time = due.times[timer];
       const bool has_rows = rows_.ForEachAt(rows, time, [&](Member* row, bool /*is_newest*/) {
         Hold(rows_.Read(row));
         rows_.Remove(rows, row);
       });
       if (has_rows) last_fired_.Set(last_fired, time);
       EmitHeld();
-    }
+    });
   }
 
   const Rowtime rowtime_;
@@ -89,7 +90,7 @@ class ProctimeSort final : public TemporalSort {
   std::optional<int64_t> NextClockTime() const override { return timers_->NextTime(); }
 
   void AdvanceClock(int64_t time, Output& out) override {
-    OnTimers(*timers_, time, out, [&](const TimerBatch& due) {
+    OnTimers(*timers_, time, out, [&](const Firing& due) {
       KeyEntry* list = lists_->ProbeOne(due.keys[0]);
       lists_->ForEach(list, [&](std::string_view row) { Hold(row); });
       EmitHeld();

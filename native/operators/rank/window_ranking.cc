@@ -24,7 +24,7 @@ class WindowRanking : public RankingOperator {
   void AdvanceWatermark(int64_t time, Output& out) final {
     if (time > watermark_) {
       watermark_ = time;
-      OnTimers(*timers_, time, out, [&](const TimerBatch& due) { Close(due); });
+      OnTimers(*timers_, time, out, [&](const Firing& due) { Close(due); });
     }
     out.EmitWatermark(watermark_);
   }
@@ -43,7 +43,7 @@ class WindowRanking : public RankingOperator {
  private:
   virtual void DeclareRows(StateRegistry& state) = 0;
   virtual void Add(const Rows& rows) = 0;
-  virtual void Close(const TimerBatch& due) = 0;
+  virtual void Close(const Firing& due) = 0;
 
   void DeclareTables(StateRegistry& state) final {
     DeclareRows(state);
@@ -109,7 +109,7 @@ class WindowTopN final : public WindowRanking {
     }
   }
 
-  void Close(const TimerBatch& due) override {
+  void Close(const Firing& due) override {
     const auto lists = lists_->Find(due.keys, due.namespaces, arena());
     for (uint32_t i = 0; i < lists.size(); ++i) {
       if (!lists_->Has(lists[i])) continue;
@@ -154,7 +154,7 @@ class WindowDeduplicate final : public WindowRanking {
     }
   }
 
-  void Close(const TimerBatch& due) override {
+  void Close(const Firing& due) override {
     const auto entries = kept_->Find(due.keys, due.namespaces, arena());
     for (uint32_t i = 0; i < entries.size(); ++i) {
       if (!kept_->Has(entries[i])) continue;

@@ -8,7 +8,6 @@ namespace millrace {
 
 void IdleTimers::Declare(StateRegistry& state, std::string name, std::string_view service,
                          const Type& key) {
-  if (!is_on()) return;
   deadlines_.Declare(state, std::move(name), key);
   timers_ = &state.AddTimers(service, TimeDomain::kProcessingTime, key, false);
 }
@@ -28,7 +27,6 @@ void IdleTimers::Postpone(std::span<const Key> keys, Host& host) {
 }
 
 void IdleTimers::Cancel(const Key& key) {
-  if (!is_on()) return;
   KeyEntry* entry = deadlines_.ProbeOne(key);
   if (const std::optional<int64_t> deadline = deadlines_.Get(entry)) {
     timers_->Delete(key, 0, *deadline);

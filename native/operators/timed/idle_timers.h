@@ -4,19 +4,19 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "core/host.h"
+#include "operators/timed/firing.h"
 #include "operators/timed/long_state.h"
 
 namespace millrace {
 
 class IdleTimers {
  public:
-  // With a `retention` of at most 1 ms there are no timers and no state.
+  // With a `retention` of at most 1 ms no timer is set, and restored ones have no effect.
   explicit IdleTimers(int64_t retention) : retention_(retention) {}
 
   bool is_on() const { return retention_ > 1; }
@@ -27,9 +27,15 @@ class IdleTimers {
   // Forgets the key, and deletes its timer if that is still set.
   void Cancel(const Key& key);
 
-  std::optional<int64_t> NextTime() const { return is_on() ? timers_->NextTime() : std::nullopt; }
-  // Requires: is_on.
   TimerTable& timers() const { return *timers_; }
+  // Cancels the keys of these timers, and calls `expire(position)` for each that is idle.
+  template <typename Expire>
+  void ForEachIdle(const Firing& due, Expire expire) {
+    due.ForEach([&](size_t timer) {
+      Cancel(due.keys[timer]);
+      if (is_on()) expire(timer);
+    });
+  }
 
  private:
   const int64_t retention_;

@@ -119,8 +119,10 @@ class ExchangeTest {
         String query =
                 """
                 WITH ranked AS (
-                  SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY id DESC) AS rn FROM sales)
-                SELECT l.id, r.id FROM sales l
+                  SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY id DESC) AS rn FROM sales),
+                running AS (
+                  SELECT id, v, SUM(v) OVER (PARTITION BY k ORDER BY ts) AS so_far FROM sales)
+                SELECT l.id, l.so_far, r.id FROM running l
                 LEFT JOIN (SELECT id, v FROM ranked WHERE rn <= 3) r ON l.v = r.v""";
         Recording early = new Recording();
         Session first = Sales.session(STOCK).set(TTL, stockTtl);
