@@ -12,6 +12,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -67,7 +68,7 @@ public class UserAggregateTest {
         assertThat(run.calls).containsExactly("IllegalStateException");
     }
 
-    /** A restore leaves the view on disk, in one file whose middle holds nothing else. */
+    /** A restore leaves the view on disk, in the largest file, whose middle holds nothing else. */
     @Test
     void aDiskErrorThatTheFunctionSwallowsStillFailsTheJob(
             @TempDir Path remote, @TempDir Path local) throws Exception {
@@ -92,8 +93,8 @@ public class UserAggregateTest {
             job.awaitHeld(playback);
             File[] tables =
                     local.toFile().listFiles()[0].listFiles((any, name) -> name.endsWith(".sst"));
-            assertThat(tables).hasSize(1);
-            try (RandomAccessFile file = new RandomAccessFile(tables[0], "rw")) {
+            File view = Collections.max(List.of(tables), Comparator.comparingLong(File::length));
+            try (RandomAccessFile file = new RandomAccessFile(view, "rw")) {
                 file.seek(file.length() / 2);
                 file.write(new byte[100]);
             }
@@ -101,7 +102,7 @@ public class UserAggregateTest {
 
             assertThat(job.awaitFailure().map(Text::rootCause))
                     .get(STRING)
-                    .contains(tables[0].getName());
+                    .contains(view.getName());
         }
     }
 

@@ -2,26 +2,30 @@ package millrace.runtime.state;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.ref.Cleaner;
 import millrace.runtime.NativeLibrary;
 import org.apache.flink.configuration.MemorySize;
 import org.slf4j.LoggerFactory;
 
 /** The memory budget that the native operators of one slot share. Any thread may use it. */
 final class SlotMemory implements Closeable {
+    /** A task's frames are freed when its thread ends, so the budget stays readable after close. */
+    private static final Cleaner CLEANER = Cleaner.create();
+
     final long limit;
 
-    private long budget;
+    private final long budget;
     private long rocksDbMemory;
-    private long usedAtClose;
-    private long peakAtClose;
     private boolean spilled;
 
     SlotMemory(long limit) {
         this.limit = limit;
-        budget = NativeStorage.newBudget(limit);
+        long handle = NativeStorage.newBudget(limit);
+        CLEANER.register(this, () -> NativeStorage.freeBudget(handle));
+        budget = handle;
     }
 
-    synchronized long handle() {
+    long handle() {
         return budget;
     }
 
@@ -35,11 +39,11 @@ final class SlotMemory implements Closeable {
     }
 
     synchronized long used() {
-        return budget == 0 ? usedAtClose : NativeStorage.used(budget);
+        return NativeStorage.used(budget);
     }
 
     synchronized long peak() {
-        return budget == 0 ? peakAtClose : NativeStorage.peak(budget);
+        return NativeStorage.peak(budget);
     }
 
     synchronized void warnOfSpillingOnce() {
@@ -61,9 +65,5 @@ final class SlotMemory implements Closeable {
             RocksTier.freeMemory(rocksDbMemory);
             rocksDbMemory = 0;
         }
-        usedAtClose = used();
-        peakAtClose = peak();
-        NativeStorage.freeBudget(budget);
-        budget = 0;
     }
 }
