@@ -120,9 +120,9 @@ class ExchangeTest {
                 """
                 WITH ranked AS (
                   SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY id DESC) AS rn FROM sales),
-                running AS (
+                summed AS (
                   SELECT id, v, SUM(v) OVER (PARTITION BY k ORDER BY ts) AS so_far FROM sales)
-                SELECT l.id, l.so_far, r.id FROM running l
+                SELECT l.id, l.so_far, r.id FROM summed l
                 LEFT JOIN (SELECT id, v FROM ranked WHERE rn <= 3) r ON l.v = r.v""";
         Recording early = new Recording();
         Session first = Sales.session(STOCK).set(TTL, stockTtl);
