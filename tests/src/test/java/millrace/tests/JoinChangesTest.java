@@ -92,6 +92,11 @@ class JoinChangesTest {
                     job.checkpoint();
                 }
             }
+            // The ends take turns too: which input ends first decides the last watermarks.
+            playback.holdAt(tables.get(0), Double.POSITIVE_INFINITY);
+            job.await(
+                    "the first source finished",
+                    () -> job.tryCheckpoint() != null && job.hasFinishedTask());
             playback.release();
             job.awaitEnd();
         }
