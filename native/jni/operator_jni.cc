@@ -23,7 +23,7 @@ JNIEXPORT jbyteArray JNICALL Java_millrace_runtime_operator_NativePlanner_plan(J
     try {
       return ToJavaBytes(env, ReportPlan(Plan(PlanNode::Parse(FromJavaBytes(env, node)))));
     } catch (const Json::TooDeep& error) {
-      return ToJavaBytes(env, ReportPlan(Refuse(error.what())));
+      return ToJavaBytes(env, ReportPlan(Refuse(kDeepPlan, error.what())));
     }
   });
 }

@@ -15,7 +15,7 @@ std::string NameOf(const Json& call) {
 Refusable<AggregateCall> PlanCall(const Json& json, const Type& input, bool retracting) {
   const std::string name = NameOf(json);
   if (!json["userFunction"].is_null()) {
-    return Refuse("the user-defined aggregate function " + name + " is not supported");
+    return Refuse(kAggregateFunction, "user-defined aggregate function " + name);
   }
   const std::string& qualified = json["internalName"].AsString();
   const std::vector<int> arguments = json["argList"].AsInts();
@@ -33,7 +33,7 @@ Refusable<AggregateCall> PlanCall(const Json& json, const Type& input, bool retr
     if (!signature.ends_with('(')) signature += ", ";
     signature += input.children.at(field).ToString();
   }
-  return Refuse("the aggregate function " + signature + ") is not supported");
+  return Refuse(kAggregateFunction, "aggregate function " + signature + ")");
 }
 
 }  // namespace

@@ -10,6 +10,9 @@
 
 namespace millrace {
 
+inline constexpr Gap kAggregateFunction{"the {} is not supported",
+                                        "An aggregate function has no kernel."};
+
 // For a node's "aggCalls" over `input`. `retracting` says of each whether it must handle
 // retractions.
 Refusable<Accumulators> PlanAccumulators(const Json& calls, const Type& input,

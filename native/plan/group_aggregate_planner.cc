@@ -4,12 +4,12 @@
 #include "operators/aggregate/group_aggregate.h"
 #include "operators/aggregate/jvm_group_aggregate.h"
 #include "plan/aggregate_calls.h"
-#include "plan/aggregate_planners.h"
+#include "plan/catalog.h"
 
 namespace millrace {
 namespace {
 
-// An item of "keyedStates", which GroupAggregateStates.java adds to the node.
+// An item of "keyedStates", which AggregateStates.java adds to the node.
 OpaqueStateSpec ParseState(const Json& json) {
   OpaqueStateSpec state{.name = json["name"].AsString(),
                         .value = Type::FromJson(json["value"]),
@@ -41,8 +41,6 @@ PlannedOperator PlanInJvm(const Json& node, GroupAggregateOptions options) {
   return result;
 }
 
-}  // namespace
-
 Refusable<PlannedOperator> PlanGroupAggregate(const PlanNode& node) {
   GroupAggregateOptions options{.input = node.inputs.at(0),
                                 .grouping = node.json["grouping"].AsInts(),
@@ -69,6 +67,17 @@ Refusable<PlannedOperator> PlanGroupAggregate(const PlanNode& node) {
   result.keyed = true;
   result.worth_row_edges = true;
   return result;
+}
+
+}  // namespace
+
+OperatorEntries GroupAggregateOperators() {
+  return {
+      {"GroupAggregate",
+       {"stream-exec-group-aggregate_1"},
+       PlanGroupAggregate,
+       "Every aggregate function, with `FILTER`, `DISTINCT` and retractions."},
+  };
 }
 
 }  // namespace millrace

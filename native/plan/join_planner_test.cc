@@ -1,5 +1,4 @@
-#include "plan/join_planner.h"
-
+// The regular join and the window join, from their plans on.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

@@ -7,54 +7,21 @@
 #include <set>
 #include <string_view>
 
-#include "plan/aggregate_planners.h"
-#include "plan/join_planner.h"
-#include "plan/over_planner.h"
-#include "plan/rank_planners.h"
-#include "plan/stateless_planners.h"
+#include "core/errors.h"
+#include "plan/catalog.h"
 
 namespace millrace {
 namespace {
 
-using Planner = Refusable<PlannedOperator> (*)(const PlanNode&);
+constexpr Gap kNoOperator{"there is no native operator for it", ""};
+constexpr Gap kMiniBatch{"mini-batch is not supported", ""};
+constexpr Gap kBadTtl{"the state TTL '{}' is not understood", ""};
 
-// By the name and version that a compiled plan gives the node.
-const std::map<std::string_view, Planner>& Planners() {
-  static const std::map<std::string_view, Planner> kPlanners = {
-      // Stateless.
-      {"stream-exec-calc_1", PlanCalc},
-      {"stream-exec-expand_1", PlanExpand},
-      {"stream-exec-drop-update-before_1", PlanDropUpdateBefore},
-      {"stream-exec-window-table-function_1", PlanWindowTableFunction},
-      {"stream-exec-watermark-assigner_1", PlanWatermarkAssigner},
-      {"sink-rowtime-inserter", PlanRowtimeInserter},
-      {"sink-constraint-enforcer", PlanConstraintEnforcer},
-
-      // Aggregation.
-      {"stream-exec-group-aggregate_1", PlanGroupAggregate},
-      {"stream-exec-window-aggregate_1", PlanWindowAggregate},
-      {"stream-exec-local-window-aggregate_1", PlanLocalWindowAggregate},
-      {"stream-exec-global-window-aggregate_1", PlanGlobalWindowAggregate},
-      {"stream-exec-over-aggregate_1", PlanOverAggregate},
-
-      // Joins and ranking.
-      {"stream-exec-join_1", PlanJoin},
-      {"stream-exec-window-join_1", PlanWindowJoin},
-      {"stream-exec-interval-join_1", PlanIntervalJoin},
-      {"stream-exec-temporal-join_1", PlanTemporalJoin},
-      {"stream-exec-rank_1", PlanRank},
-      {"stream-exec-limit_1", PlanRank},
-      {"stream-exec-sort-limit_1", PlanRank},
-      {"stream-exec-deduplicate_1", PlanDeduplicate},
-      {"stream-exec-window-rank_1", PlanWindowRank},
-      {"stream-exec-window-deduplicate_1", PlanWindowDeduplicate},
-      {"stream-exec-temporal-sort_1", PlanTemporalSort},
-
-      // Changelogs.
-      {"stream-exec-changelog-normalize_1", PlanChangelogNormalize},
-      {"SinkUpsertMaterializer", PlanUpsertMaterializer},
-  };
-  return kPlanners;
+const OperatorEntry* FindEntry(std::string_view type) {
+  for (const OperatorEntry& entry : Catalog()) {
+    if (std::ranges::count(entry.nodes, type) != 0) return &entry;
+  }
+  return nullptr;
 }
 
 // Whether Flink applies state TTL and mini-batch to the node. Older compiled plans have no
@@ -137,17 +104,21 @@ int64_t StateTtl(const PlanNode& node, int index) {
 }
 
 Refusable<PlannedOperator> Plan(const PlanNode& node) {
-  const auto planner = Planners().find(node.json["type"].AsString());
-  if (planner == Planners().end()) return Refuse("there is no native operator for it");
+  const OperatorEntry* entry = FindEntry(node.json["type"].AsString());
+  if (entry == nullptr) return Refuse(kNoOperator);
   if (HasTableState(node.json)) {
-    if (HasMiniBatch(node.json)) return Refuse("mini-batch is not supported");
+    if (HasMiniBatch(node.json)) return Refuse(kMiniBatch);
     for (int input = 0; input < static_cast<int>(node.inputs.size()); ++input) {
       const Json& ttl = TtlText(node.json, input);
-      if (!ParseMillis(ttl))
-        return Refuse("the state TTL '" + ttl.AsString() + "' is not understood");
+      if (!ParseMillis(ttl)) return Refuse(kBadTtl, ttl.AsString());
     }
   }
-  return planner->second(node);
+  Refusable<PlannedOperator> planned = entry->plan(node);
+  if (const auto* refusal = std::get_if<Refusal>(&planned)) {
+    MILLRACE_CHECK(std::ranges::count(entry->gaps, refusal->gap) != 0,
+                   "the catalog does not list the reason: " + refusal->reason);
+  }
+  return planned;
 }
 
 }  // namespace millrace

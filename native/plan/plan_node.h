@@ -6,8 +6,6 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <utility>
-#include <variant>
 #include <vector>
 
 #include "core/demand.h"
@@ -16,6 +14,7 @@
 #include "core/settings.h"
 #include "core/type.h"
 #include "operators/operator.h"
+#include "plan/gap.h"
 
 namespace millrace {
 
@@ -60,22 +59,18 @@ struct PlannedOperator {
   bool worth_row_edges = false;
 };
 
-// A lower-case phrase that EXPLAIN shows after the operator's name, such as "state TTL is not
-// supported".
-struct Refusal {
-  std::string reason;
-};
-
-template <typename T>
-using Refusable = std::variant<T, Refusal>;
-
-inline Refusal Refuse(std::string reason) { return {std::move(reason)}; }
-
 // The TTL in milliseconds of the node's state number `index`, or 0 if it has none. A join has a
 // state for each input.
 int64_t StateTtl(const PlanNode& node, int index = 0);
 
 bool CallsUserFunction(const Json& expression);
+
+// Of a flag that Flink leaves out of its JSON when it is false.
+inline bool IsTrue(const Json& flag) { return !flag.is_null() && flag.AsBool(); }
+
+// For a node on which PlanNode::Parse throws Json::TooDeep.
+inline constexpr Gap kDeepPlan{"{}",
+                               "An expression is nested beyond the [limit](coverage.md#limits)."};
 
 // Picks the planner for the node's "type". Nodes with mini-batch switched on are refused here, so
 // no planner checks for that.

@@ -1,5 +1,4 @@
-#include "plan/rank_planners.h"
-
+// Top-N and deduplication, from their plans on.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -83,7 +82,8 @@ TEST(TopNTest, RefusesByName) {
   const auto reason = [](const TopN& top) { return std::get<Refusal>(Plan(Node(top))).reason; };
   EXPECT_THAT(reason({.strategy = "Undefined"}), HasSubstr("Undefined"));
   EXPECT_THAT(reason({.ordered = R"({"type": "RAW"})"}), HasSubstr("ordering by RAW"));
-  EXPECT_THAT(reason({.range = R"({"type": "ConstantWithoutEnd"})"}), HasSubstr("no last rank"));
+  EXPECT_THAT(reason({.range = R"({"type": "ConstantWithoutEnd"})"}),
+              HasSubstr("the last rank is missing"));
 }
 
 TEST(WindowRankingTest, ClosedWindowsStayClosedAfterARestore) {

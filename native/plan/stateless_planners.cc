@@ -1,5 +1,4 @@
-#include "plan/stateless_planners.h"
-
+// The planners of the operators that keep no state.
 #include <algorithm>
 #include <memory>
 #include <optional>
@@ -13,11 +12,13 @@
 #include "operators/expand.h"
 #include "operators/rowtime_inserter.h"
 #include "operators/watermark_assigner.h"
-#include "operators/window_table_function.h"
-#include "plan/windowing.h"
+#include "plan/catalog.h"
 
 namespace millrace {
 namespace {
+
+constexpr Gap kConstraint{"the constraint {} is not supported",
+                          "The sink checks a constraint on a nested field."};
 
 // For an operator that passes its input on.
 PlannedOperator Forwarding(const PlanNode& node) {
@@ -42,8 +43,6 @@ std::optional<FieldConstraint::Kind> ConstraintKind(const std::string& name) {
   if (name == "BINARY_LENGTH") return FieldConstraint::Kind::kBinaryLength;
   return std::nullopt;
 }
-
-}  // namespace
 
 Refusable<PlannedOperator> PlanCalc(const PlanNode& node) {
   PlannedOperator planned;
@@ -77,20 +76,7 @@ Refusable<PlannedOperator> PlanDropUpdateBefore(const PlanNode& node) {
   return planned;
 }
 
-Refusable<PlannedOperator> PlanWindowTableFunction(const PlanNode& node) {
-  const Refusable<Slicing> read = PlanWindows(node.json["windowing"], node.settings);
-  if (const auto* refusal = std::get_if<Refusal>(&read)) return *refusal;
-  const auto& windows = std::get<Slicing>(read);
-  Demand demand = windows.is_event_time() ? Demand::OfField(windows.field) : Demand::Nullness();
-  for (size_t field = 0; field < node.inputs.at(0).children.size(); ++field) {
-    demand.Add(Demand::OfField(field, node.demand.field(field)));
-  }
-  PlannedOperator planned;
-  planned.input_demands = {std::move(demand)};
-  planned.op = std::make_unique<WindowTableFunction>(windows, node.settings.batch_size);
-  return planned;
-}
-
+// Besides Flink's members, the node has "watermarkIntervalMillis" and "idleTimeoutMillis".
 Refusable<PlannedOperator> PlanWatermarkAssigner(const PlanNode& node) {
   PlannedOperator planned = Forwarding(node);
   Evaluator watermark(Json(), {&node.json["watermarkExpr"], 1}, Demand::Everything(),
@@ -104,6 +90,8 @@ Refusable<PlannedOperator> PlanWatermarkAssigner(const PlanNode& node) {
   return planned;
 }
 
+// Flink's plan has one node for a sink and the operators before it, so this node is ours:
+// {"rowtimeIndex": n}
 Refusable<PlannedOperator> PlanRowtimeInserter(const PlanNode& node) {
   PlannedOperator planned = Forwarding(node);
   planned.op =
@@ -111,12 +99,13 @@ Refusable<PlannedOperator> PlanRowtimeInserter(const PlanNode& node) {
   return planned;
 }
 
+// Ours too: {"constraints": [{"kind", "strategy", "fields", "names", "lengths", "couldPad"}]}
 Refusable<PlannedOperator> PlanConstraintEnforcer(const PlanNode& node) {
   PlannedOperator planned = Forwarding(node);
   std::vector<FieldConstraint> constraints;
   for (const Json& json : node.json["constraints"].items()) {
     const auto kind = ConstraintKind(json["kind"].AsString());
-    if (!kind) return Refuse("the constraint " + json["kind"].AsString() + " is not supported");
+    if (!kind) return Refuse(kConstraint, json["kind"].AsString());
     const std::string& strategy = json["strategy"].AsString();
     const size_t count = json["fields"].items().size();
     const auto entry = [&](std::string_view list, size_t i) -> const Json& {
@@ -137,6 +126,26 @@ Refusable<PlannedOperator> PlanConstraintEnforcer(const PlanNode& node) {
   }
   planned.op = std::make_unique<ConstraintEnforcer>(std::move(constraints));
   return planned;
+}
+
+}  // namespace
+
+OperatorEntries StatelessOperators() {
+  return {
+      {"Calc", {"stream-exec-calc_1"}, PlanCalc, "Projections and filters."},
+      {"Expand", {"stream-exec-expand_1"}, PlanExpand, "The copies of a row for grouping sets."},
+      {"DropUpdateBefore", {"stream-exec-drop-update-before_1"}, PlanDropUpdateBefore, "All."},
+      {"WatermarkAssigner",
+       {"stream-exec-watermark-assigner_1"},
+       PlanWatermarkAssigner,
+       "Any expression, and idleness."},
+      {"A sink's rowtime inserter", {"sink-rowtime-inserter"}, PlanRowtimeInserter, "All."},
+      {"A sink's constraint enforcer",
+       {"sink-constraint-enforcer"},
+       PlanConstraintEnforcer,
+       "`NOT NULL` and length constraints.",
+       {&kConstraint}},
+  };
 }
 
 }  // namespace millrace

@@ -5,11 +5,18 @@
 #include "core/errors.h"
 #include "operators/aggregate/window_aggregate.h"
 #include "plan/aggregate_calls.h"
-#include "plan/aggregate_planners.h"
+#include "plan/catalog.h"
 #include "plan/windowing.h"
 
 namespace millrace {
 namespace {
+
+constexpr Gap kMergedViews{
+    "DISTINCT, and MIN or MAX over updates, are not supported in {}",
+    "There is a `DISTINCT`, or a `MIN` or `MAX` over updates, and it is not a one-phase `TUMBLE`."};
+
+constexpr std::string_view kLocalNode = "stream-exec-local-window-aggregate_1";
+constexpr std::string_view kGlobalNode = "stream-exec-global-window-aggregate_1";
 
 enum class Phase : uint8_t { kOnly, kLocal, kGlobal };
 
@@ -45,9 +52,8 @@ Refusable<PlannedOperator> PlanPhase(const PlanNode& node, Phase phase) {
   if (const auto* refusal = std::get_if<Refusal>(&planned)) return *refusal;
   auto& accumulators = std::get<Accumulators>(planned);
   if (accumulators.has_views() && (phase != Phase::kOnly || slicing.shares_slices())) {
-    return Refuse(
-        std::string("DISTINCT, and MIN or MAX over updates, are not supported in ") +
-        (phase == Phase::kOnly ? "HOP and CUMULATE windows" : "two-phase window aggregation"));
+    return Refuse(kMergedViews, phase == Phase::kOnly ? "HOP and CUMULATE windows"
+                                                      : "two-phase window aggregation");
   }
 
   Demand demand = phase == Phase::kGlobal ? Demand::Everything()
@@ -64,18 +70,23 @@ Refusable<PlannedOperator> PlanPhase(const PlanNode& node, Phase phase) {
   return result;
 }
 
+Refusable<PlannedOperator> PlanWindowAggregate(const PlanNode& node) {
+  const std::string& type = node.json["type"].AsString();
+  return PlanPhase(node, type == kLocalNode    ? Phase::kLocal
+                         : type == kGlobalNode ? Phase::kGlobal
+                                               : Phase::kOnly);
+}
+
 }  // namespace
 
-Refusable<PlannedOperator> PlanWindowAggregate(const PlanNode& node) {
-  return PlanPhase(node, Phase::kOnly);
-}
-
-Refusable<PlannedOperator> PlanLocalWindowAggregate(const PlanNode& node) {
-  return PlanPhase(node, Phase::kLocal);
-}
-
-Refusable<PlannedOperator> PlanGlobalWindowAggregate(const PlanNode& node) {
-  return PlanPhase(node, Phase::kGlobal);
+OperatorEntries WindowAggregateOperators() {
+  return {
+      {"WindowAggregate, LocalWindowAggregate and GlobalWindowAggregate",
+       {"stream-exec-window-aggregate_1", kLocalNode, kGlobalNode},
+       PlanWindowAggregate,
+       "`TUMBLE`, `HOP` and `CUMULATE`, with offsets, by either time.",
+       {&kSession, &kChangingZone, &kWindowSize, &kAggregateFunction, &kMergedViews}},
+  };
 }
 
 }  // namespace millrace

@@ -7,8 +7,6 @@
 namespace millrace {
 namespace {
 
-constexpr const char* kBadSize = "the window's size is not a positive multiple of its step";
-
 // What Duration.toString writes, such as "PT1H30M" or "PT-0.5S", as Duration.toMillis gives it.
 // An absent duration is zero.
 int64_t ParseMillis(const Json& json) {
@@ -57,7 +55,7 @@ void ReadSource(const Json& windowing, Slicing& slicing) {
 Refusable<int64_t> PlanZoneOffset(const Json& windowing, const Settings& settings) {
   if (Type::FromJson(windowing["timeAttributeType"]).id != TypeId::kTimestampLtz) return 0;
   if (!settings.fixed_zone_offset_millis) {
-    return Refuse("windows in a time zone whose offset changes are not supported");
+    return Refuse(kChangingZone);
   }
   return *settings.fixed_zone_offset_millis;
 }
@@ -77,9 +75,9 @@ Refusable<Slicing> PlanWindows(const Json& windowing, const Settings& settings) 
     slicing.size = ParseMillis(window["maxSize"]);
     slicing.step = ParseMillis(window["step"]);
   } else {
-    return Refuse("SESSION windows are not supported");
+    return Refuse(kSession);
   }
-  if (slicing.step <= 0 || slicing.size <= 0) return Refuse(kBadSize);
+  if (slicing.step <= 0 || slicing.size <= 0) return Refuse(kWindowSize);
   slicing.offset = ParseMillis(window["offset"]);
   ReadSource(windowing, slicing);
 
@@ -92,7 +90,7 @@ Refusable<Slicing> PlanWindows(const Json& windowing, const Settings& settings) 
 Refusable<Slicing> PlanSlicing(const Json& windowing, const Settings& settings) {
   Refusable<Slicing> windows = PlanWindows(windowing, settings);
   const auto* slicing = std::get_if<Slicing>(&windows);
-  if (slicing != nullptr && slicing->size % slicing->step != 0) return Refuse(kBadSize);
+  if (slicing != nullptr && slicing->size % slicing->step != 0) return Refuse(kWindowSize);
   return windows;
 }
 

@@ -6,6 +6,14 @@
 
 namespace millrace {
 
+inline constexpr Gap kChangingZone{"windows in a time zone whose offset changes are not supported",
+                                   "The time is a `TIMESTAMP_LTZ` or processing time, and the "
+                                   "offset of `table.local-time-zone` has ever changed."};
+inline constexpr Gap kSession{"SESSION windows are not supported", "The window is a `SESSION`."};
+inline constexpr Gap kWindowSize{"the window's size is not a positive multiple of its step",
+                                 "The window's size or step is not positive or, in an aggregate, "
+                                 "the size is no multiple of the step. Flink fails on these too."};
+
 // How far the windows' wall time is ahead of epoch time, in milliseconds.
 Refusable<int64_t> PlanZoneOffset(const Json& windowing, const Settings& settings);
 

@@ -18,7 +18,7 @@ enum class FlinkStateKind : uint8_t { kValue, kList, kMap, kTimers };
 //
 // Stock Flink restores only what has its very types. The host builds the serializers of rows of an
 // input's fields, of BOOLEAN, INT and BIGINT, and tuples and lists of those. A state with any
-// other gets its serializers from the planner, by its name (StockStates.java).
+// other gets its serializers from the planner, by its name (NodeFamily.java).
 struct Serializer {
   enum class Kind : uint8_t { kNone, kRow, kKeyRow, kScalar, kLongs, kOpaque, kTuple, kList };
 

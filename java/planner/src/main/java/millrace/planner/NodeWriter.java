@@ -80,7 +80,9 @@ final class NodeWriter {
             json = PLAIN.createObjectNode().put("unwritable", rootMessage(e));
         }
         Configuration config = configOf(node);
-        NodeFacts.add(node, config, planner.getTypeFactory(), json);
+        for (NodeFamily family : NodeFamily.ALL) {
+            family.addFacts(node, config, planner.getTypeFactory(), json);
+        }
         List<RowType> inputs =
                 node.getInputEdges().stream()
                         .map(edge -> (RowType) edge.getOutputType())

@@ -1,33 +1,29 @@
 package millrace.planner;
 
-import static millrace.planner.StockStates.storedType;
+import static millrace.planner.NodeAggregates.storedType;
 
 import millrace.runtime.TypeJson;
 import millrace.runtime.aggregate.JvmAggregatesSpec;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
-import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecGroupAggregate;
-import org.apache.flink.table.planner.plan.utils.AggregateInfoList;
 import org.apache.flink.table.runtime.dataview.DataViewSpec;
 import org.apache.flink.table.runtime.dataview.ListViewSpec;
 import org.apache.flink.table.runtime.dataview.MapViewSpec;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 
-/** The keyed states that Flink gives a GroupAggregate, which its JSON does not list. */
-final class GroupAggregateStates {
+/** The keyed states that Flink gives a node's aggregates, which its JSON does not list. */
+final class AggregateStates {
     private final ArrayNode states = JsonNodeFactory.instance.arrayNode();
 
-    private GroupAggregateStates() {}
+    private AggregateStates() {}
 
     /** The accumulators, and then the data views, as plan/group_aggregate_planner.cc reads them. */
-    static ArrayNode toJson(StreamExecGroupAggregate node, FlinkTypeFactory types) {
-        AggregateInfoList infos = StockStates.groupAggregates(node, types);
-        GroupAggregateStates result = new GroupAggregateStates();
-        result.add("accState", "VALUE", null, RowType.of(StockStates.accumulatorTypes(infos)));
-        StockStates.viewsOf(infos).forEach(result::add);
+    static ArrayNode toJson(NodeAggregates aggregates) {
+        AggregateStates result = new AggregateStates();
+        result.add(aggregates.stateName, "VALUE", null, RowType.of(aggregates.accumulatorTypes()));
+        aggregates.views().forEach(result::add);
         return result.states;
     }
 

@@ -1,0 +1,4 @@
+package millrace.planner;
+
+/** MATCH_RECOGNIZE. */
+final class MatchNodes implements NodeFamily {}

@@ -1,0 +1,4 @@
+package millrace.planner;
+
+/** The multi-way join. */
+final class MultiJoinNodes implements NodeFamily {}

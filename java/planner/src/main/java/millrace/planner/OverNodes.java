@@ -1,0 +1,68 @@
+package millrace.planner;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import millrace.runtime.PrivateField;
+import org.apache.calcite.rex.RexWindowBound;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
+import org.apache.flink.table.planner.plan.nodes.exec.spec.OverSpec;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecOverAggregate;
+import org.apache.flink.table.planner.plan.utils.AggregateInfoList;
+import org.apache.flink.table.planner.plan.utils.AggregateUtil;
+import org.apache.flink.table.planner.plan.utils.OverAggregateUtil;
+import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+
+/** OVER aggregates. */
+final class OverNodes implements NodeFamily {
+    @Override
+    public void addFacts(
+            ExecNode<?> node, Configuration config, FlinkTypeFactory types, ObjectNode json) {
+        if (!(node instanceof StreamExecOverAggregate)) {
+            return;
+        }
+        NodeFamily.addRetention(config, json);
+        OverSpec over = overSpecOf(node);
+        RexWindowBound bound = over.getGroups().get(0).getLowerBound();
+        if (!bound.isUnbounded()) {
+            json.put("precedingBound", -(Long) OverAggregateUtil.getBoundary(over, bound));
+        }
+    }
+
+    /** The calls take the input's fields, followed by the constants. */
+    @Override
+    public Optional<NodeAggregates> aggregatesOf(ExecNode<?> node, FlinkTypeFactory types) {
+        if (!(node instanceof StreamExecOverAggregate)) {
+            return Optional.empty();
+        }
+        OverSpec over = overSpecOf(node);
+        OverSpec.GroupSpec group = over.getGroups().get(0);
+        List<LogicalType> arguments = new ArrayList<>(NodeFamily.inputOf(node).getChildren());
+        over.getConstants()
+                .forEach(c -> arguments.add(FlinkTypeFactory.toLogicalType(c.getType())));
+        RowType input = RowType.of(arguments.toArray(LogicalType[]::new));
+        boolean isBounded = !group.getLowerBound().isUnbounded();
+        boolean[] retracting = new boolean[group.getAggCalls().size()];
+        Arrays.fill(retracting, isBounded);
+        AggregateInfoList infos =
+                AggregateUtil.transformToStreamAggregateInfoList(
+                        types,
+                        input,
+                        JavaScalaConversionUtil.toScala(group.getAggCalls()),
+                        retracting,
+                        isBounded,
+                        true,
+                        true);
+        return Optional.of(new NodeAggregates("accState", infos, input));
+    }
+
+    private static OverSpec overSpecOf(ExecNode<?> node) {
+        return PrivateField.read(node, "overSpec", OverSpec.class);
+    }
+}

@@ -1,0 +1,4 @@
+package millrace.planner;
+
+/** Table functions and lookups. */
+final class TableFunctionNodes implements NodeFamily {}

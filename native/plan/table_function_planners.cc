@@ -1,0 +1,7 @@
+#include "plan/catalog.h"
+
+namespace millrace {
+
+OperatorEntries TableFunctionOperators() { return {}; }
+
+}  // namespace millrace
