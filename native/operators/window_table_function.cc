@@ -32,8 +32,8 @@ void WindowTableFunction::Process(int /*input*/, const Batch& batch, Output& out
       ++dropped;
       continue;
     }
-    const int64_t time = WrappingAdd(rowtimes == nullptr ? now : rowtimes->data<int64_t>()[row],
-                                     windows_.zone_offset);
+    const int64_t time =
+        windows_.zone.ToWall(rowtimes == nullptr ? now : rowtimes->data<int64_t>()[row]);
     const int64_t slice_start = windows_.SliceStart(time);
     if (windows_.shape == Slicing::Shape::kCumulate) {
       const int64_t start = windows_.WindowStart(windows_.Next(slice_start));
@@ -57,7 +57,7 @@ void WindowTableFunction::Add(const Batch& batch, uint32_t row, int64_t start, i
   rows_[size_] = row;
   starts_[size_] = start;
   ends_[size_] = end;
-  times_[size_] = windows_.FiringTime(end);
+  times_[size_] = windows_.WindowTime(end);
   if (++size_ == rows_.size()) Flush(batch, out);
 }
 

@@ -253,15 +253,13 @@ TEST(WindowJoinTest, ALongListKeepsItsOrderThroughARestore) {
   EXPECT_TRUE(join.StateIsEmpty());
 }
 
-TEST(WindowJoinTest, LocalWindowsFireInEpochTimeIfTheZoneIsFixed) {
+TEST(WindowJoinTest, LocalWindowsFireInEpochTime) {
   PlanNode node = NodeOf({.type = "ANTI", .window_time = "TIMESTAMP_WITH_LOCAL_TIME_ZONE"});
   node.settings.fixed_zone_offset_millis = 100;
   KeyedHarness join = StartNode(node);
   join.Process({"1, 110, 1"}, 0);
   EXPECT_THAT(join.AdvanceWatermark(8), ElementsAre("watermark 8"));
   EXPECT_THAT(join.AdvanceWatermark(9), ElementsAre("+I 1, 110, 1", "watermark 9"));
-  node.settings.fixed_zone_offset_millis.reset();
-  EXPECT_TRUE(std::holds_alternative<Refusal>(Plan(node)));
 }
 
 using Row = std::array<int, 3>;  // A key of 0 stands for NULL.

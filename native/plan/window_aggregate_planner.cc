@@ -2,7 +2,6 @@
 #include <string>
 #include <utility>
 
-#include "core/errors.h"
 #include "operators/aggregate/window_aggregate.h"
 #include "plan/aggregate_calls.h"
 #include "plan/catalog.h"
@@ -20,28 +19,17 @@ constexpr std::string_view kGlobalNode = "stream-exec-global-window-aggregate_1"
 
 enum class Phase : uint8_t { kOnly, kLocal, kGlobal };
 
-WindowProperty ParseProperty(const Json& named) {
-  const std::string& kind = named["property"]["kind"].AsString();
-  if (kind == "WindowStart") return WindowProperty::kStart;
-  if (kind == "WindowEnd") return WindowProperty::kEnd;
-  if (kind == "Rowtime") return WindowProperty::kRowtime;
-  MILLRACE_CHECK(kind == "Proctime", "the window property " + kind + " is unknown");
-  return WindowProperty::kProctime;
-}
-
 Refusable<PlannedOperator> PlanPhase(const PlanNode& node, Phase phase) {
-  const Refusable<Slicing> planned_slicing = PlanSlicing(node.json["windowing"], node.settings);
+  const Refusable<Slicing> planned_slicing = PlanSlicing(node);
   if (const auto* refusal = std::get_if<Refusal>(&planned_slicing)) return *refusal;
   const auto& slicing = std::get<Slicing>(planned_slicing);
   const Json& retracts = node.json["needRetraction"];
   WindowAggregateOptions options{.input = node.inputs.at(0),
                                  .grouping = node.json["grouping"].AsInts(),
                                  .slicing = slicing,
+                                 .properties = ReadWindowProperties(node),
                                  .retracts = !retracts.is_null() && retracts.AsBool(),
                                  .batch_size = node.settings.batch_size};
-  for (const Json& property : node.json["namedWindowProperties"].items()) {
-    options.properties.push_back(ParseProperty(property));
-  }
 
   const Json& calls = node.json["aggCalls"];
   Refusable<Accumulators> planned = PlanAccumulators(
@@ -85,7 +73,7 @@ OperatorEntries WindowAggregateOperators() {
        {"stream-exec-window-aggregate_1", kLocalNode, kGlobalNode},
        PlanWindowAggregate,
        "`TUMBLE`, `HOP` and `CUMULATE`, with offsets, by either time.",
-       {&kSession, &kChangingZone, &kWindowSize, &kAggregateFunction, &kMergedViews}},
+       {&kSession, &kWindowSize, &kAggregateFunction, &kMergedViews}},
   };
 }
 

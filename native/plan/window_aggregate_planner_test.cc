@@ -106,9 +106,6 @@ TEST(WindowAggregateTest, CutsLocalZonedTimeByTheWallClock) {
   windows.Feed({At(82'799'999, 1), At(82'800'000, 2)});
   EXPECT_EQ(windows.AdvanceWatermark(82'799'999),
             Lines({"+I 'a', 1, 0, 86400000, 82799999", "watermark 82799999"}));
-
-  spec.settings.fixed_zone_offset_millis.reset();
-  EXPECT_THAT(std::get<Refusal>(PlanAggregation(spec)).reason, HasSubstr("time zone"));
 }
 
 TEST(WindowAggregateTest, ReadsNegativeOffsetsOfSeveralUnits) {

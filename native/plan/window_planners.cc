@@ -15,7 +15,7 @@ namespace millrace {
 namespace {
 
 Refusable<PlannedOperator> PlanWindowTableFunction(const PlanNode& node) {
-  const Refusable<Slicing> read = PlanWindows(node.json["windowing"], node.settings);
+  const Refusable<Slicing> read = PlanWindows(node);
   if (const auto* refusal = std::get_if<Refusal>(&read)) return *refusal;
   const auto& windows = std::get<Slicing>(read);
   Demand demand = windows.is_event_time() ? Demand::OfField(windows.field) : Demand::Nullness();
@@ -36,7 +36,7 @@ PlannedOperator PlannedInWindows(std::unique_ptr<Operator> op, const RankingSpec
 
 Refusable<PlannedOperator> PlanWindowRank(const PlanNode& node) {
   const RankingSpec spec = Unstamped(ReadRanking(node, node.json["partitionSpec"]["fields"]));
-  const auto windows = PlanWindows(node.json["windowing"], node.settings);
+  const auto windows = PlanWindows(node);
   if (const auto* refusal = std::get_if<Refusal>(&windows)) return *refusal;
   const auto order = ReadOrder(node.json["sortSpec"], spec.row_type);
   if (const auto* refusal = std::get_if<Refusal>(&order)) return *refusal;
@@ -48,7 +48,7 @@ Refusable<PlannedOperator> PlanWindowRank(const PlanNode& node) {
 
 Refusable<PlannedOperator> PlanWindowDeduplicate(const PlanNode& node) {
   const RankingSpec spec = Unstamped(ReadRanking(node, node.json["partitionKeys"]));
-  const auto windows = PlanWindows(node.json["windowing"], node.settings);
+  const auto windows = PlanWindows(node);
   if (const auto* refusal = std::get_if<Refusal>(&windows)) return *refusal;
   return PlannedInWindows(
       MakeWindowDeduplicate(spec, std::get<0>(windows), node.json["orderKey"].AsInt(),
@@ -59,8 +59,6 @@ Refusable<PlannedOperator> PlanWindowDeduplicate(const PlanNode& node) {
 Refusable<PlannedOperator> PlanWindowJoin(const PlanNode& node) {
   const Json& left = node.json["leftWindowing"];
   const Json& right = node.json["rightWindowing"];
-  const Refusable<int64_t> zone_offset = PlanZoneOffset(left, node.settings);
-  if (const auto* refusal = std::get_if<Refusal>(&zone_offset)) return *refusal;
   return PlanAnyJoin(
       node, node.json["joinSpec"], [&](JoinSpec join, std::optional<Evaluator> condition) {
         const bool has_effects =
@@ -68,7 +66,7 @@ Refusable<PlannedOperator> PlanWindowJoin(const PlanNode& node) {
         return MakeWindowJoin(
             {.join = std::move(join),
              .window_end_fields = {left["windowEnd"].AsInt(), right["windowEnd"].AsInt()},
-             .zone_offset = std::get<int64_t>(zone_offset),
+             .zone = WindowZone(node, left["timeAttributeType"]),
              .condition_has_effects = has_effects},
             std::move(condition));
       });
@@ -82,22 +80,21 @@ OperatorEntries WindowOperators() {
        {"stream-exec-window-table-function_1"},
        PlanWindowTableFunction,
        "`TUMBLE`, `HOP` and `CUMULATE`.",
-       {&kSession, &kChangingZone, &kWindowSize}},
+       {&kSession, &kWindowSize}},
       {"WindowRank",
        {"stream-exec-window-rank_1"},
        PlanWindowRank,
        "Top-N per window.",
-       {&kSession, &kChangingZone, &kWindowSize, &kSortKeyType, &kLastRank}},
+       {&kSession, &kWindowSize, &kSortKeyType, &kLastRank}},
       {"WindowDeduplicate",
        {"stream-exec-window-deduplicate_1"},
        PlanWindowDeduplicate,
        "The first and the last row per window.",
-       {&kSession, &kChangingZone, &kWindowSize}},
+       {&kSession, &kWindowSize}},
       {"WindowJoin",
        {"stream-exec-window-join_1"},
        PlanWindowJoin,
-       "Inner, outer, semi and anti, with any condition.",
-       {&kChangingZone}},
+       "Inner, outer, semi and anti, with any condition."},
   };
 }
 

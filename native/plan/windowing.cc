@@ -50,17 +50,33 @@ void ReadSource(const Json& windowing, Slicing& slicing) {
   }
 }
 
-}  // namespace
-
-Refusable<int64_t> PlanZoneOffset(const Json& windowing, const Settings& settings) {
-  if (Type::FromJson(windowing["timeAttributeType"]).id != TypeId::kTimestampLtz) return 0;
-  if (!settings.fixed_zone_offset_millis) {
-    return Refuse(kChangingZone);
-  }
-  return *settings.fixed_zone_offset_millis;
+WindowProperty ParseProperty(const Json& named) {
+  const std::string& kind = named["property"]["kind"].AsString();
+  if (kind == "WindowStart") return WindowProperty::kStart;
+  if (kind == "WindowEnd") return WindowProperty::kEnd;
+  if (kind == "Rowtime") return WindowProperty::kRowtime;
+  MILLRACE_CHECK(kind == "Proctime", "the window property " + kind + " is unknown");
+  return WindowProperty::kProctime;
 }
 
-Refusable<Slicing> PlanWindows(const Json& windowing, const Settings& settings) {
+}  // namespace
+
+std::vector<WindowProperty> ReadWindowProperties(const PlanNode& node) {
+  std::vector<WindowProperty> properties;
+  for (const Json& named : node.json["namedWindowProperties"].items()) {
+    properties.push_back(ParseProperty(named));
+  }
+  return properties;
+}
+
+TimeZone WindowZone(const PlanNode& node, const Json& time_type) {
+  if (Type::FromJson(time_type).id != TypeId::kTimestampLtz) return TimeZone();
+  const std::optional<int32_t>& offset = node.settings.fixed_zone_offset_millis;
+  return offset ? TimeZone(*offset) : TimeZone::FromJson(node.json["timeZone"]);
+}
+
+Refusable<Slicing> PlanWindows(const PlanNode& node) {
+  const Json& windowing = node.json["windowing"];
   const Json& window = windowing["window"];
   const std::string& type = window["type"].AsString();
   Slicing slicing;
@@ -80,15 +96,12 @@ Refusable<Slicing> PlanWindows(const Json& windowing, const Settings& settings) 
   if (slicing.step <= 0 || slicing.size <= 0) return Refuse(kWindowSize);
   slicing.offset = ParseMillis(window["offset"]);
   ReadSource(windowing, slicing);
-
-  const Refusable<int64_t> zone_offset = PlanZoneOffset(windowing, settings);
-  if (const auto* refusal = std::get_if<Refusal>(&zone_offset)) return *refusal;
-  slicing.zone_offset = std::get<int64_t>(zone_offset);
+  slicing.zone = WindowZone(node, windowing["timeAttributeType"]);
   return slicing;
 }
 
-Refusable<Slicing> PlanSlicing(const Json& windowing, const Settings& settings) {
-  Refusable<Slicing> windows = PlanWindows(windowing, settings);
+Refusable<Slicing> PlanSlicing(const PlanNode& node) {
+  Refusable<Slicing> windows = PlanWindows(node);
   const auto* slicing = std::get_if<Slicing>(&windows);
   if (slicing != nullptr && slicing->size % slicing->step != 0) return Refuse(kWindowSize);
   return windows;

@@ -249,17 +249,14 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: daylight_saving_days
--- fallback: LocalWindowAggregate: windows in a time zone whose offset changes are not supported
 SELECT window_start, window_end, window_time, SUM(v)
 FROM TABLE(TUMBLE(TABLE meter, DESCRIPTOR(ts), INTERVAL '1' DAY)) GROUP BY window_start, window_end, window_time;
 
 -- query: daylight_saving_hours
--- fallback: LocalWindowAggregate: windows in a time zone whose offset changes are not supported
 SELECT window_start, window_end, window_time, SUM(v)
 FROM TABLE(TUMBLE(TABLE meter, DESCRIPTOR(ts), INTERVAL '1' HOUR)) GROUP BY window_start, window_end, window_time;
 
 -- query: daylight_saving_hop
--- fallback: LocalWindowAggregate: windows in a time zone whose offset changes are not supported
 SELECT window_start, window_end, SUM(v)
 FROM TABLE(HOP(TABLE meter, DESCRIPTOR(ts), INTERVAL '1' HOUR, INTERVAL '2' HOUR)) GROUP BY window_start, window_end;
 

@@ -10,8 +10,11 @@
 #include "core/arena.h"
 #include "core/batch.h"
 #include "core/host.h"
+#include "functions/time_zone.h"
 
 namespace millrace {
+
+enum class WindowProperty : uint8_t { kStart, kEnd, kRowtime, kProctime };
 
 struct Slicing {
   enum class Shape : uint8_t { kTumble, kHop, kCumulate };
@@ -39,7 +42,11 @@ struct Slicing {
   int64_t Next(int64_t end) const;
   int64_t Previous(int64_t end) const;
 
-  // The window's last millisecond in epoch time: its timer, and its window_time.
+  // The window's last millisecond in epoch time.
+  int64_t WindowTime(int64_t window) const;
+  // When the timer for a wall time fires. That is the later turn of a repeated hour, and the timers
+  // of a skipped hour fire together.
+  int64_t TimerTime(int64_t time) const;
   int64_t FiringTime(int64_t window) const;
   bool HasFired(int64_t window, int64_t watermark) const {
     return window != std::numeric_limits<int64_t>::max() && watermark >= FiringTime(window);
@@ -49,29 +56,32 @@ struct Slicing {
   int64_t size = 1;  // Of the longest window.
   int64_t step = 1;  // The size of a slice.
   int64_t offset = 0;
-  int64_t zone_offset = 0;
+  TimeZone zone = TimeZone();
   Source source = Source::kRowtime;
   int field = 0;  // Of the input, unless the source is the clock.
 };
 
 // When Flink empties a window operator's buffer: at a watermark that closes a buffered slice, but
-// it looks only once in each multiple of the step since the epoch. Where an offset or a zone moves
-// the slices off that grid, it looks too late, and the rows that it holds miss their window.
+// it looks only once in each multiple of the step since the epoch, in wall time if the zone has
+// daylight saving. Where an offset, a zone or a short day moves the slices off that grid, it looks
+// too late, and the rows that it holds miss their window.
 class FlushSchedule {
  public:
   // `start` is the watermark that counts as seen.
   FlushSchedule(const Slicing& slicing, int64_t start)
       : slicing_(slicing), watermark_(start), next_look_(start) {}
 
-  // Whether every row is flushed before its window fires.
-  bool is_punctual() const;
+  // Whether the rows of these slices are sure to be flushed before their windows fire.
+  bool IsPunctual(std::span<const int64_t> slices) const;
 
   void NoteBuffered(std::span<const int64_t> slices);
   void NoteFlushed() { earliest_slice_ = std::numeric_limits<int64_t>::max(); }
-  // Whether to flush at this watermark.
+  // Whether to flush at this watermark, or before the timers of this clock time.
   bool Advance(int64_t watermark);
 
  private:
+  int64_t LookAfter(int64_t watermark) const;
+
   const Slicing slicing_;
   int64_t watermark_;
   int64_t next_look_;

@@ -64,7 +64,10 @@ class KeyedWindows : public Operator {
   }
 
   void AdvanceClock(int64_t time, Output& out) final {
-    if (!slicing_.is_event_time()) FireUpTo(time, out);
+    for (auto next = NextClockTime(); next && *next <= time; next = NextClockTime()) {
+      if (schedule_.Advance(*next)) Flush();
+      FireUpTo(*next, out);
+    }
   }
 
   void PrepareSnapshot(Output& /*out*/) final { Flush(); }
@@ -114,6 +117,15 @@ class KeyedWindows : public Operator {
     return slicing_.is_event_time() && slicing_.HasFired(window, watermark_);
   }
 
+  // Around a change of the zone's offset, a later window can fire first.
+  bool AnyHasFired(std::span<const int64_t> windows) const {
+    if (slicing_.zone.is_fixed()) return HasFired(std::ranges::min(windows));
+    for (size_t i = 0; i < windows.size(); ++i) {
+      if ((i == 0 || windows[i] != windows[i - 1]) && HasFired(windows[i])) return true;
+    }
+    return false;
+  }
+
   void SetTimer(const Key& key, int64_t window) {
     timers_->Register(key, window, slicing_.FiringTime(window));
   }
@@ -121,7 +133,7 @@ class KeyedWindows : public Operator {
   // The rows that have a window left. Those that missed some get a timer for the first that they
   // did not miss, and the slice in which it will look for them.
   Selection AdmitLateRows(const Batch& batch, std::span<int64_t> slices) {
-    if (!HasFired(std::ranges::min(slices))) return AllRows(batch.size);
+    if (!AnyHasFired(slices)) return AllRows(batch.size);
     const std::span<Key> keys = KeysOf(batch);
     auto* kept = arena_.Allocate<uint32_t>(batch.size);
     size_t count = 0;
@@ -137,10 +149,26 @@ class KeyedWindows : public Operator {
     return {kept, count};
   }
 
+  // Timers of one window. Those of the others in a skipped hour, which have the same time, stay.
+  DueTimers PopWindow(int64_t time) {
+    const DueTimers due = timers_->PopDue(time, options_.batch_size, arena_);
+    if (due.keys.empty() || slicing_.zone.is_fixed()) return due;
+    const int64_t window = std::ranges::min(due.namespaces);
+    size_t count = 0;
+    for (size_t i = 0; i < due.keys.size(); ++i) {
+      if (due.namespaces[i] == window) {
+        due.keys[count++] = due.keys[i];
+      } else {
+        timers_->Register(due.keys[i], due.namespaces[i], due.time);
+      }
+    }
+    return {due.time, due.keys.first(count), Repeat(window, count, arena_)};
+  }
+
   void FireUpTo(int64_t time, Output& out) {
     while (true) {
       arena_.Reset();
-      const DueTimers due = timers_->PopDue(time, options_.batch_size, arena_);
+      const DueTimers due = PopWindow(time);
       if (due.keys.empty()) break;
       const int64_t window = due.namespaces[0];
       const Selection groups = !slicing_.shares_slices() ? CloseAlone(due)
@@ -226,7 +254,7 @@ class KeyedWindows : public Operator {
     }
     const int64_t time = property == WindowProperty::kStart ? slicing_.WindowStart(window)
                          : property == WindowProperty::kEnd ? window
-                                                            : slicing_.FiringTime(window);
+                                                            : slicing_.WindowTime(window);
     return {.values = Repeat(time, size, arena_).data(), .layout = Layout::kBits64};
   }
 
@@ -250,9 +278,11 @@ class WindowAggregate final : public KeyedWindows {
  private:
   void Add(const Batch& batch, std::span<const int64_t> slices) override {
     if (!options_.retracts) RejectRetractions(batch);
-    if (schedule_.is_punctual()) return AddToState(batch, slices);
-    held_.Add(batch, slices, arena_);
     schedule_.NoteBuffered(slices);
+    holds_rows_ = holds_rows_ || !schedule_.IsPunctual(slices);
+    if (!holds_rows_) return AddToState(batch, slices);
+    if (!slicing_.is_event_time()) SetTimers(KeysOf(batch), slices);
+    held_.Add(batch, slices, arena_);
     if (held_.is_full()) Flush();
   }
 
@@ -261,6 +291,7 @@ class WindowAggregate final : public KeyedWindows {
       AddToState(batch, slices);
       state_->EndBatch();
     });
+    holds_rows_ = false;
   }
 
   void AddToState(const Batch& batch, std::span<const int64_t> slices) {
@@ -276,10 +307,12 @@ class WindowAggregate final : public KeyedWindows {
     Load(entries);
     accumulators_.Update(rows, arena_);
     Store(entries);
-    SetTimers(rows.keys, rows.namespaces);
+    // By the clock, a row sets its timer when it arrives.
+    if (slicing_.is_event_time() || !holds_rows_) SetTimers(rows.keys, rows.namespaces);
   }
 
   HeldRows held_{options_.input};
+  bool holds_rows_ = false;
 };
 
 // As in Flink, the partial accumulators since the last flush are merged with each other before they

@@ -14,8 +14,6 @@
 
 namespace millrace {
 
-enum class WindowProperty : uint8_t { kStart, kEnd, kRowtime, kProctime };
-
 struct WindowAggregateOptions {
   Type input;
   std::vector<int> grouping;

@@ -182,9 +182,7 @@ class NestedLoops {
 class WindowJoin final : public Operator {
  public:
   WindowJoin(WindowJoinSpec spec, std::optional<Evaluator> condition)
-      : spec_(std::move(spec)),
-        windows_{.zone_offset = spec_.zone_offset},
-        loops_(spec_, std::move(condition)) {
+      : spec_(std::move(spec)), windows_{.zone = spec_.zone}, loops_(spec_, std::move(condition)) {
     for (const int side : {kLeft, kRight}) key_types_[side] = spec_.join.KeyType(side);
   }
 

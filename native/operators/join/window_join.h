@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "expr/evaluator.h"
+#include "functions/time_zone.h"
 #include "operators/join/join_spec.h"
 #include "operators/operator.h"
 
@@ -17,7 +18,7 @@ namespace millrace {
 struct WindowJoinSpec {
   JoinSpec join;  // Its unique keys play no part.
   std::array<int, 2> window_end_fields = {};
-  int64_t zone_offset = 0;
+  TimeZone zone;
   // The condition must see no pair that Flink's does not see, such as one after a semi join's
   // match.
   bool condition_has_effects = false;

@@ -1,7 +1,10 @@
 package millrace.planner;
 
+import java.time.ZoneId;
 import java.util.Optional;
 import millrace.runtime.PrivateField;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.logical.WindowingStrategy;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
@@ -9,10 +12,20 @@ import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecGlobalWin
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecWindowAggregate;
 import org.apache.flink.table.planner.plan.utils.AggregateInfoList;
 import org.apache.flink.table.planner.plan.utils.AggregateUtil;
+import org.apache.flink.table.planner.utils.TableConfigUtils;
 import org.apache.flink.table.types.logical.RowType;
 
-/** Window aggregates. */
+/** The window operators. */
 final class WindowNodes implements NodeFamily {
+    @Override
+    public void addFacts(
+            ExecNode<?> node, Configuration config, FlinkTypeFactory types, ObjectNode json) {
+        ZoneId zone = TableConfigUtils.getLocalTimeZone(config);
+        if (json.path("type").asText().contains("-window-") && !zone.getRules().isFixedOffset()) {
+            json.set("timeZone", ZoneJson.of(zone));
+        }
+    }
+
     @Override
     public Optional<NodeAggregates> aggregatesOf(ExecNode<?> node, FlinkTypeFactory types) {
         if (node instanceof StreamExecWindowAggregate) {
