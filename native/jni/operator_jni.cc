@@ -3,6 +3,7 @@
 
 #include "jni/guard.h"
 #include "jni/hosted_operator.h"
+#include "operators/bundle/bundle_operator.h"
 #include "plan/plan_report.h"
 
 namespace millrace {
@@ -80,6 +81,21 @@ JNIEXPORT jlong JNICALL Java_millrace_runtime_operator_NativeOperator_advanceWat
   FromHandle<HostedOperator>(handle).set_watermark(time);
   return Call(env, self, handle,
               [&](Operator& op, Output& out) { op.AdvanceWatermark(time, out); });
+}
+
+JNIEXPORT jboolean JNICALL Java_millrace_runtime_operator_NativeOperator_holdsBundles(
+    JNIEnv* env, jobject self, jlong handle) {
+  bool holds = false;
+  Call(env, self, handle,
+       [&](Operator& op, Output&) { holds = dynamic_cast<BundleOperator*>(&op) != nullptr; });
+  return holds ? JNI_TRUE : JNI_FALSE;
+}
+
+JNIEXPORT jlong JNICALL Java_millrace_runtime_operator_NativeOperator_endBundle(JNIEnv* env,
+                                                                                jobject self,
+                                                                                jlong handle) {
+  return Call(env, self, handle,
+              [](Operator& op, Output& out) { dynamic_cast<BundleOperator&>(op).EndBundle(out); });
 }
 
 JNIEXPORT jlong JNICALL Java_millrace_runtime_operator_NativeOperator_changeIdleness(

@@ -14,7 +14,6 @@ namespace millrace {
 namespace {
 
 constexpr Gap kNoOperator{"there is no native operator for it", ""};
-constexpr Gap kMiniBatch{"mini-batch is not supported", ""};
 constexpr Gap kBadTtl{"the state TTL '{}' is not understood", ""};
 
 const OperatorEntry* FindEntry(std::string_view type) {
@@ -24,10 +23,11 @@ const OperatorEntry* FindEntry(std::string_view type) {
   return nullptr;
 }
 
-// Whether Flink applies state TTL and mini-batch to the node. Older compiled plans have no
-// "state" member.
+// Whether Flink applies state TTL to the node. Older compiled plans have no "state" member.
 bool HasTableState(const Json& node) {
   static const std::set<std::string_view> kOlder = {"stream-exec-group-aggregate_1",
+                                                    "stream-exec-global-group-aggregate_1",
+                                                    "stream-exec-incremental-group-aggregate_1",
                                                     "stream-exec-join_1",
                                                     "stream-exec-rank_1",
                                                     "stream-exec-limit_1",
@@ -58,11 +58,6 @@ const Json& TtlText(const Json& node, int index) {
     if (state["index"].AsInt() == index) return state["ttl"];
   }
   return node["configuration"]["table.exec.state.ttl"];
-}
-
-bool HasMiniBatch(const Json& node) {
-  const Json& enabled = node["configuration"]["table.exec.mini-batch.enabled"];
-  return !enabled.is_null() && enabled.AsString() == "true";
 }
 
 }  // namespace
@@ -107,7 +102,6 @@ Refusable<PlannedOperator> Plan(const PlanNode& node) {
   const OperatorEntry* entry = FindEntry(node.json["type"].AsString());
   if (entry == nullptr) return Refuse(kNoOperator);
   if (HasTableState(node.json)) {
-    if (HasMiniBatch(node.json)) return Refuse(kMiniBatch);
     for (int input = 0; input < static_cast<int>(node.inputs.size()); ++input) {
       const Json& ttl = TtlText(node.json, input);
       if (!ParseMillis(ttl)) return Refuse(kBadTtl, ttl.AsString());

@@ -72,7 +72,7 @@ inline bool IsTrue(const Json& flag) { return !flag.is_null() && flag.AsBool(); 
 inline constexpr Gap kDeepPlan{"{}",
                                "An expression is nested beyond the [limit](coverage.md#limits)."};
 
-// Picks the planner for the node's "type". Nodes with mini-batch switched on are refused here, so
+// Picks the planner for the node's "type". A state TTL that is not understood is refused here, so
 // no planner checks for that.
 Refusable<PlannedOperator> Plan(const PlanNode& node);
 

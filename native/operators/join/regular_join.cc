@@ -11,9 +11,9 @@
 namespace millrace {
 namespace {
 
-class RegularJoin final : public Operator {
+class StoringJoin final : public RegularJoin {
  public:
-  RegularJoin(JoinSpec spec, std::optional<Evaluator> condition)
+  StoringJoin(JoinSpec spec, std::optional<Evaluator> condition)
       : spec_(std::move(spec)),
         condition_(spec_, std::move(condition)),
         results_(spec_),
@@ -32,17 +32,25 @@ class RegularJoin final : public Operator {
   }
 
   void Process(int input, const Batch& batch, Output& out) override {
+    rows_arena_.Reset();
+    Join(input, batch,
+         EncodeRows(RowType(input), batch.fields(), batch.size, RowForm::kStored, rows_arena_),
+         nullptr, out);
+  }
+
+  void Join(int input, const Batch& batch, std::span<const std::string_view> rows,
+            const bool* replaces, Output& out) override {
     arena_.Reset();
     const auto key_columns = batch.Project(spec_.sides[input].key_fields, arena_);
     const auto keys = EncodeKeys(key_types_[input], key_columns, batch.size, arena_);
-    Pass pass{
-        .out = out,
-        .batch = batch,
-        .input = input,
-        .other = 1 - input,
-        .rows = EncodeRows(RowType(input), batch.fields(), batch.size, RowForm::kStored, arena_),
-        .matches = Counts(input) ? arena_.AllocateZeroed<int32_t>(batch.size) : nullptr,
-        .found = sides_[1 - input]->Find(keys, arena_)};
+    Pass pass{.out = out,
+              .batch = batch,
+              .input = input,
+              .other = 1 - input,
+              .rows = rows,
+              .replaces = replaces,
+              .matches = Counts(input) ? arena_.AllocateZeroed<int32_t>(batch.size) : nullptr,
+              .found = sides_[1 - input]->Find(keys, arena_)};
 
     for (const int position : spec_.null_filters) {
       const uint8_t* nulls = key_columns[position].nulls;
@@ -71,6 +79,7 @@ class RegularJoin final : public Operator {
     const int input;
     const int other;
     const std::span<const std::string_view> rows;
+    const bool* const replaces;
     int32_t* const matches;            // Of each input row so far, if its side counts them.
     const std::span<KeyEntry*> found;  // What the other side holds for each input row.
     uint32_t settled = 0;              // The rows before this one have emitted all that they will.
@@ -127,7 +136,8 @@ class RegularJoin final : public Operator {
     SettleRowsBefore(row, pass);
     const bool first_match = pass.matches != nullptr && pass.matches[row]++ == 0;
     // Whether the stored row gains its first match or loses its last.
-    const bool flips = Counts(pass.other) && CountMatch(pair, adds, pass) == (adds ? 0 : 1);
+    const bool flips = Counts(pass.other) && CountMatch(pair, adds, pass) == (adds ? 0 : 1) &&
+                       (pass.replaces == nullptr || !pass.replaces[row]);
 
     if (spec_.type == JoinType::kSemi) {
       if (first_match || flips) Add(kind, input_row, stored_row, pass);
@@ -181,6 +191,7 @@ class RegularJoin final : public Operator {
   StateRegistry* state_ = nullptr;
   std::array<std::unique_ptr<JoinSide>, 2> sides_;
 
+  Arena rows_arena_;
   Arena arena_;
   Candidates pairs_;
   std::vector<const char*> paired_input_rows_;
@@ -188,8 +199,8 @@ class RegularJoin final : public Operator {
 
 }  // namespace
 
-std::unique_ptr<Operator> MakeRegularJoin(JoinSpec spec, std::optional<Evaluator> condition) {
-  return std::make_unique<RegularJoin>(std::move(spec), std::move(condition));
+std::unique_ptr<RegularJoin> MakeRegularJoin(JoinSpec spec, std::optional<Evaluator> condition) {
+  return std::make_unique<StoringJoin>(std::move(spec), std::move(condition));
 }
 
 }  // namespace millrace

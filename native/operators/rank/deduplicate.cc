@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "operators/rank/bundled_ranking.h"
 #include "operators/timed/rowtime.h"
 
 namespace millrace {
@@ -74,10 +75,12 @@ class LastToArrive final : public RankingOperator {
 // Flink counterpart: RowTimeDeduplicateFunction. Among equal times, arrival decides.
 class ByRowtime final : public RankingOperator {
  public:
-  ByRowtime(RankingSpec ranking, int rowtime_field, bool keeps_last, bool emits_insert)
+  ByRowtime(RankingSpec ranking, int rowtime_field, const DeduplicateSpec& options,
+            bool emits_insert)
       : RankingOperator(std::move(ranking), Updates::kFail),
         rowtime_(spec().row_type, rowtime_field),
-        keeps_last_(keeps_last),
+        keeps_last_(options.keeps_last),
+        renews_(spec().ttl != 0 && options.bundle_size && !options.compacts_changes),
         first_kind_(emits_insert ? RowKind::kInsert : RowKind::kUpdateAfter) {}
 
  private:
@@ -93,7 +96,10 @@ class ByRowtime final : public RankingOperator {
         Emit(first_kind_, rows[row], row);
       } else {
         const std::string_view kept = kept_->ReadBlob(entries[row]);
-        if ((rowtime_.Of(rows[row]) >= rowtime_.Of(kept)) != keeps_last_) continue;
+        if ((rowtime_.Of(rows[row]) >= rowtime_.Of(kept)) != keeps_last_) {
+          if (renews_) kept_->Write(entries[row]);
+          continue;
+        }
         Emit(RowKind::kUpdateBefore, kept, row);
         Emit(RowKind::kUpdateAfter, rows[row], row);
       }
@@ -103,6 +109,7 @@ class ByRowtime final : public RankingOperator {
 
   const Rowtime rowtime_;
   const bool keeps_last_;
+  const bool renews_;  // A row that loses still restarts the TTL of the kept one.
   const RowKind first_kind_;
   ValueTable* kept_ = nullptr;
 };
@@ -166,9 +173,7 @@ class FirstAtWatermark final : public RankingOperator {
   TimerTable* timers_ = nullptr;
 };
 
-}  // namespace
-
-std::unique_ptr<Operator> MakeDeduplicate(RankingSpec ranking, const DeduplicateSpec& spec) {
+std::unique_ptr<Operator> MakeUnbundled(RankingSpec ranking, const DeduplicateSpec& spec) {
   const bool emits_insert = spec.emits_insert || ranking.emits_update_before;
   if (!spec.rowtime_field) {
     if (!spec.keeps_last) return std::make_unique<FirstToArrive>(std::move(ranking));
@@ -177,8 +182,22 @@ std::unique_ptr<Operator> MakeDeduplicate(RankingSpec ranking, const Deduplicate
   if (!spec.keeps_last && spec.emits_only_insertions) {
     return std::make_unique<FirstAtWatermark>(std::move(ranking), *spec.rowtime_field);
   }
-  return std::make_unique<ByRowtime>(std::move(ranking), *spec.rowtime_field, spec.keeps_last,
-                                     emits_insert);
+  return std::make_unique<ByRowtime>(std::move(ranking), *spec.rowtime_field, spec, emits_insert);
+}
+
+BundleChoice ChoiceFor(const DeduplicateSpec& spec) {
+  using Rows = BundleChoice::Rows;
+  if (!spec.rowtime_field) return {spec.keeps_last ? Rows::kLast : Rows::kFirst};
+  if (!spec.compacts_changes) return {Rows::kAll};
+  return {spec.keeps_last ? Rows::kLatest : Rows::kEarliest, *spec.rowtime_field};
+}
+
+}  // namespace
+
+std::unique_ptr<Operator> MakeDeduplicate(RankingSpec ranking, const DeduplicateSpec& spec) {
+  std::unique_ptr<Operator> op = MakeUnbundled(ranking, spec);
+  if (!spec.bundle_size) return op;
+  return MakeBundledRanking(std::move(op), std::move(ranking), ChoiceFor(spec), *spec.bundle_size);
 }
 
 }  // namespace millrace

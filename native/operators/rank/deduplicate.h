@@ -1,5 +1,5 @@
 // Keeps the first or the last row of each key. Flink counterparts: the functions that
-// StreamExecDeduplicate picks without mini-batch. All of them fail on a row that is no insertion.
+// StreamExecDeduplicate picks. All of them fail on a row that is no insertion.
 #pragma once
 
 #include <memory>
@@ -19,6 +19,10 @@ struct DeduplicateSpec {
   bool emits_only_insertions = false;
   // If false, and UPDATE_BEFORE is not wanted either, a key's first change is an UPDATE_AFTER.
   bool emits_insert = true;
+  // Under mini-batch, the rows of a bundle.
+  std::optional<int64_t> bundle_size = std::nullopt;
+  // With a rowtime, a bundle then changes each key at most once.
+  bool compacts_changes = false;
 };
 
 std::unique_ptr<Operator> MakeDeduplicate(RankingSpec ranking, const DeduplicateSpec& spec);

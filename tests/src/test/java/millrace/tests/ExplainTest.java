@@ -90,15 +90,9 @@ class ExplainTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "state.backend.type, forst, forst",
-        "table.exec.async-state.enabled, true, async",
-        "table.exec.mini-batch.enabled, true, mini"
-    })
+    @CsvSource({"state.backend.type, forst, forst", "table.exec.async-state.enabled, true, async"})
     void anUnsupportedSettingIsAReason(String option, String value, String named) {
-        session.set(option, value)
-                .set("table.exec.mini-batch.allow-latency", "1 s")
-                .set("table.exec.mini-batch.size", 10);
+        session.set(option, value);
         Explanation explanation = session.explain(Sales.TOTALS);
 
         assertThat(explanation.verdict()).isEqualTo("fallback");

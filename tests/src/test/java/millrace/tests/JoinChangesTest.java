@@ -56,7 +56,19 @@ class JoinChangesTest {
                 "keyed l WHERE NOT EXISTS (SELECT * FROM keyless r WHERE l.k = r.k)"
             })
     void changesOf(String join) throws Exception {
-        assertSameInTurns("SELECT * FROM " + join, List.of("keyless", "keyed"));
+        assertSameInTurns("SELECT * FROM " + join, List.of("keyless", "keyed"), false);
+    }
+
+    /** Only joins whose changes do not depend on the order of a bundle's rows with one join key. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "keyless l JOIN keyed r ON l.k = r.k AND l.v <= r.v",
+                "keyless l LEFT JOIN keyed r ON l.k = r.id AND l.v <= r.v",
+                "keyed l RIGHT JOIN keyless r ON l.id = r.k"
+            })
+    void bundlesOf(String join) throws Exception {
+        assertSameInTurns("SELECT * FROM " + join, List.of("keyless", "keyed"), true);
     }
 
     /** Many rows are late. */
@@ -69,19 +81,27 @@ class JoinChangesTest {
             })
     void eventsOf(String join) throws Exception {
         assertSameInTurns(
-                "SELECT l.id AS ask, r.id AS fill FROM " + join, List.of("asks", "fills"));
+                "SELECT l.id AS ask, r.id AS fill FROM " + join, List.of("asks", "fills"), false);
     }
 
-    private static void assertSameInTurns(String query, List<String> tables) throws Exception {
-        Comparison.BAG.assertSame(inTurns(STOCK, query, tables), inTurns(MILLRACE, query, tables));
-    }
-
-    private static List<String> inTurns(Engine engine, String query, List<String> tables)
+    private static void assertSameInTurns(String query, List<String> tables, boolean bundles)
             throws Exception {
+        Comparison.BAG.assertSame(
+                inTurns(STOCK, query, tables, bundles), inTurns(MILLRACE, query, tables, bundles));
+    }
+
+    /** With {@code bundles}, each holds a turn of both inputs: only the checkpoints end them. */
+    private static List<String> inTurns(
+            Engine engine, String query, List<String> tables, boolean bundles) throws Exception {
         Session session =
                 new Session(engine, Session.CHECKPOINTS_ON_REQUEST)
                         .setUp(KEYLESS, KEYED, TIMED.formatted("asks", 3))
                         .setUp(TIMED.formatted("fills", 4), VERSIONS);
+        if (bundles) {
+            session.set("table.exec.mini-batch.enabled", true)
+                    .set("table.exec.mini-batch.allow-latency", "100000 d")
+                    .set("table.exec.mini-batch.size", 100_000);
+        }
         Playback playback = session.holdAt(0);
         Recording sink = new Recording();
         try (Job job = session.start(query, sink)) {
@@ -89,7 +109,9 @@ class JoinChangesTest {
                 for (String table : tables) {
                     playback.holdAt(table, (double) turn / TURNS);
                     job.awaitHeld(playback);
-                    job.checkpoint();
+                    if (!bundles || table.equals(tables.get(1))) {
+                        job.checkpoint();
+                    }
                 }
             }
             // The ends take turns too: which input ends first decides the last watermarks.

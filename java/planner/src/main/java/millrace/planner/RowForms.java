@@ -7,6 +7,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecCalc;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecMiniBatchAssigner;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecWatermarkAssigner;
 import org.apache.flink.table.types.logical.RowType;
 
@@ -26,7 +27,9 @@ final class RowForms {
         if (input instanceof StreamExecCalc) {
             return !onlyFilters(input) || receivesObjects(input);
         }
-        return input instanceof StreamExecWatermarkAssigner && receivesObjects(input);
+        return (input instanceof StreamExecWatermarkAssigner
+                        || input instanceof StreamExecMiniBatchAssigner)
+                && receivesObjects(input);
     }
 
     private static boolean onlyFilters(ExecNode<?> calc) {

@@ -36,6 +36,7 @@ final class NativeOperator implements AutoCloseable {
     private final List<JvmCall> jvmCalls = new ArrayList<>();
     private final JvmAggregates aggregates;
     private final Map<String, Counter> counters = new HashMap<>();
+    private final boolean holdsBundles;
 
     private long handle;
     private OutputRouter output;
@@ -58,6 +59,7 @@ final class NativeOperator implements AutoCloseable {
         boolean plainCase =
                 upper.chars().allMatch(c -> c < 0x80) && upper.toLowerCase().equals(ASCII_LETTERS);
         handle = create(spec.nodeJson.getBytes(UTF_8), Runtime.version().feature(), plainCase);
+        holdsBundles = holdsBundles(handle);
     }
 
     /** Returns the handle of the operator's StateStore, which lives as long as it does. */
@@ -83,6 +85,15 @@ final class NativeOperator implements AutoCloseable {
 
     void advanceWatermark(long time) throws Exception {
         call(operator -> advanceWatermark(operator, time));
+    }
+
+    /** Whether it is one of those that mini-batch makes hold rows back. */
+    boolean holdsBundles() {
+        return holdsBundles;
+    }
+
+    void endBundle() throws Exception {
+        call(this::endBundle);
     }
 
     void changeIdleness(boolean idle) throws Exception {
@@ -223,6 +234,8 @@ final class NativeOperator implements AutoCloseable {
     private static native long createState(
             long handle, int firstKeyGroup, int lastKeyGroup, int maxParallelism);
 
+    private native boolean holdsBundles(long handle);
+
     private static native void destroy(long handle);
 
     // Each of these returns the next clock time.
@@ -232,6 +245,8 @@ final class NativeOperator implements AutoCloseable {
     private native long process(long handle, int input, long batch);
 
     private native long advanceWatermark(long handle, long time);
+
+    private native long endBundle(long handle);
 
     private native long changeIdleness(long handle, boolean idle);
 

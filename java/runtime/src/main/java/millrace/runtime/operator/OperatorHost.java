@@ -118,6 +118,26 @@ final class OperatorHost extends AbstractStreamOperator<Object>
     }
 
     @Override
+    public void processWatermark1(Watermark mark) throws Exception {
+        endBundle();
+        super.processWatermark1(mark);
+    }
+
+    @Override
+    public void processWatermark2(Watermark mark) throws Exception {
+        endBundle();
+        super.processWatermark2(mark);
+    }
+
+    /** An input's watermark does so even if the other input holds the operator's back. */
+    private void endBundle() throws Exception {
+        if (operator.holdsBundles()) {
+            rows.flush();
+            operator.endBundle();
+        }
+    }
+
+    @Override
     public void processWatermarkStatus(WatermarkStatus status) throws Exception {
         rows.flush();
         operator.changeIdleness(status.isIdle());
