@@ -3,12 +3,14 @@
 #include "core/errors.h"
 #include "mirror/entry_mapping.h"
 #include "mirror/opaque_list_mapping.h"
+#include "mirror/ordered_ids_mapping.h"
 #include "mirror/packed_rows_mapping.h"
 #include "mirror/ranked_rows_mapping.h"
 #include "mirror/row_lists_mapping.h"
 #include "mirror/sort_key_counts_mapping.h"
 #include "mirror/timed_rows_mapping.h"
 #include "operators/aggregate/opaque_states.h"
+#include "operators/over/ordered_ids.h"
 #include "operators/rank/rank_mirrors.h"
 #include "operators/rank/upsert_materializer.h"
 #include "operators/timed/timed_row_format.h"
@@ -22,6 +24,7 @@ std::unique_ptr<Mapping> Mapping::For(const MirroredTable& table) {
   }
   if (table.mapping.empty()) return MakeEntryMapping(table);
   if (table.mapping == kOpaqueListMapping) return MakeOpaqueListMapping();
+  if (table.mapping == kOrderedIdsMapping) return MakeOrderedIdsMapping(table);
   if (table.mapping == kPackedRowsMapping) return MakePackedRowsMapping(table);
   if (table.mapping == kRankedRowsMapping) return MakeRankedRowsMapping(table);
   if (table.mapping == kRowListsMapping) return MakeRowListsMapping(table);

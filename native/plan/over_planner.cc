@@ -1,23 +1,33 @@
 // The planner of Flink's StreamExecOverAggregate. Besides Flink's members, the node has
 // "retentionMillis" and, for a bounded frame, "precedingBound": rows or milliseconds.
+#include <algorithm>
 #include <utility>
 
+#include "operators/over/non_time_over.h"
 #include "operators/over/range_over.h"
 #include "operators/over/rows_over.h"
 #include "operators/over/unbounded_over.h"
 #include "plan/aggregate_calls.h"
 #include "plan/catalog.h"
+#include "plan/ranking_specs.h"
 
 namespace millrace {
 namespace {
 
 constexpr Gap kFrameBound{"the frame's bound is out of range",
                           "The frame reaches back by less than 0 or more than 2^62."};
-constexpr Gap kNonTimeOrder{"ordering by a column that is no time attribute is not supported",
-                            "The order is by a column that is no time attribute."};
-constexpr Gap kVersion1{
-    "version 1 of the unbounded OVER window is not supported",
-    "The frame is unbounded, by event time, and `table.exec.unbounded-over.version` is 1."};
+constexpr Gap kNonTimeViews{
+    "DISTINCT and data views are not supported in the order of a column that is no time attribute",
+    "The order is by a column that is no time attribute, and an aggregate has `DISTINCT` or a data "
+    "view. Flink clears those after each row, so its own results are wrong."};
+constexpr Gap kNonTimeRows{
+    "these aggregates are not supported over ROWS in the order of a column that is no time "
+    "attribute",
+    "The frame is `ROWS` by a column that is no time attribute, and an aggregate's accumulator is "
+    "not just its result, as that of `COUNT`, `SUM`, `MIN` or `MAX` is. Flink takes one for the "
+    "other."};
+
+int OrderField(const Json& group) { return group["orderBy"]["fields"].items()[0]["index"].AsInt(); }
 
 // Flink has checked that there is one group, with one ascending field and no following rows.
 Refusable<OverSpec> ReadSpec(const PlanNode& node, const Json& group) {
@@ -33,17 +43,50 @@ Refusable<OverSpec> ReadSpec(const PlanNode& node, const Json& group) {
     }
     spec.length = bound.AsInt64() + (spec.counts_rows ? 1 : 0);
   }
-  const int field = group["orderBy"]["fields"].items().front()["index"].AsInt();
-  if (node.IsTimeAttribute(field, TimeAttribute::kProctime)) return spec;
-  if (!node.IsTimeAttribute(field, TimeAttribute::kRowtime)) {
-    return Refuse(kNonTimeOrder);
+  if (node.IsTimeAttribute(OrderField(group), TimeAttribute::kRowtime)) {
+    spec.rowtime_field = OrderField(group);
+    const Json& version = node.json["unboundedOverVersion"];
+    spec.fires_at_each_watermark = version.is_null() || version.AsInt() == 1;
   }
-  const Json& version = node.json["unboundedOverVersion"];
-  if (!spec.length && (version.is_null() || version.AsInt() != 2)) {
-    return Refuse(kVersion1);
-  }
-  spec.rowtime_field = field;
   return spec;
+}
+
+// As RunningTotals takes them. A function whose accumulator is one plain value of its result's type
+// has no other result, and both fields of RANK's are the rank.
+std::vector<int> FieldResults(const PlanNode& node, const Json& group, const Type& accumulator) {
+  std::vector<int> results;
+  for (int result = 0; const Json& call : group["aggCalls"].items()) {
+    const Json& name = call["internalName"];
+    results.insert(results.end(), !name.is_null() && name.AsString() == "$RANK$1" ? 2 : 1,
+                   result++);
+  }
+  const auto holds = [&](const Type& field, int result) {
+    const Type& type = node.output.children.at(node.inputs[0].children.size() + result);
+    return field.children.empty() && field.id != TypeId::kRaw &&
+           field.ToString() == type.ToString();
+  };
+  if (!std::ranges::equal(accumulator.children, results, holds)) results.clear();
+  return results;
+}
+
+Refusable<std::unique_ptr<Operator>> MakeOver(const PlanNode& node, const Json& group,
+                                              OverSpec spec, OverAggregates aggregates) {
+  if (spec.rowtime_field || node.IsTimeAttribute(OrderField(group), TimeAttribute::kProctime)) {
+    const auto make = !spec.length       ? MakeUnboundedOver
+                      : spec.counts_rows ? MakeRowsOver
+                                         : MakeRangeOver;
+    return make(std::move(spec), std::move(aggregates));
+  }
+  const auto order = ReadOrder(group["orderBy"], spec.input);
+  if (const auto* refusal = std::get_if<Refusal>(&order)) return *refusal;
+  const Accumulators& accumulators = aggregates.accumulators;
+  if (accumulators.has_views()) return Refuse(kNonTimeViews);
+  std::vector<int> results = FieldResults(node, group, accumulators.row_type());
+  if (spec.counts_rows && results.size() != accumulators.result_count()) {
+    return Refuse(kNonTimeRows);
+  }
+  return MakeNonTimeOver(std::move(spec), std::move(aggregates), std::get<0>(order).at(0),
+                         std::move(results));
 }
 
 Refusable<PlannedOperator> PlanOverAggregate(const PlanNode& node) {
@@ -67,10 +110,9 @@ Refusable<PlannedOperator> PlanOverAggregate(const PlanNode& node) {
   OverAggregates aggregates{std::get<Accumulators>(std::move(accumulators)),
                             Evaluator(Json(), constants, Demand::Everything(), spec.input,
                                       node.settings, planned.jvm_calls)};
-  const auto make = !is_bounded        ? MakeUnboundedOver
-                    : spec.counts_rows ? MakeRowsOver
-                                       : MakeRangeOver;
-  planned.op = make(std::move(spec), std::move(aggregates));
+  auto made = MakeOver(node, group, std::move(spec), std::move(aggregates));
+  if (const auto* refusal = std::get_if<Refusal>(&made)) return *refusal;
+  planned.op = std::get<0>(std::move(made));
   return planned;
 }
 
@@ -81,8 +123,9 @@ OperatorEntries OverOperators() {
       {"OverAggregate",
        {"stream-exec-over-aggregate_1"},
        PlanOverAggregate,
-       "`ROWS` and `RANGE`, bounded or not, by either time.",
-       {&kAggregateFunction, &kNonTimeOrder, &kVersion1, &kFrameBound}},
+       "`ROWS` and `RANGE`, bounded or not, by either time. Unbounded frames by any other column, "
+       "also over updates.",
+       {&kAggregateFunction, &kSortKeyType, &kNonTimeViews, &kNonTimeRows, &kFrameBound}},
   };
 }
 

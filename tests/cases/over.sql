@@ -63,11 +63,9 @@ FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts ROWS BETWEEN 1 PRECEDING AN
 SELECT id, LAG(price) OVER w, LAG(venue, 2) OVER w, LAG(qty, 1, -1) OVER w FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts);
 
 -- query: rowtime_row_number
--- fallback: OverAggregate: the aggregate function ROW_NUMBER() is not supported
 SELECT id, ROW_NUMBER() OVER (PARTITION BY sym ORDER BY ts) FROM ticks;
 
 -- query: rowtime_rank_and_dense_rank
--- fallback: OverAggregate: the aggregate function RANK() is not supported
 SELECT id, RANK() OVER w, DENSE_RANK() OVER w FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts);
 
 -- query: two_over_windows_in_sequence
@@ -99,9 +97,8 @@ WITH ('connector' = 'inline', 'rows' = '
 
 -- Ordered by an ordinary column: a row in the middle updates the rows after it.
 -- query: non_time_range_updates_later_rows compare=final
--- fallback: OverAggregate: ordering by a column that is no time attribute is not supported
 SELECT k, seq, v, SUM(v) OVER (PARTITION BY k ORDER BY seq) FROM entries;
 
 -- query: non_time_rows_updates_later_rows compare=final
--- fallback: OverAggregate: ordering by a column that is no time attribute is not supported
+-- no-restore: Flink's heap backend finds no accumulator after a restore, and fails
 SELECT k, seq, v, COUNT(v) OVER (PARTITION BY k ORDER BY seq ROWS UNBOUNDED PRECEDING) FROM entries;

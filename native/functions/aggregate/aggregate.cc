@@ -7,7 +7,7 @@ namespace millrace {
 AggregateFunction FindAggregate(std::string_view name, const Type* argument, bool retracting) {
   using aggregate::Extreme;
   if (name == "COUNT") return aggregate::MakeCount();
-  if (argument == nullptr) return {};
+  if (argument == nullptr) return retracting ? AggregateFunction() : aggregate::MakeRanking(name);
   if (name == "SUM") return aggregate::MakeSum(*argument, retracting);
   if (name == "$SUM0") return aggregate::MakeSumOrZero(*argument);
   if (name == "AVG") return aggregate::MakeAverage(*argument);

@@ -10,6 +10,9 @@ AggregateFunction MakeSum(const Type& argument, bool retracting);
 AggregateFunction MakeSumOrZero(const Type& argument);
 AggregateFunction MakeAverage(const Type& argument);
 
+// None if that is not the name of one.
+AggregateFunction MakeRanking(std::string_view name);
+
 enum class Extreme : uint8_t { kMin, kMax };
 AggregateFunction MakeExtreme(Extreme which, const Type& argument, bool retracting);
 

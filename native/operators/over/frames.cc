@@ -18,10 +18,26 @@ std::span<Column> Concatenate(std::span<const Column> first, std::span<const Col
 
 }  // namespace
 
+const Column* OverAggregates::Arguments(const Type& input, std::span<const char* const> rows,
+                                        const Demand& demand, Host& host, Arena& arena) {
+  const auto fields = DecodeRows(input, rows, demand, arena);
+  const Evaluation values =
+      constants.Evaluate(Batch::Of(fields, static_cast<uint32_t>(rows.size())), host, arena);
+  values.RethrowFailure();
+  return Concatenate(fields, values.columns, arena).data();
+}
+
+Batch RowsWithResults(const OverSpec& spec, std::span<const char* const> rows,
+                      std::span<const Column> results, Selection steps, Arena& arena) {
+  const auto fields = DecodeRows(spec.input, Pick(rows, steps, arena), spec.demand, arena);
+  const std::span<Column> columns = Concatenate(fields, results, arena);
+  for (Column& result : columns.subspan(fields.size())) result = result.Gather(steps, arena);
+  return Batch::Of(columns, static_cast<uint32_t>(steps.size()));
+}
+
 Frames::Frames(const OverSpec& spec, OverAggregates aggregates)
     : spec_(spec),
-      accumulators_(std::move(aggregates.accumulators)),
-      constants_(std::move(aggregates.constants)),
+      aggregates_(std::move(aggregates)),
       argument_demand_(accumulators_.InputDemand()),
       timestamps_(spec.batch_size) {}
 
@@ -52,19 +68,15 @@ void Frames::Flush(Output& out) {
   if (keys_.empty()) return;
   arena_.Reset();
   const std::span<Column> results = Aggregate(out.host());
-  if (!emitting_steps_.empty()) EmitRows(results, out);
+  if (!emitting_steps_.empty()) {
+    Batch batch = RowsWithResults(spec_, rows_, results, emitting_steps_, arena_);
+    batch.timestamps = timestamps_.Take(batch.size);
+    out.Emit(batch);
+  }
   keys_.clear();
   rows_.clear();
   signs_.clear();
   emitting_steps_.clear();
-}
-
-const Column* Frames::Arguments(Host& host) {
-  const auto fields = DecodeRows(spec_.input, rows_, argument_demand_, arena_);
-  const Evaluation constants =
-      constants_.Evaluate(Batch::Of(fields, static_cast<uint32_t>(rows_.size())), host, arena_);
-  constants.RethrowFailure();
-  return Concatenate(fields, constants.columns, arena_).data();
 }
 
 // A key's first group has the key's number, and it gets another each time that it is forgotten.
@@ -97,8 +109,10 @@ std::span<Column> Frames::Aggregate(Host& host) {
 
   accumulators_.Start(group_count, arena_);
   accumulators_.Load(table_.Read(entries, arena_), arena_);
+  const Column* arguments =
+      aggregates_.Arguments(spec_.input, rows_, argument_demand_, host, arena_);
   const std::span<Column> results =
-      accumulators_.UpdateAndTrace({.columns = Arguments(host),
+      accumulators_.UpdateAndTrace({.columns = arguments,
                                     .groups = {groups, size},
                                     .signs = signs_.data(),
                                     .keys = {group_keys, group_count},
@@ -117,18 +131,6 @@ std::span<Column> Frames::Aggregate(Host& host) {
   }
   table_.Write(entries.first(kept), accumulators_.Encode({key_groups, kept}, arena_));
   return results;
-}
-
-void Frames::EmitRows(std::span<const Column> results, Output& out) {
-  const auto rows = Pick(std::span(rows_), emitting_steps_, arena_);
-  const auto fields = DecodeRows(spec_.input, rows, spec_.demand, arena_);
-  const std::span<Column> columns = Concatenate(fields, results, arena_);
-  for (Column& result : columns.subspan(fields.size())) {
-    result = result.Gather(emitting_steps_, arena_);
-  }
-  Batch batch = Batch::Of(columns, static_cast<uint32_t>(rows.size()));
-  batch.timestamps = timestamps_.Take(batch.size);
-  out.Emit(batch);
 }
 
 }  // namespace millrace

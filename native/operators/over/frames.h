@@ -20,9 +20,16 @@ namespace millrace {
 
 // They take the input's fields, followed by the constants.
 struct OverAggregates {
+  const Column* Arguments(const Type& input, std::span<const char* const> rows,
+                          const Demand& demand, Host& host, Arena& arena);
+
   Accumulators accumulators;
   Evaluator constants;
 };
+
+// Those of `rows` that `steps` names, each followed by its results.
+Batch RowsWithResults(const OverSpec& spec, std::span<const char* const> rows,
+                      std::span<const Column> results, Selection steps, Arena& arena);
 
 class Frames {
  public:
@@ -44,14 +51,12 @@ class Frames {
 
  private:
   void Add(const Key& key, const char* row, int8_t sign, Output& out);
-  const Column* Arguments(Host& host);
   // Returns a column per aggregate, with a result per step.
   std::span<Column> Aggregate(Host& host);
-  void EmitRows(std::span<const Column> results, Output& out);
 
   const OverSpec& spec_;
-  Accumulators accumulators_;
-  Evaluator constants_;
+  OverAggregates aggregates_;
+  Accumulators& accumulators_ = aggregates_.accumulators;
   const Demand argument_demand_;
   AccumulatorTable table_;
   Arena arena_;

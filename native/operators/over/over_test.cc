@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "operators/over/non_time_over.h"
 #include "operators/over/range_over.h"
 #include "operators/over/rows_over.h"
 #include "operators/over/unbounded_over.h"
@@ -14,7 +15,7 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 // The input is (key, time, value), and the aggregate is the value's MAX.
-KeyedHarness Start(decltype(MakeRowsOver)* make, OverSpec spec) {
+KeyedHarness Start(const std::function<decltype(MakeRowsOver)>& make, OverSpec spec) {
   const Type number = Type::Of(TypeId::kBigInt);
   spec.input = Type::Row({number, number, number});
   spec.partition = {0};
@@ -82,6 +83,37 @@ TEST(OverTest, CountsLateRowsAndStopsWhenCancelled) {
   EXPECT_EQ(over.output().host().counters["numLateRecordsDropped"], 1);
   over.output().host().cancelled = true;
   EXPECT_THROW(over.AdvanceWatermark(11), HostError);
+}
+
+TEST(OverTest, TheFirstVersionStampsRowsWithTheTimeAfterTheLastWatermark) {
+  KeyedHarness over =
+      Start(MakeUnboundedOver, {.rowtime_field = 1, .fires_at_each_watermark = true});
+  over.Process({"1, 30, 5", "1, 10, 1"});
+  EXPECT_THAT(over.AdvanceWatermark(15), ElementsAre("+I 1, 10, 1, 1 @0", "watermark 15"));
+  EXPECT_THAT(over.AdvanceWatermark(20), ElementsAre("watermark 20"));
+  EXPECT_THAT(over.AdvanceWatermark(40), ElementsAre("+I 1, 30, 5, 5 @21", "watermark 40"));
+}
+
+// Without `field_results`, each accumulator is encoded on its own.
+TEST(OverTest, AnOrdinaryOrderFailsOnARowThatHasExpired) {
+  for (const std::vector<int>& field_results : {std::vector<int>(), std::vector<int>{0}}) {
+    KeyedHarness over = Start(
+        [&](OverSpec spec, OverAggregates aggregates) {
+          return MakeNonTimeOver(std::move(spec), std::move(aggregates), {1}, field_results);
+        },
+        {.retention = 100});
+    EXPECT_THAT(over.Process({"1, 20, 7 @3", "1, 10, 8 @4", "-D 1, 15, 0", "-D 1, 99, 0"}),
+                ElementsAre("+I 1, 20, 7, 7 @3", "+I 1, 10, 8, 8 @4", "-U 1, 20, 7, 7 @4",
+                            "+U 1, 20, 7, 8 @4"));
+    EXPECT_EQ(over.output().host().counters["numOfIdsNotFound"], 1);
+    EXPECT_EQ(over.output().host().counters["numOfSortKeysNotFound"], 1);
+    over.AdvanceClock(60);
+    EXPECT_THAT(over.Process({"1, 22, 1"}), ElementsAre("+I 1, 22, 1, 8"));
+    over.AdvanceClock(120);
+    EXPECT_THAT(over.Process({"1, 21, 2"}),
+                ElementsAre("+I 1, 21, 2, 2", "-U 1, 22, 1, 8", "+U 1, 22, 1, 2"));
+    EXPECT_THROW(over.Process({"1, 5, 1"}), UserError);
+  }
 }
 
 }  // namespace

@@ -20,7 +20,13 @@ class ByRowtime final : public OverOperator {
   void AdvanceWatermark(int64_t time, Output& out) override {
     OnTimers(*timers_, time, out, [&](const Firing& due) {
       const auto maps = rows_.Probe(due.keys, arena_);
-      due.ForEach([&](size_t i) { Fire(due.keys[i], maps[i], due.times[i], out); });
+      due.ForEach([&](size_t i) {
+        if (spec_.fires_at_each_watermark) {
+          FireUpTo(time, due, i, maps[i], out);
+        } else {
+          Fire(due.keys[i], maps[i], due.times[i], due.times[i], out);
+        }
+      });
       idle_.Postpone(due.keys, out.host());
     });
     out.EmitWatermark(time);
@@ -57,17 +63,33 @@ class ByRowtime final : public OverOperator {
       const int64_t time = rowtime_.Of(arrivals.rows[row]);
       if (time <= watermark) {
         ++late;
-      } else if (rows_.Append(maps[row], time, arrivals.rows[row])) {
+        continue;
+      }
+      const bool is_new_time = rows_.Append(maps[row], time, arrivals.rows[row]);
+      if (spec_.fires_at_each_watermark) {
+        timers_->Register(arrivals.keys[row], 0, watermark < 0 ? 0 : watermark + 1);
+      } else if (is_new_time) {
         timers_->Register(arrivals.keys[row], 0, time);
       }
     }
     if (late != 0) out.host().Count(kLateRowCounter, late);
   }
 
-  void Fire(const Key& key, KeyEntry* rows, int64_t time, Output& out) {
-    if (!spec_.counts_rows) EmitPeers(key, rows, time, time, out);
+  // The rows have the timer's time as their record timestamp, whatever their own.
+  void FireUpTo(int64_t watermark, const Firing& due, size_t timer, KeyEntry* rows, Output& out) {
+    const Key& key = due.keys[timer];
+    for (bool has_fired = false; const Member* row = rows_.First(rows); has_fired = true) {
+      const int64_t time = TimedRows::TimeOf(row);
+      if (time > watermark) return timers_->Register(key, 0, watermark + 1);
+      if (has_fired && due.IsCrowded()) return due.Defer(timer);
+      Fire(key, rows, time, due.times[timer], out);
+    }
+  }
+
+  void Fire(const Key& key, KeyEntry* rows, int64_t time, int64_t timestamp, Output& out) {
+    if (!spec_.counts_rows) EmitPeers(key, rows, time, timestamp, out);
     rows_.ForEachAt(rows, time, [&](Member* row, bool /*is_newest*/) {
-      if (spec_.counts_rows) frames_.Emit(key, rows_.Read(row), true, time, out);
+      if (spec_.counts_rows) frames_.Emit(key, rows_.Read(row), true, timestamp, out);
       rows_.Remove(rows, row);
     });
   }

@@ -1,5 +1,6 @@
 // OVER from a partition's first row. Flink counterparts: RowTimeUnboundedPrecedingOverFunctionV2,
-// and ProcTimeUnboundedPrecedingFunction, which treats RANGE as ROWS.
+// its forerunner AbstractRowTimeUnboundedPrecedingOver, and ProcTimeUnboundedPrecedingFunction,
+// which treats RANGE as ROWS.
 #pragma once
 
 #include <memory>

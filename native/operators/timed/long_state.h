@@ -13,12 +13,13 @@ namespace millrace {
 
 class LongState {
  public:
-  void Declare(StateRegistry& state, std::string name, const Type& key) {
+  void Declare(StateRegistry& state, std::string name, const Type& key, int64_t ttl = 0) {
     table_ = &state.AddValueTable({.name = std::move(name),
                                    .key = key,
                                    .value = Type::Of(TypeId::kBigInt),
                                    .shape = {.fixed_size = sizeof(int64_t)},
                                    .encoding = "value",
+                                   .ttl = ttl,
                                    .mirror = {.value = Serializer::Scalar(TypeId::kBigInt)}});
   }
 

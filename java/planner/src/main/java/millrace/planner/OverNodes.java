@@ -16,11 +16,16 @@ import org.apache.flink.table.planner.plan.utils.AggregateInfoList;
 import org.apache.flink.table.planner.plan.utils.AggregateUtil;
 import org.apache.flink.table.planner.plan.utils.OverAggregateUtil;
 import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
+import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
+import org.apache.flink.table.types.logical.BigIntType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
 /** OVER aggregates. */
 final class OverNodes implements NodeFamily {
+    private static final String ACCUMULATORS_BY_PLACE = "accMapState";
+
     @Override
     public void addFacts(
             ExecNode<?> node, Configuration config, FlinkTypeFactory types, ObjectNode json) {
@@ -59,7 +64,24 @@ final class OverNodes implements NodeFamily {
                         isBounded,
                         true,
                         true);
-        return Optional.of(new NodeAggregates("accState", infos, input));
+        String state = isOrderedByTime(node) ? "accState" : ACCUMULATORS_BY_PLACE;
+        return Optional.of(new NodeAggregates(state, infos, input));
+    }
+
+    @Override
+    public void addStates(Stage stage, FlinkTypeFactory types, StockStates states) {
+        if (stage.owner instanceof StreamExecOverAggregate
+                && !isOrderedByTime(stage.owner)
+                && overSpecOf(stage.owner).getGroups().get(0).isRows()) {
+            states.addMapKey(ACCUMULATORS_BY_PLACE, new RowDataSerializer(new BigIntType()));
+        }
+    }
+
+    private static boolean isOrderedByTime(ExecNode<?> node) {
+        int field = overSpecOf(node).getGroups().get(0).getSort().getFieldIndices()[0];
+        LogicalType type = NodeFamily.inputOf(node).getTypeAt(field);
+        return LogicalTypeChecks.isRowtimeAttribute(type)
+                || LogicalTypeChecks.isProctimeAttribute(type);
     }
 
     private static OverSpec overSpecOf(ExecNode<?> node) {

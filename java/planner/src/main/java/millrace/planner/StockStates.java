@@ -10,6 +10,7 @@ import millrace.runtime.state.StateTypes;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.streaming.api.transformations.KeyedMultipleInputTransformation;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
@@ -44,6 +45,10 @@ final class StockStates {
     }
 
     static InternalTypeInfo<?> keyOf(Transformation<?> operator) {
+        if (operator instanceof KeyedMultipleInputTransformation) {
+            return (InternalTypeInfo<?>)
+                    ((KeyedMultipleInputTransformation<?>) operator).getStateKeyType();
+        }
         TypeInformation<?> key =
                 operator instanceof OneInputTransformation
                         ? ((OneInputTransformation<?, ?>) operator).getStateKeyType()
@@ -54,6 +59,10 @@ final class StockStates {
     /** Of a state's value, a list's element, or a map's value. */
     void addValue(String state, TypeSerializer<?> serializer) {
         values.put(state, serializer);
+    }
+
+    void addMapKey(String state, TypeSerializer<?> serializer) {
+        mapKeys.put(state, serializer);
     }
 
     private void addAccumulators(NodeAggregates aggregates) {
