@@ -92,12 +92,17 @@ class TableExport final : ItemSink<FlinkItem> {
   // With its namespace, as Flink writes both.
   std::string ReadKey() {
     std::string key;
-    AppendSized(in_.ReadKey(), key);
-    if (table_.has_namespace) {
-      AppendNumber(in_.ReadLong(), 8, key);
-    } else {
-      key += '\0';
+    const NamespaceForm& form = table_.namespace_form;
+    const std::string stored = in_.ReadKey();
+    const size_t row_size = stored.size() - form.key_suffix();
+    AppendSized(std::string_view(stored).substr(0, row_size), key);
+    if (!table_.has_namespace) return key + '\0';
+    const uint64_t number = in_.ReadLong();
+    if (form.kind == NamespaceForm::Kind::kTimeWindow) AppendNumber(number - form.size, 8, key);
+    if (form.kind == NamespaceForm::Kind::kSession) {
+      AppendNumber(Load<uint64_t>(stored.data() + row_size), 8, key);
     }
+    AppendNumber(number, 8, key);
     return key;
   }
 

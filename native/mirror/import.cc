@@ -80,19 +80,25 @@ class ImportedSection final : public ByteSource, ItemSink<TableItem> {
 
   // With its namespace, as a record starts.
   std::string ReadKey(FlinkInput& in) {
+    const NamespaceForm& form = table_->namespace_form;
+    const bool has_size = form.kind == NamespaceForm::Kind::kTimeWindow;
+    std::string stored(in.ReadSized());
+    if (form.kind == NamespaceForm::Kind::kSession) stored += BytesOf(in.ReadNumber(8));
     std::string key;
-    AppendBytes(in.ReadSized(), key);
-    if (table_->has_namespace) {
-      key += BytesOf(in.ReadNumber(8));
-    } else {
-      in.Read(1);
+    AppendBytes(stored, key);
+    const uint64_t start = has_size ? in.ReadNumber(8) : 0;
+    const uint64_t number = in.ReadNumber(table_->has_namespace ? 8 : 1);
+    if (has_size && start + form.size != number) {
+      throw UnreadableEntry("has a window of another length than this query's");
     }
+    if (table_->has_namespace) key += BytesOf(number);
     return key;
   }
 
   // A key's bytes decide its key group, so they cannot be rewritten.
   void CheckKey(std::string_view record) {
-    const std::string_view row = record.substr(4, Load<uint32_t>(record.data()));
+    const std::string_view row =
+        record.substr(4, Load<uint32_t>(record.data()) - table_->namespace_form.key_suffix());
     const std::string ours = RewriteRow(table_->key, row, RowForm::kKey, scratch_);
     if (row.size() % 8 != 0 || KeyGroupOf(row, max_parallelism_) != key_group_) {
       throw UnreadableEntry("is corrupt: its key belongs to another key group");

@@ -10,11 +10,13 @@ namespace millrace {
 namespace {
 
 // Each in the order of its enum.
-constexpr std::array kSerializerNames = {"none",  "row",    "key row", "scalar",
-                                         "longs", "opaque", "tuple",   "list"};
+constexpr std::array kSerializerNames = {"none",   "row",   "key row", "scalar",     "longs",
+                                         "opaque", "tuple", "list",    "time window"};
 constexpr std::array kRecordNames = {"value", "map", "multiset", "list", "timer"};
 constexpr std::array kStateKinds = {FlinkStateKind::kValue, FlinkStateKind::kList,
-                                    FlinkStateKind::kMap, FlinkStateKind::kTimers};
+                                    FlinkStateKind::kMap, FlinkStateKind::kTimers,
+                                    FlinkStateKind::kReducing};
+constexpr std::array kNamespaceNames = {"long", "count", "time", "session"};
 
 template <typename Enum, typename Names, typename Name = std::identity>
 Enum Named(const Names& names, const Json& json, Name name = {}) {
@@ -76,6 +78,19 @@ FlinkState ParseState(const Json& json) {
           .value = ParseSerializer(json["value"])};
 }
 
+// These members are absent where the namespace is a number.
+std::string WriteWindow(const NamespaceForm& form) {
+  if (form.kind == NamespaceForm::Kind::kLong) return "";
+  return ",\"window\":" + JsonQuote(kNamespaceNames.at(static_cast<size_t>(form.kind))) +
+         ",\"windowSize\":" + std::to_string(form.size);
+}
+
+NamespaceForm ParseWindow(const Json& table) {
+  if (table["window"].is_null()) return {};
+  return {Named<NamespaceForm::Kind>(kNamespaceNames, table["window"]),
+          table["windowSize"].AsInt64()};
+}
+
 std::string WriteTable(const DeclaredTable& table) {
   const TableSchema& schema = table.schema;
   const Mirror& mirror = schema.mirror;
@@ -84,7 +99,7 @@ std::string WriteTable(const DeclaredTable& table) {
   if (mirror.is_derived) states.clear();
   return "{\"description\":" + JsonQuote(Describe(table)) +
          ",\"records\":" + JsonQuote(table.record_kind) + ",\"key\":" + WriteType(schema.key) +
-         ",\"namespace\":" + WriteBool(schema.has_namespace) +
+         ",\"namespace\":" + WriteBool(schema.has_namespace) + WriteWindow(schema.namespace_form) +
          ",\"ttl\":" + WriteBool(schema.ttl != 0) +
          ",\"fixedBytes\":" + std::to_string(schema.shape.fixed_size) +
          ",\"blobs\":" + std::to_string(schema.shape.blob_count) +
@@ -97,6 +112,7 @@ MirroredTable ParseTable(const Json& json, uint32_t first_state) {
                       .records = Named<RecordKind>(kRecordNames, json["records"]),
                       .key = Type::FromJson(json["key"]),
                       .has_namespace = json["namespace"].AsBool(),
+                      .namespace_form = ParseWindow(json),
                       .has_ttl = json["ttl"].AsBool(),
                       .shape = {static_cast<uint32_t>(json["fixedBytes"].AsInt()),
                                 static_cast<uint32_t>(json["blobs"].AsInt())},

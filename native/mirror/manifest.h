@@ -27,6 +27,7 @@ struct MirroredTable {
   RecordKind records = RecordKind::kValue;
   Type key;
   bool has_namespace = false;
+  NamespaceForm namespace_form;
   bool has_ttl = false;
   ValueShape shape;  // A list's element is one blob.
   std::string mapping;

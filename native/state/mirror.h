@@ -11,7 +11,26 @@
 
 namespace millrace {
 
-enum class FlinkStateKind : uint8_t { kValue, kList, kMap, kTimers };
+// A reducing state's entries are those of a value state.
+enum class FlinkStateKind : uint8_t { kValue, kList, kMap, kTimers, kReducing };
+
+// What Flink has where a table has its namespace, which is one number.
+struct NamespaceForm {
+  enum class Kind : uint8_t {
+    kLong,
+    kCountWindow,
+    kTimeWindow,  // That ends at the number, and is `size` long.
+    // A TimeWindow of any length that ends at the number. Only timers have it. The int64 of its
+    // start follows each key's row.
+    kSession,
+  };
+
+  // How many bytes follow a key's row.
+  size_t key_suffix() const { return kind == Kind::kSession ? sizeof(int64_t) : 0; }
+
+  Kind kind = Kind::kLong;
+  int64_t size = 0;
+};
 
 // One of Flink's serializers. A value's parts take its blobs, and its fixed bytes, in their order.
 // A map key or a list element counts as one blob.
@@ -20,7 +39,17 @@ enum class FlinkStateKind : uint8_t { kValue, kList, kMap, kTimers };
 // input's fields, of BOOLEAN, INT and BIGINT, and tuples and lists of those. A state with any
 // other gets its serializers from the planner, by its name (NodeFamily.java).
 struct Serializer {
-  enum class Kind : uint8_t { kNone, kRow, kKeyRow, kScalar, kLongs, kOpaque, kTuple, kList };
+  enum class Kind : uint8_t {
+    kNone,
+    kRow,
+    kKeyRow,
+    kScalar,
+    kLongs,
+    kOpaque,
+    kTuple,
+    kList,
+    kTimeWindow,
+  };
 
   // A blob in RowForm::kStored, or all fixed bytes of a value that has no blobs. It keeps its row
   // kind. `row` is the type of input number `input`, or a projection of that.
@@ -38,11 +67,15 @@ struct Serializer {
   // A blob of what Flink's serializer writes, so it must come last. As a map's value, an empty one
   // stands for null.
   static Serializer Opaque() { return {Kind::kOpaque}; }
+  // The same for a BIGINT, which is big-endian. So as map keys, those from 0 on are in order.
+  static Serializer OpaqueLong() { return {Kind::kOpaque, Type::Of(TypeId::kBigInt)}; }
   static Serializer Tuple(std::vector<Serializer> fields) {
     return {Kind::kTuple, {}, 0, std::move(fields)};
   }
   // A java.util.List within one value. Only a mapping of its own converts it.
   static Serializer List(Serializer element) { return {Kind::kList, {}, 0, {std::move(element)}}; }
+  // The same holds for this.
+  static Serializer TimeWindow() { return {Kind::kTimeWindow}; }
 
   Kind kind = Kind::kNone;
   Type type = {};

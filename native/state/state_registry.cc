@@ -12,6 +12,7 @@ T& StateRegistry::Add(TableSchema schema) {
   for (const auto& table : tables_) {
     MILLRACE_CHECK(table->schema().name != schema.name, "two tables are named " + schema.name);
   }
+  if (schema.has_namespace) schema.namespace_form = namespace_form_;
   T* table = new T(std::move(schema), context_);
   tables_.push_back(std::unique_ptr<Table>(table));
   return *table;

@@ -20,6 +20,9 @@ class StateRegistry {
   StateRegistry(const StateRegistry&) = delete;
   StateRegistry& operator=(const StateRegistry&) = delete;
 
+  // Holds for the tables with a namespace that are added from now on.
+  void UseNamespaces(NamespaceForm form) { namespace_form_ = form; }
+
   ValueTable& AddValueTable(TableSchema schema);
   MapTable& AddMapTable(TableSchema schema);
   SortedMapTable& AddSortedMapTable(TableSchema schema);
@@ -57,6 +60,7 @@ class StateRegistry {
   T& Add(TableSchema schema);
 
   TableContext context_;
+  NamespaceForm namespace_form_;
   std::vector<std::unique_ptr<Table>> tables_;
 };
 

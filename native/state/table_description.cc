@@ -17,6 +17,14 @@ std::string LineAt(const std::string& text, size_t at) {
   return FirstLine(text.substr(at == 0 ? 0 : text.rfind('\n', at - 1) + 1));
 }
 
+std::string NamespaceLine(const TableSchema& schema) {
+  static constexpr std::array kNames = {"BIGINT", "count window", "time window", "session"};
+  if (!schema.has_namespace) return "void";
+  const NamespaceForm& form = schema.namespace_form;
+  return kNames.at(static_cast<size_t>(form.kind)) +
+         (form.size == 0 ? "" : " of " + std::to_string(form.size) + " ms");
+}
+
 std::string TtlLine(const TableSchema& schema) {
   if (schema.ttl == 0) return "";
   return schema.is_ttl_fixed ? "ttl: " + std::to_string(schema.ttl) + "\n" : std::string(kAnyTtl);
@@ -43,15 +51,14 @@ bool AcceptsTtl(const TableSchema& schema, std::string_view stored) {
 }  // namespace
 
 std::string_view NameOf(FlinkStateKind kind) {
-  static constexpr std::array kNames = {"value", "list", "map", "timers"};
+  static constexpr std::array kNames = {"value", "list", "map", "timers", "reducing"};
   return kNames.at(static_cast<size_t>(kind));
 }
 
 std::string Describe(const DeclaredTable& table) {
   const TableSchema& schema = table.schema;
   return schema.name + "\nstate: " + std::string(NameOf(schema.kind)) +
-         "\nkey: " + schema.key.ToString() +
-         "\nnamespace: " + (schema.has_namespace ? "BIGINT" : "void") +
+         "\nkey: " + schema.key.ToString() + "\nnamespace: " + NamespaceLine(schema) +
          "\nmap key: " + (schema.map_key ? schema.map_key->ToString() : "none") +
          "\nvalue: " + schema.value.ToString() + "\nrecords: " + std::string(table.record_kind) +
          "\nencoding: " + schema.encoding +

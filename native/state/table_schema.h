@@ -25,6 +25,7 @@ struct TableSchema {
   Type key = Type::Row({});
   // The namespace is a BIGINT, such as a window's end. Otherwise it is void, and 0 stands for it.
   bool has_namespace = false;
+  NamespaceForm namespace_form = {};  // StateRegistry sets it.
   std::optional<Type> map_key = std::nullopt;
   // The type of Flink's value, map value or list element.
   Type value = Type::Row({});

@@ -28,6 +28,10 @@ uint32_t GroupOf(const Member* timer) { return Load<uint32_t>(MemberSet::ValueOf
 TimerTable::TimerTable(TableSchema schema, TableContext& context)
     : Table(std::move(schema), context), node_memory_(context), by_time_(&node_memory_) {}
 
+uint32_t TimerTable::KeyGroupOf(const Key& key) const {
+  return key_groups().Of(key.bytes().substr(0, key.size - schema().namespace_form.key_suffix()));
+}
+
 Key TimerTable::Identify(const Key& key, int64_t name_space) {
   identity_.resize(key.size + sizeof(name_space));
   CopyBytes(identity_.data(), key.data, key.size);
@@ -53,7 +57,7 @@ void TimerTable::Register(const Key& key, int64_t name_space, int64_t time) {
   auto place = by_time_.lower_bound(time);
   const bool has_time = place != by_time_.end() && place->first == time;
   if (has_time && place->second.timers.Find(identity) != nullptr) return;
-  const uint32_t key_group = key_groups().Of(key.bytes());
+  const uint32_t key_group = KeyGroupOf(key);
   if (!has_time) place = by_time_.try_emplace(place, time);
   Member* timer = Add(place->second, identity, key_group);
   place->second.has_changes = true;
@@ -68,7 +72,7 @@ void TimerTable::Delete(const Key& key, int64_t name_space, int64_t time) {
     Remove(place->second, time, timer);
     if (place->second.timers.size() == 0) by_time_.erase(place);
   } else if (!unread_groups_.empty()) {
-    const uint32_t key_group = key_groups().Of(key.bytes());
+    const uint32_t key_group = KeyGroupOf(key);
     if (IsUnread(key_group, time)) {
       Change(TierChange::Kind::kDelete, key_group, time, identity.bytes());
     }

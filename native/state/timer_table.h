@@ -72,6 +72,7 @@ class TimerTable final : public Table {
   void WriteBack(uint32_t key_group) override;
   void Forget() override;
 
+  uint32_t KeyGroupOf(const Key& key) const;
   Key Identify(const Key& key, int64_t name_space);
   Member* Add(Moment& moment, const Key& identity, uint32_t key_group);
   void Remove(Moment& moment, int64_t time, const Member* timer);

@@ -25,6 +25,8 @@ import org.apache.flink.runtime.state.ttl.TtlStateFactory;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.flink.streaming.api.operators.TimerSerializer;
+import org.apache.flink.table.runtime.operators.window.CountWindow;
+import org.apache.flink.table.runtime.operators.window.TimeWindow;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
@@ -45,10 +47,7 @@ final class FlinkState {
         name = state.get("name").textValue();
         kind = state.get("kind").textValue();
         hasTtl = table.get("ttl").booleanValue();
-        namespace =
-                table.get("namespace").booleanValue()
-                        ? LongSerializer.INSTANCE
-                        : VoidNamespaceSerializer.INSTANCE;
+        namespace = namespaceOf(table);
         if (kind.equals("timers")) {
             mapKey = null;
             value = new TimerSerializer<>(types.key, namespace);
@@ -69,6 +68,18 @@ final class FlinkState {
             table.get("states").forEach(state -> states.add(new FlinkState(table, state, types)));
         }
         return states;
+    }
+
+    private static TypeSerializer<?> namespaceOf(JsonNode table) {
+        if (!table.get("namespace").booleanValue()) {
+            return VoidNamespaceSerializer.INSTANCE;
+        }
+        if (!table.has("window")) {
+            return LongSerializer.INSTANCE;
+        }
+        return table.get("window").textValue().equals("count")
+                ? new CountWindow.Serializer()
+                : new TimeWindow.Serializer();
     }
 
     boolean isList() {
@@ -124,7 +135,10 @@ final class FlinkState {
             case "row":
             case "key row":
                 return buildRow(type, types.inputs.get(serializer.get("input").intValue()));
+            case "time window":
+                return new TimeWindow.Serializer();
             case "scalar":
+            case "opaque":
                 return buildScalar(type.get("type").textValue());
             case "list":
                 return new ListSerializer<>(build(serializer.get("children").get(0), types));
