@@ -5,13 +5,30 @@
 #include <string>
 #include <vector>
 
-#include "operators/aggregate/accumulators.h"
+#include "operators/aggregate/kernel_accumulators.h"
+#include "operators/aggregate/opaque_states.h"
 #include "plan/plan_node.h"
 
 namespace millrace {
 
 inline constexpr Gap kAggregateFunction{"the {} is not supported",
                                         "An aggregate function has no kernel."};
+
+struct AggregateCalls {
+  const Json& calls;  // The node's "aggCalls".
+  const Type& input;
+  std::vector<bool> retracting;  // Whether each must handle retractions.
+  KernelOptions options = {};
+  bool merges = false;  // In this node, or in another phase of it.
+};
+
+// With kernels if each call has one. Otherwise in the JVM, which is noted in `planned` and needs
+// the node's "aggregates" (AggregateFacts.java).
+Accumulators PlanAggregates(const PlanNode& node, const AggregateCalls& calls,
+                            PlannedOperator& planned);
+
+// Of "aggregates": the accumulators' state, and then the views.
+std::vector<OpaqueStateSpec> ParseStates(const Json& states);
 
 // For a node's "aggCalls" over `input`. `retracting` says of each whether it must handle
 // retractions.

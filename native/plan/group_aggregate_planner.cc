@@ -17,19 +17,6 @@ constexpr Gap kPartialViews{
     "DISTINCT, or MIN or MAX over retractions, is not supported in two phases",
     "An aggregate is `DISTINCT`, or is a `MIN` or `MAX` over retractions."};
 
-// An item of "keyedStates", which AggregateStates.java adds to the node.
-OpaqueStateSpec ParseState(const Json& json) {
-  OpaqueStateSpec state{.name = json["name"].AsString(),
-                        .value = Type::FromJson(json["value"]),
-                        .summary = json["summary"].AsString()};
-  if (json["kind"].AsString() == "LIST") state.kind = FlinkStateKind::kList;
-  if (json["kind"].AsString() == "MAP") {
-    state.kind = FlinkStateKind::kMap;
-    state.map_key = Type::FromJson(json["mapKey"]);
-  }
-  return state;
-}
-
 // The calls share one accumulator row and their DISTINCT views, so they all go to the JVM.
 PlannedOperator PlanInJvm(const Json& node, GroupAggregateOptions options) {
   PlannedOperator result;
@@ -42,10 +29,8 @@ PlannedOperator PlanInJvm(const Json& node, GroupAggregateOptions options) {
     }
     result.jvm_aggregates.push_back(DescribeCall(call, options.input));
   }
-  std::vector<OpaqueStateSpec> states;
-  for (const Json& state : node["keyedStates"].items()) states.push_back(ParseState(state));
   result.input_demands = {std::move(demand)};
-  result.op = MakeJvmGroupAggregate(std::move(options), std::move(states));
+  result.op = MakeJvmGroupAggregate(std::move(options), ParseStates(node["aggregates"]["states"]));
   return result;
 }
 

@@ -10,10 +10,6 @@
 namespace millrace {
 namespace {
 
-constexpr Gap kMergedViews{
-    "DISTINCT, and MIN or MAX over updates, are not supported in {}",
-    "There is a `DISTINCT`, or a `MIN` or `MAX` over updates, and it is not a one-phase `TUMBLE`."};
-
 constexpr std::string_view kLocalNode = "stream-exec-local-window-aggregate_1";
 constexpr std::string_view kGlobalNode = "stream-exec-global-window-aggregate_1";
 
@@ -32,17 +28,17 @@ Refusable<PlannedOperator> PlanPhase(const PlanNode& node, Phase phase) {
                                  .batch_size = node.settings.batch_size};
 
   const Json& calls = node.json["aggCalls"];
-  Refusable<Accumulators> planned = PlanAccumulators(
-      calls,
-      phase == Phase::kGlobal ? Type::FromJson(node.json["localAggInputRowType"]) : options.input,
-      std::vector<bool>(calls.items().size(), options.retracts),
-      options.retracts || slicing.shape == Slicing::Shape::kHop);
-  if (const auto* refusal = std::get_if<Refusal>(&planned)) return *refusal;
-  auto& accumulators = std::get<Accumulators>(planned);
-  if (accumulators.has_views() && (phase != Phase::kOnly || slicing.shares_slices())) {
-    return Refuse(kMergedViews, phase == Phase::kOnly ? "HOP and CUMULATE windows"
-                                                      : "two-phase window aggregation");
-  }
+  const Type input =
+      phase == Phase::kGlobal ? Type::FromJson(node.json["localAggInputRowType"]) : options.input;
+  PlannedOperator result;
+  Accumulators accumulators = PlanAggregates(
+      node,
+      {.calls = calls,
+       .input = input,
+       .retracting = std::vector<bool>(calls.items().size(), options.retracts),
+       .options = {.count_rows = options.retracts || slicing.shape == Slicing::Shape::kHop},
+       .merges = phase != Phase::kOnly || slicing.shares_slices()},
+      result);
 
   Demand demand = phase == Phase::kGlobal ? Demand::Everything()
                                           : AggregationDemand(accumulators, options.grouping);
@@ -50,7 +46,6 @@ Refusable<PlannedOperator> PlanPhase(const PlanNode& node, Phase phase) {
   const auto make = phase == Phase::kOnly    ? MakeWindowAggregate
                     : phase == Phase::kLocal ? MakeLocalWindowAggregate
                                              : MakeGlobalWindowAggregate;
-  PlannedOperator result;
   result.op = make(std::move(options), std::move(accumulators));
   result.input_demands = {demand};
   result.keyed = result.keeps_watermark = phase != Phase::kLocal;
@@ -73,7 +68,7 @@ OperatorEntries WindowAggregateOperators() {
        {"stream-exec-window-aggregate_1", kLocalNode, kGlobalNode},
        PlanWindowAggregate,
        "`TUMBLE`, `HOP` and `CUMULATE`, with offsets, by either time.",
-       {&kSession, &kWindowSize, &kAggregateFunction, &kMergedViews}},
+       {&kSession, &kWindowSize}},
   };
 }
 

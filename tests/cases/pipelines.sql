@@ -54,7 +54,7 @@ FROM (
   FROM human_clicks GROUP BY user_id);
 
 -- query: running_visitors_by_traffic_source
--- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
+-- jvm
 WITH tagged AS (SELECT user_id, COALESCE(PARSE_URL(url, 'QUERY', 'utm_source'), 'direct') AS origin, ts FROM human_clicks)
 SELECT DATE_FORMAT(window_end, 'HH:mm'), origin, COUNT(*) AS hits, COUNT(DISTINCT user_id) AS visitors
 FROM TABLE(CUMULATE(TABLE tagged, DESCRIPTOR(ts), INTERVAL '5' MINUTE, INTERVAL '30' MINUTE)) GROUP BY window_start, window_end, origin;
@@ -299,7 +299,6 @@ SELECT i.campaign, i.imp_id, c.imp_id AS clicked, i.ts FROM impressions i
 LEFT JOIN ad_clicks c ON i.imp_id = c.imp_id AND c.ts BETWEEN i.ts AND i.ts + INTERVAL '2' MINUTE;
 
 -- query: click_through_rate
--- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT campaign, window_start, COUNT(DISTINCT imp_id), CAST(COUNT(DISTINCT clicked) AS DOUBLE) / COUNT(DISTINCT imp_id)
 FROM TABLE(TUMBLE(TABLE served, DESCRIPTOR(ts), INTERVAL '5' MINUTE)) GROUP BY campaign, window_start, window_end;
 

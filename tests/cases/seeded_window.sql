@@ -81,7 +81,6 @@ FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' SECOND))
 GROUP BY window_start, window_end, window_time;
 
 -- query: two_phase_tumble_with_distinct
--- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT k, window_end, COUNT(DISTINCT name), COUNT(DISTINCT v) FILTER (WHERE flag)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '5' SECOND))
 GROUP BY k, window_start, window_end;

@@ -57,7 +57,7 @@ SELECT name, id, body FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY name ORDER
 SELECT f.id, f.name, d.label FROM facts f FULL JOIN dims d ON f.wide = d.wide AND MOD(f.id + d.id, 3) > 0;
 
 -- query: hop_with_distinct
--- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
+-- jvm
 SELECT hot, window_end, COUNT(*), SUM(v), COUNT(DISTINCT name), MAX(price)
 FROM TABLE(HOP(TABLE facts, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '1' MINUTE)) GROUP BY hot, window_start, window_end;
 

@@ -81,12 +81,11 @@ SELECT k, window_start, SUM(v)
 FROM TABLE(TUMBLE(TABLE unhurried, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '-7' SECOND)) GROUP BY k, window_start, window_end;
 
 -- query: tumble_distinct_filter_having
--- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT window_end, COUNT(DISTINCT tag), SUM(DISTINCT v), COUNT(DISTINCT k) FILTER (WHERE price > 2), MAX(v) FILTER (WHERE tag = 'y')
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start, window_end HAVING COUNT(*) > 1;
 
 -- query: tumble_order_sensitive_aggregates
--- fallback: WindowAggregate: the aggregate function FIRST_VALUE(INTEGER) is not supported
+-- jvm
 SELECT k, window_end, FIRST_VALUE(v), LAST_VALUE(tag), LISTAGG(tag, '/'), ARRAY_AGG(id)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '20' SECOND)) GROUP BY k, window_start, window_end;
 
@@ -95,7 +94,7 @@ SELECT window_start, k, tag, GROUPING_ID(k, tag), SUM(v)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '20' SECOND)) GROUP BY window_start, window_end, ROLLUP (k, tag);
 
 -- query: tumble_user_aggregates
--- fallback: WindowAggregate: the user-defined aggregate function weighted_avg is not supported
+-- jvm
 SELECT k, window_end, weighted_avg(CAST(v AS BIGINT), id), top_count(tag)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '30' SECOND)) GROUP BY k, window_start, window_end;
 
@@ -108,13 +107,12 @@ SELECT k, window_start, window_end, COUNT(*), SUM(v), MIN(price)
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '15' SECOND)) GROUP BY k, window_start, window_end;
 
 -- query: hop_distinct_with_offset
--- fallback: LocalWindowAggregate: the aggregate function COLLECT(VARCHAR) is not supported
+-- jvm
 SELECT window_start, COUNT(DISTINCT tag), COLLECT(k), STDDEV_POP(CAST(v AS DOUBLE))
 FROM TABLE(HOP(TABLE unhurried, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '20' SECOND, INTERVAL '3' SECOND))
 GROUP BY window_start, window_end;
 
 -- query: cumulate_repeats_quiet_steps
--- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT k, window_start, window_end, COUNT(*), SUM(v), COUNT(DISTINCT tag)
 FROM TABLE(CUMULATE(TABLE events, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '20' SECOND)) GROUP BY k, window_start, window_end;
 
@@ -155,12 +153,10 @@ FROM TABLE(SESSION(TABLE visits, DESCRIPTOR(ts), INTERVAL '2' SECOND)) GROUP BY 
 SELECT id, who, window_start, window_end FROM TABLE(SESSION(TABLE visits PARTITION BY who, DESCRIPTOR(ts), INTERVAL '5' SECOND));
 
 -- query: tumble_over_retractions
--- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT k, window_start, COUNT(*), SUM(v), MAX(v), COUNT(DISTINCT v)
 FROM TABLE(TUMBLE(TABLE corrections, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY k, window_start, window_end;
 
 -- query: hop_over_retractions
--- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
 SELECT k, window_start, COUNT(*), SUM(v), MIN(v)
 FROM TABLE(HOP(TABLE corrections, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '10' SECOND)) GROUP BY k, window_start, window_end;
 
@@ -272,7 +268,6 @@ SELECT k, window_start, window_end, SUM(v)
 FROM TABLE(TUMBLE(TABLE ancient, DESCRIPTOR(ts), INTERVAL '7' SECOND)) GROUP BY k, window_start, window_end;
 
 -- query: one_phase_hop
--- fallback: WindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in HOP and CUMULATE windows
 SELECT k, window_end, SUM(v), AVG(price), COUNT(DISTINCT tag)
 FROM TABLE(HOP(TABLE events, DESCRIPTOR(ts), INTERVAL '5' SECOND, INTERVAL '10' SECOND)) GROUP BY k, window_start, window_end;
 
@@ -284,7 +279,7 @@ SET 'table.optimizer.agg-phase-strategy' = 'TWO_PHASE';
 SET 'table.optimizer.distinct-agg.split.enabled' = 'true';
 
 -- query: two_phase_distinct_split
--- fallback: LocalWindowAggregate: DISTINCT, and MIN or MAX over updates, are not supported in two-phase window aggregation
+-- jvm
 SELECT k, window_end, COUNT(DISTINCT tag), SUM(v), AVG(v)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY k, window_start, window_end;
 

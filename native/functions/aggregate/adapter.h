@@ -4,7 +4,7 @@
 //   Apply(sign)         in place of both, if it reads no value; or
 //   Apply(sign, value, counts, row)   if it has a view
 //   ApplyNull(sign)     if it does not skip NULLs
-//   Merge(other)        unless it has a view
+//   Merge(other)        or Merge(other, counts, row) if it has a view
 //   Result()            optional if nullable
 #pragma once
 
@@ -105,7 +105,19 @@ class Adapter final : public Aggregate {
         states_[groups[i]].Merge(other);
       }
     } else {
-      throw InternalError("an aggregate with a view cannot merge");
+      throw InternalError("this aggregate cannot merge");
+    }
+  }
+
+  void MergeWithView(const Column* fields, Selection groups, ValueCounts& counts) override {
+    State other = empty_;
+    if constexpr (requires { other.Merge(empty_, counts, 0U); }) {
+      for (uint32_t row = 0; row < groups.size(); ++row) {
+        Read(fields, row, other);
+        states_[groups[row]].Merge(other, counts, row);
+      }
+    } else {
+      throw InternalError("this aggregate has no view to merge");
     }
   }
 

@@ -6,7 +6,11 @@ namespace millrace {
 
 AggregateFunction FindAggregate(std::string_view name, const Type* argument, bool retracting) {
   using aggregate::Extreme;
-  if (name == "COUNT") return aggregate::MakeCount();
+  if (name == "COUNT") {
+    AggregateFunction count = aggregate::MakeCount();
+    count.counts_rows = argument == nullptr;
+    return count;
+  }
   if (argument == nullptr) return retracting ? AggregateFunction() : aggregate::MakeRanking(name);
   if (name == "SUM") return aggregate::MakeSum(*argument, retracting);
   if (name == "$SUM0") return aggregate::MakeSumOrZero(*argument);

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,8 @@ namespace millrace {
 class ValueCounts {
  public:
   using Visitor = std::function<void(const Column& values, uint32_t size)>;
+  using ChangeVisitor = std::function<void(const Column& values, const int64_t* counts_before,
+                                           const int64_t* counts_after, uint32_t size)>;
 
   virtual ~ValueCounts() = default;
 
@@ -31,6 +34,9 @@ class ValueCounts {
   // Shows the values in the row's group whose count is not zero, some at a time, since they need
   // not fit in memory. A column is not empty, and it and its strings last as long as their visit.
   virtual void ForEach(uint32_t row, const Visitor& visit) = 0;
+  // Only while rows are merged: adds the counts that the row brings to those of its group, and
+  // shows its values as ForEach does.
+  virtual void Merge(uint32_t row, const ChangeVisitor& visit) = 0;
   // A copy that lasts as long as the batch.
   virtual std::string_view Keep(std::string_view bytes) = 0;
 };
@@ -50,6 +56,8 @@ struct ResultTrace {
   const uint32_t* previous = nullptr;  // For each row, where its group's result before it is.
   // Unless nullptr, set to 1 for each row whose result Flink's equaliser tells from that one.
   uint8_t* changed = nullptr;
+  // If set, the only rows whose results are read. A user's function is asked for no others.
+  std::optional<Selection> wanted = std::nullopt;
 };
 
 class Aggregate {
@@ -61,6 +69,7 @@ class Aggregate {
   // Row i of `fields` replaces, or is merged into, the accumulator of `groups[i]`.
   virtual void Load(const Column* fields, Selection groups) = 0;
   virtual void Merge(const Column* fields, Selection groups) = 0;
+  virtual void MergeWithView(const Column* fields, Selection groups, ValueCounts& counts) = 0;
   virtual void Update(const AggregateInput& input) = 0;
   virtual Column UpdateAndTrace(const AggregateInput& input, ResultTrace trace, Arena& arena) = 0;
   // A row for each of `groups`.
@@ -71,11 +80,12 @@ class Aggregate {
 struct AggregateFunction {
   std::unique_ptr<Aggregate> aggregate;  // Or nullptr: there is no such function.
   std::vector<Type> fields;              // Of the accumulator.
-  // Needs AggregateInput::counts, and cannot merge. Flink nests such a function's fields in one
-  // structured field, followed by the view.
+  // Needs AggregateInput::counts, and merges with MergeWithView. Flink nests such a function's
+  // fields in one structured field, followed by the view.
   bool has_view = false;
   bool reads_values = true;  // Otherwise only whether the argument is NULL.
   bool takes_nulls = false;
+  bool counts_rows = false;  // It is COUNT(*).
 };
 
 // By its name in SQL. `argument` is nullptr for COUNT(*). A MIN or MAX that is not `retracting`

@@ -50,13 +50,29 @@ struct RetractingExtreme {
     } else if (count == 0) {
       if (--present == 0) {
         best.reset();
-      } else if (best && !Precedes(value, *best) && !Precedes(*best, value)) {
+      } else if (IsBest(value)) {
         Rescan(counts, row);
       }
     }
   }
+  void Merge(const RetractingExtreme& other, ValueCounts& counts, uint32_t row) {
+    if (present == 0 || (other.present > 0 && other.best && (!best || Beats(*other.best, *best)))) {
+      best = other.best;
+    }
+    bool has_lost_best = false;
+    counts.Merge(
+        row, [&](const Column& values, const int64_t* before, const int64_t* after, uint32_t size) {
+          for (uint32_t i = 0; i < size; ++i) {
+            if ((before[i] > 0) == (after[i] > 0)) continue;
+            present += after[i] > 0 ? 1 : -1;
+            has_lost_best |= after[i] <= 0 && IsBest(Cells<T>::Get(values, i));
+          }
+        });
+    if (has_lost_best) Rescan(counts, row);
+  }
   std::optional<T> Result() const { return present > 0 ? best : std::nullopt; }
 
+  bool IsBest(T value) const { return best && !Precedes(value, *best) && !Precedes(*best, value); }
   bool Beats(T value, T other) const {
     return which == Extreme::kMax ? Precedes(other, value) : Precedes(value, other);
   }

@@ -13,7 +13,7 @@ namespace {
 uint32_t FixedSize(const Type& row) {
   size_t size = RowShape(row.children.size()).fixed_size;
   for (const Type& field : row.children) {
-    if (field.id == TypeId::kRaw) {
+    if (field.id == TypeId::kRaw && field.precision == 0) {
       size += 8;
     } else if (!FitsInSlot(field)) {
       return 0;

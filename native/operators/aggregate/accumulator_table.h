@@ -16,7 +16,7 @@ bool FitsInSlot(const Type& type);
 
 class AccumulatorTable {
  public:
-  // RAW fields of `row` are the placeholders of views.
+  // RAW fields of `row` are the placeholders of views, unless they have a length.
   void Declare(StateRegistry& state, std::string name, const Type& key, bool has_namespace,
                const Type& row, int64_t ttl = 0);
 

@@ -1,21 +1,22 @@
 // All aggregates of one node, over the groups of the batch at hand.
-// Flink counterparts: AggregateInfoList, which lays out the accumulator row, and the generated
-// AggsHandleFunction. The row has each call's fields in order, then those of a COUNT(*) if one is
-// needed and none is called, then a placeholder for each field that is read with DISTINCT.
+// Flink counterpart: the generated AggsHandleFunction.
+//
+// An accumulator has three forms between batches.
+//   stored   Flink's row in state. Its views (DISTINCT, retracting MIN and MAX, a user's) are
+//            tables of their own.
+//   held     In an operator's buffer, with its views in memory, until ReleaseHeld. Only this class
+//            reads such a row.
+//   partial  The columns that a local phase emits, with the views serialized inside as Flink's are.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "core/demand.h"
-#include "functions/aggregate/aggregate.h"
-#include "operators/aggregate/grouped_rows.h"
-#include "operators/aggregate/value_view.h"
-#include "state/state_registry.h"
+#include "operators/aggregate/accumulator_set.h"
 
 namespace millrace {
 
@@ -26,70 +27,104 @@ struct AggregateCall {
   bool distinct = false;
 };
 
+struct AccumulatorLayout {
+  Type row = Type::Row({});  // Of the stored form.
+  size_t result_count = 0;
+  // The field that counts rows where a group can become empty: over retractions, and in hopping
+  // windows.
+  std::optional<size_t> row_count_field = std::nullopt;
+  Demand input_demand = Demand::Nullness();
+  bool has_views = false;
+  bool always_changes = false;
+  bool is_in_jvm = false;
+};
+
 class Accumulators {
  public:
-  // Rows are counted where a group can become empty: over retractions, and in hopping windows.
+  Accumulators(AccumulatorLayout layout, std::unique_ptr<AccumulatorSet> set);
+  // With kernels.
   Accumulators(const Type& input, std::vector<AggregateCall> calls, bool count_rows);
 
-  const Type& row_type() const { return row_type_; }
-  size_t result_count() const { return result_count_; }
-  // Views hold part of the state outside the row. Such accumulators cannot be merged.
-  bool has_views() const { return !views_.empty(); }
+  const Type& row_type() const { return layout_.row; }
+  size_t result_count() const { return layout_.result_count; }
+  bool has_views() const { return layout_.has_views; }
+  bool is_in_jvm() const { return layout_.is_in_jvm; }
   // Whether every row that is not skipped changes a result.
-  bool always_changes() const { return counter_.has_value() && *counter_ < result_count_; }
-  Demand InputDemand() const;
+  bool always_changes() const { return layout_.always_changes; }
+  Demand InputDemand() const { return layout_.input_demand; }
 
-  void DeclareViews(StateRegistry& state, const Type& key, bool has_namespace, int64_t ttl = 0);
+  // Not needed where no group is ever stored.
+  void DeclareViews(StateRegistry& state, const Type& key, bool has_namespace, int64_t ttl = 0) {
+    set_->DeclareViews(state, key, has_namespace, ttl);
+  }
+  // Requires: called before any of the following. `host` must outlive their use.
+  void Open(Host& host) { set_->Open(host); }
 
-  // Makes this many empty accumulators, which replace all others. They, and the columns that come
-  // from them, live in `arena` and point into the rows and columns that were passed in.
-  void Start(uint32_t group_count, Arena& arena);
-  // `rows[i]` is an accumulator row for group i, or nullptr.
+  // Makes empty accumulators, which replace all others: so many held ones, or a stored one for
+  // each place. They, and the columns that come from them, live in `arena` and point into the rows,
+  // columns and keys that were passed in.
+  void Start(uint32_t group_count, Arena& arena) { set_->Start(group_count, nullptr, arena); }
+  void Start(Places places, Arena& arena) {
+    set_->Start(static_cast<uint32_t>(places.keys.size()), &places, arena);
+  }
+  // `rows[i]` is for group i, in the groups' form, or is nullptr.
   void Load(std::span<const char* const> rows, Arena& scratch);
+
+  // The held `rows[i]`, unless it is nullptr, is merged into group i.
   void Merge(std::span<const char* const> rows, Arena& scratch);
-  // Row i of `fields`, the columns of accumulator rows, is merged into `groups[i]`.
-  void Merge(const Column* fields, Selection groups);
+  // The same for stored rows, whose views are at `places` and stay there.
+  void MergeStored(std::span<const char* const> rows, Places places, Arena& scratch);
+  // The general form of those two.
+  void Merge(const Merging& merging, Arena& scratch) { set_->Merge(merging, scratch); }
+  // Row i of `fields`, the columns of partial rows, is merged into `groups[i]`.
+  void Merge(const Column* fields, Selection groups) { set_->MergePartials(fields, groups); }
 
-  void Update(const GroupedRows& rows, Arena& arena);
+  void Update(const GroupedRows& rows, Arena& arena) { set_->Update(rows, nullptr, arena); }
   // The same, and returns a column per result as Aggregate::UpdateAndTrace does.
-  std::span<Column> UpdateAndTrace(const GroupedRows& rows, ResultTrace trace, Arena& arena);
+  std::span<Column> UpdateAndTrace(const GroupedRows& rows, ResultTrace trace, Arena& arena) {
+    return set_->Update(rows, &trace, arena);
+  }
+  // How many rows the next trace should have at most, where results can be long.
+  size_t most_traced_rows() const { return set_->most_traced_rows(); }
 
-  std::span<std::string_view> Encode(Selection groups, Arena& arena) const;
-  // Fills `result_count` columns.
-  void Results(Selection groups, Column* results, Arena& arena) const;
+  // Rows in the groups' form. Held groups that are not encoded end at the next Start.
+  std::span<std::string_view> Encode(Selection groups, Arena& arena) const {
+    return set_->Encode(groups, arena);
+  }
+  // Fills `result_count` columns. Requires: the groups' views were not cleared.
+  void Results(Selection groups, Column* results, Arena& arena) const {
+    set_->Results(groups, results, arena);
+  }
+  // For each group of the last Results, 1 if Flink's equaliser tells its result from the one
+  // before. Or nullptr, where the values tell: equal ones have equal bytes, but for a result's
+  // float.
+  const int64_t* ResultChanges() const { return set_->ResultChanges(); }
   // Those of `groups` whose row count is not zero; all if rows are not counted.
   Selection NotEmpty(Selection groups, Arena& arena) const;
-  // Of an accumulator row. Requires: rows are counted.
+  // Of a stored row. Requires: rows are counted.
   int64_t RowCount(const char* row) const;
 
-  void ClearViews(std::span<const Key> keys, std::span<const int64_t> namespaces, Arena& arena);
+  // The partial form of held rows.
+  std::span<Column> Partials(std::span<const char* const> held, Arena& arena) {
+    return set_->Partials(held, arena);
+  }
+  // What an incremental phase emits for groups that took Merging::Kind::kIncrement: their partial
+  // form without the DISTINCT views.
+  std::span<Column> Increments(Selection groups, Arena& arena) {
+    return set_->Increments(groups, arena);
+  }
+
+  void ClearViews(std::span<const Key> keys, std::span<const int64_t> namespaces, Arena& arena) {
+    set_->ClearViews({keys, namespaces}, arena);
+  }
+  // About what the held accumulators take besides their rows.
+  size_t held_bytes() const { return set_->held_bytes(); }
+  // Ends the life of all held rows and groups.
+  void ReleaseHeld() { set_->ReleaseHeld(); }
 
  private:
-  struct Slot {
-    AggregateCall call;
-    size_t first_field = 0;
-    ValueView* counts = nullptr;
-  };
-  struct DistinctField {
-    int field;
-    std::vector<uint32_t> slots;
-    ValueView* view = nullptr;
-  };
-
-  void AddSlot(const Type& input, AggregateCall call);
-  ValueView* AddView(ValueView::Options options);
-  // Begins the views, and gives each slot its input.
-  std::span<AggregateInput> Prepare(const GroupedRows& rows, Arena& arena);
-  void Absorb(std::span<const char* const> rows, void (Aggregate::*how)(const Column*, Selection),
-              Arena& scratch);
-
-  std::vector<Slot> slots_;
-  std::vector<DistinctField> distinct_fields_;
-  std::vector<std::unique_ptr<ValueView>> views_;
-  Type row_type_ = Type::Row({});
-  size_t result_count_;
-  bool count_rows_;
-  std::optional<size_t> counter_;  // The slot of the last plain COUNT(*).
+  AccumulatorLayout layout_;
+  std::unique_ptr<AccumulatorSet> set_;
 };
 
 }  // namespace millrace

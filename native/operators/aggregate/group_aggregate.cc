@@ -57,7 +57,7 @@ class GroupAggregate final : public Operator {
       if (before.size != 0) Process(0, before, out);
       FailOnRetraction();
     }
-    accumulators_.Start(static_cast<uint32_t>(steps.rows.keys.size()), arena_);
+    accumulators_.Start(Places{steps.rows.keys}, arena_);
     accumulators_.Load(stored, arena_);
     steps.rows.host = &out.host();
     const bool emits_always = options_.ttl != 0 || accumulators_.always_changes();

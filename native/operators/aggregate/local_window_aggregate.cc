@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/row_codec.h"
 #include "operators/aggregate/slice_buffer.h"
 #include "operators/aggregate/window_aggregate.h"
 
@@ -18,6 +17,8 @@ class LocalWindowAggregate final : public Operator {
         accumulators_(std::move(accumulators)),
         schedule_(options_.slicing, 0) {}
 
+  void Open(Output& out) override { accumulators_.Open(out.host()); }
+
   void Process(int /*input*/, const Batch& batch, Output& out) override {
     if (!options_.retracts) RejectRetractions(batch);
     arena_.Reset();
@@ -28,7 +29,7 @@ class LocalWindowAggregate final : public Operator {
       accumulators_.Update({batch.columns, groups, SignsOf(batch, arena_)}, arena_);
     });
     schedule_.NoteBuffered(slices);
-    if (buffer_.is_full()) Flush(out);
+    if (buffer_.is_full(accumulators_)) Flush(out);
   }
 
   void AdvanceWatermark(int64_t time, Output& out) override {
@@ -40,16 +41,16 @@ class LocalWindowAggregate final : public Operator {
 
  private:
   void Flush(Output& out) {
-    buffer_.Drain(options_.batch_size, arena_, [&](const SliceBuffer::Contents& contents) {
-      const std::span<Column> key = DecodeKeys(key_type_, contents.keys, arena_);
-      const std::span<Column> fields =
-          DecodeRows(accumulators_.row_type(), contents.rows, Demand::Everything(), arena_);
-      const size_t arity = key.size() + fields.size() + 1;
-      const std::span columns(arena_.Allocate<Column>(arity), arity);
-      std::ranges::copy(fields, std::ranges::copy(key, columns.begin()).out);
-      columns.back() = {.values = contents.slices.data(), .layout = Layout::kBits64};
-      out.Emit(Batch::Of(columns, static_cast<uint32_t>(contents.keys.size())));
-    });
+    buffer_.Drain(options_.batch_size, accumulators_, arena_,
+                  [&](const SliceBuffer::Contents& contents) {
+                    const std::span<Column> key = DecodeKeys(key_type_, contents.keys, arena_);
+                    const std::span<Column> fields = accumulators_.Partials(contents.rows, arena_);
+                    const size_t arity = key.size() + fields.size() + 1;
+                    const std::span columns(arena_.Allocate<Column>(arity), arity);
+                    std::ranges::copy(fields, std::ranges::copy(key, columns.begin()).out);
+                    columns.back() = {.values = contents.slices.data(), .layout = Layout::kBits64};
+                    out.Emit(Batch::Of(columns, static_cast<uint32_t>(contents.keys.size())));
+                  });
     schedule_.NoteFlushed();
   }
 

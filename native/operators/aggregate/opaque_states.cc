@@ -1,5 +1,6 @@
 #include "operators/aggregate/opaque_states.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -19,11 +20,12 @@ std::string ListLengthValue(uint64_t length) {
 }
 
 void OpaqueStates::Declare(StateRegistry& registry, std::span<const OpaqueStateSpec> specs,
-                           const Type& key, int64_t ttl) {
+                           const Type& key, int64_t ttl, bool has_namespace) {
   for (const OpaqueStateSpec& spec : specs) {
     TableSchema schema{.name = spec.name,
                        .kind = spec.kind,
                        .key = key,
+                       .has_namespace = has_namespace,
                        .map_key = spec.map_key,
                        .value = spec.value,
                        .shape = {.blob_count = 1},
@@ -38,28 +40,39 @@ void OpaqueStates::Declare(StateRegistry& registry, std::span<const OpaqueStateS
       states_.push_back({.maps = &registry.AddSortedMapTable(std::move(schema))});
     }
   }
-  MILLRACE_CHECK(!states_.empty() && states_[0].values != nullptr, "the first state is no value");
 }
 
 std::span<uint32_t> OpaqueStates::Begin(std::span<const Key> keys, Arena& arena) {
+  MILLRACE_CHECK(!states_.empty() && states_[0].values != nullptr, "the first state is no value");
   const std::span<KeyEntry*> entries = states_[0].values->Probe(keys, {}, arena);
   const Numbering numbering = Numbering::Of(entries, arena);
-  keys_ = Pick(keys, numbering.first_rows, arena);
-  states_[0].entries = Pick(entries, numbering.first_rows, arena);
-  for (State& state : std::span(states_).subspan(1)) {
-    state.entries = {arena.AllocateZeroed<KeyEntry*>(keys_.size()), keys_.size()};
-  }
+  SetPlaces(0, {Pick(keys, numbering.first_rows, arena)});
+  std::ranges::copy(Pick(entries, numbering.first_rows, arena), states_[0].entries.begin());
   return numbering.numbers;
+}
+
+void OpaqueStates::SetPlaces(uint32_t first, Places places) {
+  keys_.resize(first);
+  keys_.insert(keys_.end(), places.keys.begin(), places.keys.end());
+  namespaces_.resize(first);
+  namespaces_.insert(namespaces_.end(), places.namespaces.begin(), places.namespaces.end());
+  namespaces_.resize(keys_.size());
+  for (State& state : states_) {
+    state.entries.resize(first);
+    state.entries.resize(keys_.size());
+  }
 }
 
 OpaqueStates::Found OpaqueStates::Find(Place place) {
   MILLRACE_CHECK(place.state < states_.size() && place.group < keys_.size(),
                  "there is no such state or group");
-  const State& state = states_[place.state];
+  State& state = states_[place.state];
   KeyEntry*& entry = state.entries[place.group];
   if (entry == nullptr) {
     const Key& key = keys_[place.group];
-    entry = state.values != nullptr ? state.values->ProbeOne(key) : state.maps->ProbeOne(key);
+    const int64_t name_space = namespaces_[place.group];
+    entry = state.values != nullptr ? state.values->ProbeOne(key, name_space)
+                                    : state.maps->ProbeOne(key, name_space);
   }
   return {state.values, state.maps, entry};
 }
@@ -102,6 +115,10 @@ void OpaqueStates::Clear(Place place) {
   } else if (maps->Has(entry)) {
     maps->Clear(entry);
   }
+}
+
+void OpaqueStates::ClearAll(uint32_t group) {
+  for (uint32_t state = 0; state < states_.size(); ++state) Clear({state, group});
 }
 
 std::string_view OpaqueStates::Page(Place place, std::optional<std::string_view> after,

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "state/state_registry.h"
+#include "operators/aggregate/accumulator_set.h"
 
 namespace millrace {
 
@@ -42,11 +42,14 @@ class OpaqueStates {
   };
 
   void Declare(StateRegistry& registry, std::span<const OpaqueStateSpec> specs, const Type& key,
-               int64_t ttl);
+               int64_t ttl, bool has_namespace = false);
 
   // Numbers the distinct `keys` in the order of their first rows, and returns each row's group.
-  // The groups last until the registry's batch ends. Fetches their entries of the first state.
+  // The groups last until the registry's batch ends. Fetches their entries of the first state,
+  // which must be a value.
   std::span<uint32_t> Begin(std::span<const Key> keys, Arena& arena);
+  // Or: these become the groups from number `first` on, in place of any others.
+  void SetPlaces(uint32_t first, Places places);
 
   // Only a map reads `map_key`. Returned bytes are valid until the next call.
   std::optional<std::string_view> Get(Place place, std::string_view map_key);
@@ -54,6 +57,7 @@ class OpaqueStates {
   void Put(Place place, std::string_view map_key, std::string_view value);
   void Remove(Place place, std::string_view map_key);
   void Clear(Place place);
+  void ClearAll(uint32_t group);
   // The entries of a map or a list that follow `after`, or its first ones: at most `limit`. Each is
   // the sizes of its key and value as two uint32_t, and then their bytes. One more byte ends the
   // page if another entry follows. A walk takes bounded memory, however long it is.
@@ -63,7 +67,7 @@ class OpaqueStates {
   struct State {
     ValueTable* values = nullptr;
     SortedMapTable* maps = nullptr;
-    std::span<KeyEntry*> entries = {};  // Of each group, or nullptr until it is needed.
+    std::vector<KeyEntry*> entries = {};  // Of each group, or nullptr until it is needed.
   };
 
   struct Found {
@@ -75,7 +79,8 @@ class OpaqueStates {
   Found Find(Place place);
 
   std::vector<State> states_;
-  std::span<const Key> keys_;  // Of each group.
+  std::vector<Key> keys_;  // Of each group.
+  std::vector<int64_t> namespaces_;
   std::vector<Member*> members_;
   std::string page_;
 };

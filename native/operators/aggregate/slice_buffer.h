@@ -1,4 +1,4 @@
-// An accumulator row per key and slice, gathered between two flushes and never part of a snapshot.
+// A held accumulator per key and slice, gathered between two flushes and never part of a snapshot.
 // Flink counterpart: RecordsWindowBuffer, which keeps the rows and combines them when it flushes.
 // Combining them as they come gives the same accumulators.
 #pragma once
@@ -41,15 +41,18 @@ class SliceBuffer {
   // Passes on all that it holds, oldest first and at most `limit` at a time, and forgets it.
   // Resets `arena` before each call.
   template <typename Consume>
-  void Drain(size_t limit, Arena& arena, Consume consume) {
+  void Drain(size_t limit, Accumulators& accumulators, Arena& arena, Consume consume) {
     for (size_t first = 0; first < entries_.size(); first += limit) {
       arena.Reset();
       consume(Describe({&entries_[first], std::min(limit, entries_.size() - first)}, arena));
     }
     Clear();
+    accumulators.ReleaseHeld();
   }
 
-  bool is_full() const { return bytes_ >= kWindowBufferBytes; }
+  bool is_full(const Accumulators& accumulators) const {
+    return bytes_ + accumulators.held_bytes() >= kWindowBufferBytes;
+  }
 
  private:
   struct Entry {

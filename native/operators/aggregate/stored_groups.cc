@@ -42,7 +42,7 @@ void StoredGroups::Load(std::span<const Key> keys) {
   keys_ = keys;
   entries_ = table_.Probe(keys, {}, arena_);
   stored_ = table_.Read(entries_, arena_);
-  accumulators_.Start(static_cast<uint32_t>(keys.size()), arena_);
+  accumulators_.Start(Places{keys}, arena_);
   accumulators_.Load(stored_, arena_);
   results_before_ = Results();
 }

@@ -8,6 +8,7 @@
 
 #include "core/row_codec.h"
 #include "operators/aggregate/accumulator_table.h"
+#include "operators/aggregate/serialized_view.h"
 
 namespace millrace {
 namespace {
@@ -54,7 +55,7 @@ uint32_t ValueView::word_count() const {
   return options_.users <= 64 ? 1 : options_.users / 64 + 1;
 }
 
-void ValueView::Declare(StateRegistry& state, const Type& key, bool has_namespace, int64_t ttl) {
+TableSchema ValueView::Schema(const Type& key) const {
   Type value = Type::Of(TypeId::kBigInt);
   if (word_count() > 1) {
     value = Type::Of(TypeId::kArray);
@@ -65,17 +66,25 @@ void ValueView::Declare(StateRegistry& state, const Type& key, bool has_namespac
   if (options_.notes_null) {
     mirror.companions = {{.name = options_.name + "_null_state", .value = mirror.value}};
   }
-  table_ =
-      &state.AddMapTable({.name = options_.name,
-                          .kind = FlinkStateKind::kMap,
-                          .key = key,
-                          .has_namespace = has_namespace,
-                          .map_key = options_.type,
-                          .value = value,
-                          .shape = {.fixed_size = 8 * word_count()},
-                          .encoding = FitsInSlot(options_.type) ? "slot -> longs" : "row -> longs",
-                          .ttl = ttl,
-                          .mirror = mirror});
+  return {.name = options_.name,
+          .kind = FlinkStateKind::kMap,
+          .key = key,
+          .map_key = options_.type,
+          .value = value,
+          .shape = {.fixed_size = 8 * word_count()},
+          .encoding = FitsInSlot(options_.type) ? "slot -> longs" : "row -> longs",
+          .mirror = mirror};
+}
+
+void ValueView::Declare(StateRegistry& state, const Type& key, bool has_namespace, int64_t ttl) {
+  TableSchema schema = Schema(key);
+  schema.has_namespace = has_namespace;
+  schema.ttl = ttl;
+  stored_ = &state.AddMapTable(std::move(schema));
+}
+
+void ValueView::DeclareHeld(StateRegistry& store, const Type& key) {
+  held_ = &store.AddMapTable(Schema(key));
 }
 
 std::span<Key> ValueView::EncodeValues(Column column, uint32_t size, Arena& arena) const {
@@ -94,12 +103,14 @@ std::span<Key> ValueView::EncodeValues(Column column, uint32_t size, Arena& aren
   }
 }
 
-void ValueView::Begin(const GroupedRows& rows, Arena& arena) {
+void ValueView::Begin(const GroupedRows& rows, const ViewHomes& homes, Arena& arena) {
+  table_ = TableOf(homes);
   values_ =
       EncodeValues(rows.columns[options_.field], static_cast<uint32_t>(rows.groups.size()), arena);
-  maps_ = Pick(table_->Probe(rows.keys, rows.namespaces, arena), rows.groups, arena);
+  maps_ =
+      Pick(table_->Probe(homes.places.keys, homes.places.namespaces, arena), rows.groups, arena);
   last_rows_ = rows.last_rows;
-  host_ = rows.host;
+  if (rows.host != nullptr) host_ = rows.host;
   batch_arena_ = &arena;
   table_->Prefetch(maps_, values_);
 }
@@ -158,41 +169,75 @@ void ValueView::KeepZeroCrossings(std::span<int8_t* const> signs) {
 
 int64_t ValueView::Add(uint32_t row, int64_t amount) {
   CatchUp(row);
-  Member* member = table_->GetOrAdd(maps_[row], values_[row]);
-  const int64_t count = *reinterpret_cast<int64_t*>(table_->Write(maps_[row], member)) += amount;
-  if (count == 0) table_->Remove(maps_[row], member);
+  return AddCount(maps_[row], values_[row], amount);
+}
+
+int64_t ValueView::AddCount(KeyEntry* map, const Key& value, int64_t amount) {
+  Member* member = table_->GetOrAdd(map, value);
+  const int64_t count = *reinterpret_cast<int64_t*>(table_->Write(map, member)) += amount;
+  if (count == 0) table_->Remove(map, member);
   return count;
 }
 
 void ValueView::ForEach(uint32_t row, const Visitor& visit) {
+  Walk(*table_, maps_[row], [&](std::span<Member* const> members) {
+    walk_arena_.Reset();
+    visit(DecodeMembers(members, walk_arena_), static_cast<uint32_t>(members.size()));
+  });
+}
+
+void ValueView::Walk(MapTable& table, KeyEntry* map,
+                     const std::function<void(std::span<Member* const>)>& visit) {
   MapWalk walk;
-  for (std::span<Member* const> page; !(page = table_->NextPage(maps_[row], walk)).empty();) {
+  for (std::span<Member* const> page; !(page = table.NextPage(map, walk)).empty();) {
     for (size_t first = 0; first < page.size(); first += kMaxBatchRows) {
-      const auto size = static_cast<uint32_t>(std::min<size_t>(kMaxBatchRows, page.size() - first));
-      visit(DecodeValues(page.subspan(first, size)), size);
+      const size_t size = std::min<size_t>(kMaxBatchRows, page.size() - first);
+      visit(page.subspan(first, size));
       if (size == kMaxBatchRows && host_ != nullptr) host_->CheckCancelled();
     }
-    if (!table_->IsCrowded()) continue;
-    table_->Shed();
+    if (!table.IsCrowded()) continue;
+    table.Shed();
     if (host_ != nullptr) host_->CheckCancelled();
   }
 }
 
-Column ValueView::DecodeValues(std::span<Member* const> members) {
-  walk_arena_.Reset();
-  const bool in_slots = FitsInSlot(options_.type);
-  auto* rows = walk_arena_.Allocate<const char*>(members.size());
-  for (size_t i = 0; i < members.size(); ++i) {
-    const char* key = members[i]->key().data();
-    rows[i] = in_slots ? RowOfSlot(key, walk_arena_) : key;
+Column ValueView::DecodeValues(std::span<const char*> values, Arena& arena) const {
+  if (FitsInSlot(options_.type)) {
+    for (const char*& value : values) value = RowOfSlot(value, arena);
   }
-  return DecodeRows(value_row_, {rows, members.size()}, Demand::Everything(), walk_arena_)[0];
+  return DecodeRows(value_row_, values, Demand::Everything(), arena)[0];
 }
 
-void ValueView::Clear(std::span<const Key> keys, std::span<const int64_t> namespaces,
-                      Arena& arena) {
-  for (KeyEntry* map : table_->Find(keys, namespaces, arena)) {
-    if (map != nullptr) table_->Clear(map);
+Column ValueView::DecodeMembers(std::span<Member* const> members, Arena& arena) const {
+  const std::span values(arena.Allocate<const char*>(members.size()), members.size());
+  for (size_t i = 0; i < members.size(); ++i) values[i] = members[i]->key().data();
+  return DecodeValues(values, arena);
+}
+
+Column ValueView::Serialize(const ViewHomes& homes, Arena& arena) {
+  const std::span<KeyEntry*> maps = held_->Find(homes.places.keys, {}, arena);
+  auto* serialized = arena.Allocate<std::string_view>(maps.size());
+  const uint32_t words_each = word_count();
+  for (size_t i = 0; i < maps.size(); ++i) {
+    MapWalk walk;  // Without a tier, a map is one page.
+    const auto members =
+        maps[i] != nullptr ? held_->NextPage(maps[i], walk) : std::span<Member* const>();
+    walk_arena_.Reset();
+    auto* words = walk_arena_.Allocate<int64_t>(members.size() * words_each);
+    for (size_t entry = 0; entry < members.size(); ++entry) {
+      CopyBytes(words + entry * words_each, held_->Read(members[entry]), size_t{8} * words_each);
+    }
+    serialized[i] =
+        arena.Copy(SerializeView(value_row_, DecodeMembers(members, walk_arena_), words, words_each,
+                                 static_cast<uint32_t>(members.size()), walk_arena_));
+  }
+  return {.values = serialized, .layout = Layout::kBytes};
+}
+
+void ValueView::Clear(const ViewHomes& homes, Arena& arena) {
+  MapTable& table = *TableOf(homes);
+  for (KeyEntry* map : table.Find(homes.places.keys, homes.places.namespaces, arena)) {
+    if (map != nullptr) table.Clear(map);
   }
 }
 

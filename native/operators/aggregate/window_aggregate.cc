@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <utility>
+#include <vector>
 
 #include "operators/aggregate/accumulator_table.h"
 #include "operators/aggregate/held_rows.h"
@@ -33,6 +34,7 @@ class KeyedWindows : public Operator {
   }
 
   void Open(Output& out) final {
+    accumulators_.Open(out.host());
     watermark_ = out.host().CurrentWatermark();
     out.host().Count(kLateRowCounter, 0);
   }
@@ -78,8 +80,8 @@ class KeyedWindows : public Operator {
   }
 
   // Starts an accumulator for each entry, from what it holds.
-  void Load(std::span<KeyEntry* const> entries) {
-    accumulators_.Start(static_cast<uint32_t>(entries.size()), arena_);
+  void Load(std::span<KeyEntry* const> entries, Places places) {
+    accumulators_.Start(places, arena_);
     accumulators_.Load(table_.Read(entries, arena_), arena_);
   }
 
@@ -175,18 +177,18 @@ class KeyedWindows : public Operator {
                                : slicing_.shape == Slicing::Shape::kHop
                                    ? CloseHopping(due.keys, window)
                                    : CloseCumulating(due.keys, window);
-      if (!groups.empty()) EmitResults(Pick(due.keys, groups, arena_), groups, window, out);
+      EmitResults(due.keys, groups, window, out);
+      ClearExpiredViews(due.keys);
       state_->EndBatch();
     }
   }
 
-  // Each of these leaves the window's accumulators for the keys, removes what no later window
+  // Each of these leaves the window's accumulators for the keys, expires what no later window
   // reads, and returns the keys that have a result.
   Selection CloseAlone(const DueTimers& due) {
     const std::span<KeyEntry*> entries = table_.Find(due.keys, due.namespaces, arena_);
-    Load(entries);
-    Remove(entries);
-    accumulators_.ClearViews(due.keys, due.namespaces, arena_);
+    Load(entries, {due.keys, due.namespaces});
+    Expire(entries, due.namespaces[0]);
     return NotEmpty(due.keys);
   }
 
@@ -196,7 +198,7 @@ class KeyedWindows : public Operator {
     for (int64_t slice = window; slice != first; slice = slicing_.Previous(slice)) {
       MergeSlice(keys, slice);
     }
-    Remove(MergeSlice(keys, first));
+    Expire(MergeSlice(keys, first), first);
     const Selection groups = NotEmpty(keys);
     for (const uint32_t group : groups) SetTimer(keys[group], slicing_.Next(window));
     return groups;
@@ -205,12 +207,12 @@ class KeyedWindows : public Operator {
   // The first slice gathers all that have fired.
   Selection CloseCumulating(std::span<const Key> keys, int64_t window) {
     const int64_t first = slicing_.FirstSlice(window);
-    const std::span<KeyEntry*> entries =
-        table_.Probe(keys, Repeat(first, keys.size(), arena_), arena_);
-    Load(entries);
-    if (window != first) Remove(MergeSlice(keys, window));
+    const std::span<int64_t> slices = Repeat(first, keys.size(), arena_);
+    const std::span<KeyEntry*> entries = table_.Probe(keys, slices, arena_);
+    Load(entries, {keys, slices});
+    if (window != first) Expire(MergeSlice(keys, window), window);
     if (window == slicing_.LastWindow(window)) {
-      Remove(entries);
+      Expire(entries, first);
     } else {
       Store(entries);
       for (const Key& key : keys) SetTimer(key, slicing_.Next(window));
@@ -221,27 +223,50 @@ class KeyedWindows : public Operator {
   // Returns the slice's entries, which last until the next call.
   std::span<KeyEntry*> MergeSlice(std::span<const Key> keys, int64_t slice) {
     slice_arena_.Reset();
-    const std::span<KeyEntry*> entries =
-        table_.Find(keys, Repeat(slice, keys.size(), slice_arena_), slice_arena_);
-    accumulators_.Merge(table_.Read(entries, slice_arena_), slice_arena_);
+    const std::span<int64_t> slices = Repeat(slice, keys.size(), slice_arena_);
+    const std::span<KeyEntry*> entries = table_.Find(keys, slices, slice_arena_);
+    accumulators_.MergeStored(table_.Read(entries, slice_arena_), {keys, slices}, slice_arena_);
     return entries;
   }
 
-  void Remove(std::span<KeyEntry* const> entries) {
+  // The slice's views stay until the results are out, which may read them.
+  void Expire(std::span<KeyEntry* const> entries, int64_t slice) {
     for (KeyEntry* entry : entries) table_.Remove(entry);
+    if (accumulators_.has_views()) expired_slices_.push_back(slice);
+  }
+
+  void ClearExpiredViews(std::span<const Key> keys) {
+    for (const int64_t slice : expired_slices_) {
+      accumulators_.ClearViews(keys, Repeat(slice, keys.size(), arena_), arena_);
+    }
+    expired_slices_.clear();
   }
 
   Selection NotEmpty(std::span<const Key> keys) {
     return accumulators_.NotEmpty(AllRows(static_cast<uint32_t>(keys.size())), arena_);
   }
 
+  // Where slices are shared, Flink asks for an empty window's result too, and that may fail.
+  std::span<Column> Results(size_t key_count, Selection groups) {
+    const size_t count = accumulators_.result_count();
+    const std::span results(arena_.Allocate<Column>(count), count);
+    if (!accumulators_.is_in_jvm() || !slicing_.shares_slices()) {
+      accumulators_.Results(groups, results.data(), arena_);
+      return results;
+    }
+    accumulators_.Results(AllRows(static_cast<uint32_t>(key_count)), results.data(), arena_);
+    for (Column& result : results) result = result.Gather(groups, arena_);
+    return results;
+  }
+
   void EmitResults(std::span<const Key> keys, Selection groups, int64_t window, Output& out) {
-    const size_t arity =
-        options_.grouping.size() + accumulators_.result_count() + options_.properties.size();
+    const std::span<Column> results = Results(keys.size(), groups);
+    if (groups.empty()) return;
+    keys = Pick(keys, groups, arena_);
+    const size_t arity = options_.grouping.size() + results.size() + options_.properties.size();
     auto* columns = arena_.Allocate<Column>(arity);
     Column* next = std::ranges::copy(DecodeKeys(key_type_, keys, arena_), columns).out;
-    accumulators_.Results(groups, next, arena_);
-    next += accumulators_.result_count();
+    next = std::ranges::copy(results, next).out;
     for (const WindowProperty property : options_.properties) {
       *next++ = PropertyColumn(property, window, keys.size());
     }
@@ -267,6 +292,7 @@ class KeyedWindows : public Operator {
   TimerTable* timers_ = nullptr;
   int64_t watermark_ = kNoWatermark;
   Arena slice_arena_;
+  std::vector<int64_t> expired_slices_;
 };
 
 // Flink adds buffered rows to the stored accumulator one by one. So the buffer shows only where it
@@ -299,16 +325,13 @@ class WindowAggregate final : public KeyedWindows {
     const std::span<KeyEntry*> row_entries = table_.Probe(keys, slices, arena_);
     const Numbering numbering = Numbering::Of(row_entries, arena_);
     const std::span<KeyEntry*> entries = Pick(row_entries, numbering.first_rows, arena_);
-    const GroupedRows rows{.columns = batch.columns,
-                           .groups = numbering.numbers,
-                           .signs = SignsOf(batch, arena_),
-                           .keys = Pick(keys, numbering.first_rows, arena_),
-                           .namespaces = Pick(slices, numbering.first_rows, arena_)};
-    Load(entries);
-    accumulators_.Update(rows, arena_);
+    const Places places{Pick(keys, numbering.first_rows, arena_),
+                        Pick(slices, numbering.first_rows, arena_)};
+    Load(entries, places);
+    accumulators_.Update({batch.columns, numbering.numbers, SignsOf(batch, arena_)}, arena_);
     Store(entries);
     // By the clock, a row sets its timer when it arrives.
-    if (slicing_.is_event_time() || !holds_rows_) SetTimers(rows.keys, rows.namespaces);
+    if (slicing_.is_event_time() || !holds_rows_) SetTimers(places.keys, places.namespaces);
   }
 
   HeldRows held_{options_.input};
@@ -327,18 +350,19 @@ class GlobalWindowAggregate final : public KeyedWindows {
       accumulators_.Merge(batch.columns + options_.grouping.size(), groups);
     });
     schedule_.NoteBuffered(slices);
-    if (buffer_.is_full()) Flush();
+    if (buffer_.is_full(accumulators_)) Flush();
   }
 
   void MoveBufferToState() override {
-    buffer_.Drain(options_.batch_size, arena_, [&](const SliceBuffer::Contents& contents) {
-      const std::span<KeyEntry*> entries = table_.Probe(contents.keys, contents.slices, arena_);
-      Load(entries);
-      accumulators_.Merge(contents.rows, arena_);
-      Store(entries);
-      SetTimers(contents.keys, contents.slices);
-      state_->EndBatch();
-    });
+    buffer_.Drain(
+        options_.batch_size, accumulators_, arena_, [&](const SliceBuffer::Contents& contents) {
+          const std::span<KeyEntry*> entries = table_.Probe(contents.keys, contents.slices, arena_);
+          Load(entries, {contents.keys, contents.slices});
+          accumulators_.Merge(contents.rows, arena_);
+          Store(entries);
+          SetTimers(contents.keys, contents.slices);
+          state_->EndBatch();
+        });
   }
 
   SliceBuffer buffer_;

@@ -2,6 +2,7 @@ package millrace.planner;
 
 import static millrace.planner.NodeAggregates.storedType;
 
+import java.util.Objects;
 import millrace.runtime.TypeJson;
 import millrace.runtime.aggregate.JvmAggregatesSpec;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
@@ -19,10 +20,14 @@ final class AggregateStates {
 
     private AggregateStates() {}
 
-    /** The accumulators, and then the data views, as plan/group_aggregate_planner.cc reads them. */
+    /** The accumulators, and then the data views, as plan/aggregate_calls.cc reads them. */
     static ArrayNode toJson(NodeAggregates aggregates) {
         AggregateStates result = new AggregateStates();
-        result.add(aggregates.stateName, "VALUE", null, RowType.of(aggregates.accumulatorTypes()));
+        result.add(
+                Objects.toString(aggregates.stateName, ""),
+                "VALUE",
+                null,
+                RowType.of(aggregates.accumulatorTypes()));
         aggregates.views().forEach(result::add);
         return result.states;
     }

@@ -2,8 +2,6 @@ package millrace.planner;
 
 import java.util.Optional;
 import millrace.runtime.PrivateField;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecGlobalGroupAggregate;
@@ -16,15 +14,6 @@ import scala.Option;
 
 /** Aggregates without windows. */
 final class GroupAggregateNodes implements NodeFamily {
-    @Override
-    public void addFacts(
-            ExecNode<?> node, Configuration config, FlinkTypeFactory types, ObjectNode json) {
-        if (node instanceof StreamExecGroupAggregate) {
-            json.set(
-                    "keyedStates", AggregateStates.toJson(aggregatesOf(node, types).orElseThrow()));
-        }
-    }
-
     @Override
     public Optional<NodeAggregates> aggregatesOf(ExecNode<?> node, FlinkTypeFactory types) {
         if (node instanceof StreamExecGroupAggregate) {

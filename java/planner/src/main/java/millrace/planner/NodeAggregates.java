@@ -29,10 +29,34 @@ final class NodeAggregates {
     /** The rows whose fields the calls name. */
     final RowType input;
 
+    /** In a phase that takes partial accumulators, their form. Otherwise null. */
+    AggregateInfoList partialInfos;
+
+    /** The handlers must have these methods, and Flink checks each function for them. */
+    boolean retracts;
+
+    boolean mergesStored;
+    boolean isIncremental;
+
+    /** Whether Flink emits a result only if its equaliser tells it from the one before. */
+    boolean comparesResults;
+
+    boolean viewsExpire;
+
+    /** The fields of the node's output that are results. */
+    List<LogicalType> resultTypes = List.of();
+
     NodeAggregates(String stateName, AggregateInfoList infos, RowType input) {
         this.stateName = stateName;
         this.infos = infos;
         this.input = input;
+    }
+
+    /** For a node whose output has the results from this field on. */
+    NodeAggregates withResults(ExecNode<?> node, int first) {
+        int count = infos.getActualAggregateCalls().length;
+        resultTypes = node.getOutputType().getChildren().subList(first, first + count);
+        return this;
     }
 
     static Optional<NodeAggregates> of(ExecNode<?> node, FlinkTypeFactory types) {
@@ -47,6 +71,18 @@ final class NodeAggregates {
     }
 
     LogicalType[] accumulatorTypes() {
+        return typesOf(infos);
+    }
+
+    RowType partialType() {
+        return RowType.of(typesOf(partialInfos == null ? infos : partialInfos));
+    }
+
+    RowType resultType() {
+        return RowType.of(resultTypes.toArray(LogicalType[]::new));
+    }
+
+    private static LogicalType[] typesOf(AggregateInfoList infos) {
         return Arrays.stream(infos.getAccTypes())
                 .map(NodeAggregates::storedType)
                 .toArray(LogicalType[]::new);

@@ -17,6 +17,7 @@ interface NodeFamily {
     List<NodeFamily> ALL =
             List.of(
                     new StatelessNodes(),
+                    new AggregateFacts(),
                     new TableFunctionNodes(),
                     new GroupAggregateNodes(),
                     new WindowNodes(),

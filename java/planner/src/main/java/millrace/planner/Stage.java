@@ -14,13 +14,10 @@ import millrace.runtime.state.StateTypes;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
-import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
-import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
-import org.apache.flink.table.runtime.operators.aggregate.GroupAggFunction;
-import org.apache.flink.table.types.logical.LogicalType;
 
 /** One of Flink's operators, and what C++ says of taking its place. */
 final class Stage {
@@ -32,6 +29,7 @@ final class Stage {
     private final int transformationCount;
     private final List<JvmCallPlan> jvmCalls = new ArrayList<>();
     private JsonNode answer;
+    private JvmAggregatesSpec aggregates;
 
     /**
      * @param transformationCount how many Flink made for the node, with this one as the last
@@ -77,6 +75,11 @@ final class Stage {
                 .map(backend -> "the state backend " + backend + " is not supported");
     }
 
+    /** Requires: it was not refused, and is still Flink's. */
+    void generateAggregates(PlannerBase planner) {
+        aggregates = hasJvmAggregates() ? AggregateCode.of(this, planner) : null;
+    }
+
     /** Plans the operator for what its consumers read. */
     OperatorSpec plan(String demand, int batchSize, RexBuilder rexBuilder) {
         String json = node.toJson(demand);
@@ -95,22 +98,7 @@ final class Stage {
                         ? StockStates.of(this, (FlinkTypeFactory) rexBuilder.getTypeFactory())
                         : null;
         return new OperatorSpec(
-                json, inputs, generated, jvmAggregates(), state(), stateTypes, batchSize);
-    }
-
-    private JvmAggregatesSpec jvmAggregates() {
-        if (!hasJvmAggregates()) {
-            return null;
-        }
-        Object stock = ((OneInputTransformation<?, ?>) transformation).getOperator();
-        List<LogicalType> fields = node.output.getChildren();
-        List<String> stateNames = new ArrayList<>();
-        node.member("keyedStates").forEach(state -> stateNames.add(state.get("name").textValue()));
-        return new JvmAggregatesSpec(
-                (GroupAggFunction) ((AbstractUdfStreamOperator<?, ?>) stock).getUserFunction(),
-                node.inputs.get(0).getFieldCount(),
-                fields.subList(node.member("grouping").size(), fields.size()),
-                stateNames);
+                json, inputs, generated, aggregates, state(), stateTypes, batchSize);
     }
 
     String inputDemand(int input) {

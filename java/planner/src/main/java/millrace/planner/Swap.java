@@ -85,6 +85,7 @@ final class Swap {
                             + " to false to run it natively");
             return Optional.empty();
         }
+        accepted.forEach(stage -> stage.generateAggregates(query.planner));
         wiring.prepare();
         wiring.describeRowEdges(verdict);
         accepted.forEach(stage -> stage.describeJvmCalls(verdict));

@@ -2,14 +2,19 @@ package millrace.planner;
 
 import java.time.ZoneId;
 import java.util.Optional;
+import java.util.function.Function;
 import millrace.runtime.PrivateField;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.planner.plan.logical.SessionWindowSpec;
+import org.apache.flink.table.planner.plan.logical.TumblingWindowSpec;
+import org.apache.flink.table.planner.plan.logical.WindowAttachedWindowingStrategy;
 import org.apache.flink.table.planner.plan.logical.WindowingStrategy;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecGlobalWindowAggregate;
-import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecWindowAggregate;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecLocalWindowAggregate;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecWindowAggregateBase;
 import org.apache.flink.table.planner.plan.utils.AggregateInfoList;
 import org.apache.flink.table.planner.plan.utils.AggregateUtil;
 import org.apache.flink.table.planner.utils.TableConfigUtils;
@@ -28,26 +33,43 @@ final class WindowNodes implements NodeFamily {
 
     @Override
     public Optional<NodeAggregates> aggregatesOf(ExecNode<?> node, FlinkTypeFactory types) {
-        if (node instanceof StreamExecWindowAggregate) {
-            return Optional.of(aggregates(node, NodeFamily.inputOf(node), types));
-        }
-        if (node instanceof StreamExecGlobalWindowAggregate) {
-            RowType input = PrivateField.read(node, "localAggInputRowType", RowType.class);
-            return Optional.of(aggregates(node, input, types));
+        if (node instanceof StreamExecWindowAggregateBase) {
+            return Optional.of(aggregates(node, types));
         }
         return Optional.empty();
     }
 
-    private static NodeAggregates aggregates(
-            ExecNode<?> node, RowType input, FlinkTypeFactory types) {
-        AggregateInfoList infos =
-                AggregateUtil.deriveStreamWindowAggregateInfoList(
-                        types,
-                        input,
-                        NodeAggregates.callsOf(node),
-                        PrivateField.read(node, "needRetraction", Boolean.class),
-                        PrivateField.read(node, "windowing", WindowingStrategy.class).getWindow(),
-                        true);
-        return new NodeAggregates("window-aggs", infos, input);
+    private static NodeAggregates aggregates(ExecNode<?> node, FlinkTypeFactory types) {
+        boolean isLocal = node instanceof StreamExecLocalWindowAggregate;
+        boolean isGlobal = node instanceof StreamExecGlobalWindowAggregate;
+        RowType input =
+                isGlobal
+                        ? PrivateField.read(node, "localAggInputRowType", RowType.class)
+                        : NodeFamily.inputOf(node);
+        boolean retracts = PrivateField.read(node, "needRetraction", Boolean.class);
+        WindowingStrategy windowing = PrivateField.read(node, "windowing", WindowingStrategy.class);
+        Function<Boolean, AggregateInfoList> infos =
+                isStored ->
+                        AggregateUtil.deriveStreamWindowAggregateInfoList(
+                                types,
+                                input,
+                                NodeAggregates.callsOf(node),
+                                retracts,
+                                windowing.getWindow(),
+                                isStored);
+        NodeAggregates aggregates =
+                new NodeAggregates(isLocal ? null : "window-aggs", infos.apply(!isLocal), input);
+        aggregates.retracts = retracts;
+        if (isLocal) {
+            return aggregates;
+        }
+        aggregates.partialInfos = isGlobal ? infos.apply(false) : null;
+        // Rows that name their window go to that one alone, unless it is a session.
+        aggregates.mergesStored =
+                windowing.getWindow() instanceof SessionWindowSpec
+                        || !(windowing.getWindow() instanceof TumblingWindowSpec
+                                || windowing instanceof WindowAttachedWindowingStrategy);
+        return aggregates.withResults(
+                node, PrivateField.read(node, "grouping", int[].class).length);
     }
 }

@@ -28,30 +28,28 @@ final class OpaqueCursor {
         }
 
         <T> T key(TypeSerializer<T> serializer) {
-            return states.decode(serializer, bytes, start, keySize);
+            return owner.states().decode(serializer, bytes, start, keySize);
         }
 
         <T> T value(TypeSerializer<T> serializer) {
-            return states.decode(serializer, bytes, start + keySize, valueSize);
+            return owner.states().decode(serializer, bytes, start + keySize, valueSize);
         }
     }
 
-    private final OpaqueStates states;
-    private final int state;
+    private final OpaqueState<?> owner;
 
     private ByteBuffer page;
     private Slice last;
 
-    OpaqueCursor(OpaqueStates states, int state) {
-        this.states = states;
-        this.state = state;
+    OpaqueCursor(OpaqueState<?> owner) {
+        this.owner = owner;
     }
 
     boolean hasNext() {
         // A byte after a page's entries says that another page follows.
         if (page == null || page.remaining() == 1) {
             byte[] after = last == null ? null : last.keyBytes();
-            page = ByteBuffer.wrap(states.page(state, after, PAGE_ENTRIES));
+            page = ByteBuffer.wrap(owner.states().page(owner.state, after, PAGE_ENTRIES));
             page.order(ByteOrder.nativeOrder());
         }
         return page.remaining() >= HEADER_BYTES;

@@ -2,21 +2,20 @@ package millrace.runtime.aggregate;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.runtime.state.internal.InternalListState;
 
-/** The current group's list in a native table. */
-final class OpaqueListState<T> implements ListState<T> {
-    private final OpaqueStates states;
-    private final int state;
+/** A group's list in a native table. */
+final class OpaqueListState<T> extends OpaqueState<List<T>>
+        implements InternalListState<Object, Long, T> {
     private final TypeSerializer<T> serializer;
     private final boolean expires;
 
     OpaqueListState(OpaqueStates states, int state, TypeSerializer<T> serializer, boolean expires) {
-        this.states = states;
-        this.state = state;
+        super(states, state);
         this.serializer = serializer.duplicate();
         this.expires = expires;
     }
@@ -25,7 +24,7 @@ final class OpaqueListState<T> implements ListState<T> {
     @Override
     public Iterable<T> get() {
         List<T> elements = new ArrayList<>();
-        for (OpaqueCursor cursor = new OpaqueCursor(states, state); cursor.hasNext(); ) {
+        for (OpaqueCursor cursor = new OpaqueCursor(this); cursor.hasNext(); ) {
             elements.add(cursor.next().value(serializer));
         }
         if (expires) {
@@ -36,8 +35,8 @@ final class OpaqueListState<T> implements ListState<T> {
 
     @Override
     public void add(T element) throws IOException {
-        serializer.serialize(element, states.newEntry());
-        states.put(state, 0);
+        serializer.serialize(element, states().newEntry());
+        states().put(state, 0);
     }
 
     @Override
@@ -54,7 +53,17 @@ final class OpaqueListState<T> implements ListState<T> {
     }
 
     @Override
-    public void clear() {
-        states.clear(state);
+    public List<T> getInternal() {
+        throw notForViews();
+    }
+
+    @Override
+    public void updateInternal(List<T> elements) {
+        throw notForViews();
+    }
+
+    @Override
+    public void mergeNamespaces(Long target, Collection<Long> sources) {
+        throw notForViews();
     }
 }

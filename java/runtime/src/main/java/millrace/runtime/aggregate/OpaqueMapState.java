@@ -6,17 +6,16 @@ import java.util.AbstractMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
+import org.apache.flink.runtime.state.internal.InternalMapState;
 
 /**
- * The current group's map in a native table. It behaves as on Flink's RocksDB backend: keys are
- * compared and ordered by their bytes, and what is read is a copy.
+ * A group's map in a native table. It behaves as on Flink's RocksDB backend: keys are compared and
+ * ordered by their bytes, and what is read is a copy.
  */
-final class OpaqueMapState<K, V> implements MapState<K, V> {
-    private final OpaqueStates states;
-    private final int state;
+final class OpaqueMapState<K, V> extends OpaqueState<Map<K, V>>
+        implements InternalMapState<Object, Long, K, V> {
     private final TypeSerializer<K> keySerializer;
     private final TypeSerializer<V> valueSerializer;
     private final boolean expires;
@@ -27,8 +26,7 @@ final class OpaqueMapState<K, V> implements MapState<K, V> {
             TypeSerializer<K> keySerializer,
             TypeSerializer<V> valueSerializer,
             boolean expires) {
-        this.states = states;
-        this.state = state;
+        super(states, state);
         this.keySerializer = keySerializer.duplicate();
         this.valueSerializer = valueSerializer.duplicate();
         this.expires = expires;
@@ -37,14 +35,14 @@ final class OpaqueMapState<K, V> implements MapState<K, V> {
     @Override
     public V get(K key) throws IOException {
         entryOf(key);
-        byte[] bytes = states.get(state);
-        return bytes == null ? null : states.decode(valueSerializer, bytes, 0, bytes.length);
+        byte[] bytes = states().get(state);
+        return bytes == null ? null : states().decode(valueSerializer, bytes, 0, bytes.length);
     }
 
     @Override
     public boolean contains(K key) throws IOException {
         entryOf(key);
-        return states.get(state) != null;
+        return states().get(state) != null;
     }
 
     @Override
@@ -62,17 +60,12 @@ final class OpaqueMapState<K, V> implements MapState<K, V> {
     @Override
     public void remove(K key) throws IOException {
         entryOf(key);
-        states.remove(state);
-    }
-
-    @Override
-    public void clear() {
-        states.clear(state);
+        states().remove(state);
     }
 
     @Override
     public boolean isEmpty() {
-        return states.page(state, null, 1).length == 0;
+        return states().page(state, null, 1).length == 0;
     }
 
     @Override
@@ -102,13 +95,13 @@ final class OpaqueMapState<K, V> implements MapState<K, V> {
     }
 
     private DataOutputSerializer entryOf(K key) throws IOException {
-        DataOutputSerializer entry = states.newEntry();
+        DataOutputSerializer entry = states().newEntry();
         keySerializer.serialize(key, entry);
         return entry;
     }
 
     private DataOutputSerializer entryAt(OpaqueCursor.Slice slice) throws IOException {
-        DataOutputSerializer entry = states.newEntry();
+        DataOutputSerializer entry = states().newEntry();
         entry.write(slice.keyBytes());
         return entry;
     }
@@ -118,11 +111,11 @@ final class OpaqueMapState<K, V> implements MapState<K, V> {
         if (value != null) {
             valueSerializer.serialize(value, entry);
         }
-        states.put(state, keySize);
+        states().put(state, keySize);
     }
 
     private final class Walk<T> implements Iterator<T> {
-        private final OpaqueCursor cursor = new OpaqueCursor(states, state);
+        private final OpaqueCursor cursor = new OpaqueCursor(OpaqueMapState.this);
         private final Function<OpaqueCursor.Slice, T> read;
         private OpaqueCursor.Slice removable;
 
@@ -154,7 +147,7 @@ final class OpaqueMapState<K, V> implements MapState<K, V> {
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-            states.remove(state);
+            states().remove(state);
             removable = null;
         }
     }

@@ -1,26 +1,24 @@
 package millrace.runtime.aggregate;
 
 import java.io.IOException;
-import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.runtime.state.internal.InternalValueState;
 
-/** The current group's value in a native table. */
-final class OpaqueValueState<T> implements ValueState<T> {
-    private final OpaqueStates states;
-    private final int state;
+/** A group's value in a native table. */
+final class OpaqueValueState<T> extends OpaqueState<T>
+        implements InternalValueState<Object, Long, T> {
     private final TypeSerializer<T> serializer;
 
     OpaqueValueState(OpaqueStates states, int state, TypeSerializer<T> serializer) {
-        this.states = states;
-        this.state = state;
+        super(states, state);
         this.serializer = serializer.duplicate();
     }
 
     @Override
     public T value() {
-        states.newEntry();
-        byte[] bytes = states.get(state);
-        return bytes == null ? null : states.decode(serializer, bytes, 0, bytes.length);
+        states().newEntry();
+        byte[] bytes = states().get(state);
+        return bytes == null ? null : states().decode(serializer, bytes, 0, bytes.length);
     }
 
     @Override
@@ -28,13 +26,8 @@ final class OpaqueValueState<T> implements ValueState<T> {
         if (value == null) {
             clear();
         } else {
-            serializer.serialize(value, states.newEntry());
-            states.put(state, 0);
+            serializer.serialize(value, states().newEntry());
+            states().put(state, 0);
         }
-    }
-
-    @Override
-    public void clear() {
-        states.clear(state);
     }
 }

@@ -52,8 +52,7 @@ final class NativeOperator implements AutoCloseable {
         activityClock =
                 new ActivityClock(task.getEnvironment().getMetricGroup().getIOMetricGroup());
         spec.jvmCalls.forEach(call -> jvmCalls.add(new JvmCall(call, context)));
-        aggregates =
-                spec.jvmAggregates == null ? null : new JvmAggregates(spec.jvmAggregates, context);
+        aggregates = spec.jvmAggregates == null ? null : spec.jvmAggregates.create(context);
         // Deliberately in the default locale, which Flink's UPPER and LOWER use.
         String upper = ASCII_LETTERS.toUpperCase();
         boolean plainCase =

@@ -1,0 +1,156 @@
+package millrace.runtime.aggregate;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import millrace.runtime.edge.BatchBuilder;
+import millrace.runtime.edge.BatchRef;
+import millrace.runtime.edge.BatchRows;
+import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.generated.AggsHandleFunction;
+import org.apache.flink.table.runtime.operators.aggregate.utils.GroupAggHelper;
+import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
+import org.apache.flink.table.types.logical.IntType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.VarBinaryType;
+import org.apache.flink.util.Collector;
+
+/**
+ * Runs Flink's generated code for a GroupAggregate whose functions lack a kernel, a batch at a
+ * time, over native state. Host::CallAggregates in core/host.h has the contract.
+ */
+final class JvmGroupAggregate implements JvmAggregates {
+    /** A call stops early once its reads and writes hold this much. */
+    private static final long FULL_BYTES = 16 << 20;
+
+    private static final int GROUP = 0;
+    private static final int ROW_BYTES = 1;
+
+    private final JvmGroupAggregateSpec spec;
+    private final RuntimeContext context;
+    private final OpaqueStates states = new OpaqueStates();
+    private final OpaqueValueState<RowData> stored;
+    private final BatchRows rows = new BatchRows(RowType.of(new IntType(), new VarBinaryType()));
+
+    /** Of the groups that this call has reached. Each is read once and written once. */
+    private final List<RowData> accumulators = new ArrayList<>();
+
+    /** Stands in for the key, which C++ adds. */
+    private final GenericRowData position = new GenericRowData(1);
+
+    private AggsHandleFunction handler;
+    private GroupAggHelper step;
+    private BatchBuilder changes;
+    private int group;
+
+    private final Collector<RowData> collector =
+            new Collector<>() {
+                @Override
+                public void collect(RowData change) {
+                    changes.add(change);
+                }
+
+                @Override
+                public void close() {}
+            };
+
+    JvmGroupAggregate(JvmGroupAggregateSpec spec, RuntimeContext context) {
+        this.spec = spec;
+        this.context = context;
+        stored = new OpaqueValueState<>(states, 0, new RowDataSerializer(spec.accumulatorTypes));
+    }
+
+    @Override
+    public void open() throws Exception {
+        List<LogicalType> fields = new ArrayList<>(List.of(new IntType()));
+        fields.addAll(spec.resultTypes);
+        RowType changeType = RowType.of(fields.toArray(new LogicalType[0]));
+        changes = new BatchBuilder(changeType, BatchBuilder.EVERYTHING, BatchRef.MAX_ROWS);
+
+        ClassLoader loader = context.getUserCodeClassLoader();
+        handler = spec.handler.newInstance(loader);
+        handler.open(
+                new OpaqueViewStore(spec.stateNames, spec.ttl.isEnabled(), false, states, context));
+        step =
+                new GroupAggHelper(
+                        spec.counter,
+                        spec.emitsUpdateBefore,
+                        spec.ttl,
+                        handler,
+                        spec.equaliser.newInstance(loader)) {
+                    @Override
+                    protected void updateAccumulatorsState(RowData updated) {
+                        accumulators.set(group, updated);
+                    }
+
+                    @Override
+                    protected void clearAccumulatorsState() {
+                        accumulators.set(group, null);
+                    }
+                };
+    }
+
+    @Override
+    public int apply(BatchRef batch, long statesHandle) throws Exception {
+        changes.clear();
+        rows.pointTo(batch);
+        states.enter(statesHandle);
+        try {
+            int row = 0;
+            do {
+                apply(row++);
+            } while (row < batch.size() && hasRoom());
+            store();
+            return row;
+        } finally {
+            states.leave();
+            rows.release();
+            accumulators.clear();
+        }
+    }
+
+    @Override
+    public BatchRef changes() {
+        return changes.build();
+    }
+
+    private boolean hasRoom() {
+        return !changes.isFull()
+                && changes.size() + 2 <= BatchRef.MAX_ROWS
+                && states.heldBytes() < FULL_BYTES;
+    }
+
+    private void apply(int row) throws Exception {
+        RowData view = rows.view(row);
+        group = view.getInt(GROUP);
+        states.setGroup(group);
+        if (group == accumulators.size()) {
+            accumulators.add(stored.value());
+        }
+        // The form in which Flink's own operator gets its rows from the network. Functions that
+        // compare nested values depend on that.
+        RowData input = RowBytes.toRow(view.getBinary(ROW_BYTES), spec.inputArity);
+        input.setRowKind(view.getRowKind());
+        position.setField(0, row);
+        step.processElement(input, position, accumulators.get(group), collector);
+    }
+
+    private void store() throws IOException {
+        for (int i = 0; i < accumulators.size(); i++) {
+            states.setGroup(i);
+            stored.update(accumulators.get(i));
+        }
+    }
+
+    @Override
+    public void close() throws Exception {
+        try (BatchBuilder freed = changes) {
+            if (handler != null) {
+                handler.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,409 @@
+// The views of held groups are tables too, in a store of their own that is never saved. Their keys
+// are serial numbers, which a held row has in the fields of its views.
+#include "operators/aggregate/kernel_accumulators.h"
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+#include <utility>
+
+#include "core/row_codec.h"
+#include "operators/aggregate/value_view.h"
+#include "state/state_store.h"
+
+namespace millrace {
+namespace {
+
+// Zeroes the signs where `flags` does not have the `wanted` value, 0 or 1.
+void Mask(int8_t* __restrict signs, const uint8_t* __restrict flags, uint8_t wanted, size_t size) {
+  if (flags == nullptr) return;
+  for (size_t row = 0; row < size; ++row) signs[row] &= flags[row] == wanted ? -1 : 0;
+}
+
+int8_t* SignsFor(const AggregateCall& call, const GroupedRows& rows, Arena& arena) {
+  const size_t size = rows.groups.size();
+  auto* signs = arena.Allocate<int8_t>(size);
+  std::copy_n(rows.signs, size, signs);
+  if (call.argument >= 0 && (call.distinct || !call.function.takes_nulls)) {
+    Mask(signs, rows.columns[call.argument].nulls, 0, size);
+  }
+  if (call.filter >= 0) {
+    Mask(signs, rows.columns[call.filter].nulls, 0, size);
+    Mask(signs, rows.columns[call.filter].data<uint8_t>(), 1, size);
+  }
+  return signs;
+}
+
+const Type& SerialKeyType() {
+  static const Type kType = Type::Row({Type::Of(TypeId::kBigInt)});
+  return kType;
+}
+
+ViewHomes HeldHomes(std::span<uint64_t> serials, Arena& arena) {
+  const Column column{.values = serials.data(), .layout = Layout::kBits64};
+  const auto size = static_cast<uint32_t>(serials.size());
+  return {true, {EncodeKeys(SerialKeyType(), {&column, 1}, size, arena)}};
+}
+
+class KernelAccumulators final : public AccumulatorSet {
+ public:
+  KernelAccumulators(const Type& input, std::vector<AggregateCall> calls, KernelOptions options)
+      : options_(options), counter_(options.counter) {
+    layout_.result_count = calls.size();
+    for (AggregateCall& call : calls) AddSlot(input, std::move(call));
+    if (options.count_rows && !counter_) AddSlot(input, {FindAggregate("COUNT", nullptr, true)});
+    first_distinct_field_ = layout_.row.children.size();
+    for (size_t i = 0; i < distinct_fields_.size(); ++i) {
+      DistinctField& distinct = distinct_fields_[i];
+      distinct.view = AddView({.name = "distinctAcc_" + std::to_string(i),
+                               .field = distinct.field,
+                               .type = input.children.at(distinct.field),
+                               .users = static_cast<uint32_t>(distinct.slots.size()),
+                               .counts = options.count_rows,
+                               .notes_null = true},
+                              false);
+      layout_.row.children.push_back(Type::Of(TypeId::kRaw));
+    }
+    if (options.count_rows && counter_) layout_.row_count_field = slots_.at(*counter_).first_field;
+    layout_.has_views = !views_.empty();
+    layout_.always_changes = !options.counter && counter_ && *counter_ < layout_.result_count;
+  }
+
+  const AccumulatorLayout& layout() const { return layout_; }
+
+  void DeclareViews(StateRegistry& state, const Type& key, bool has_namespace,
+                    int64_t ttl) override {
+    for (const View& view : views_) {
+      if (view.is_nested && options_.stores_only_distinct) continue;
+      view.values->Declare(state, key, has_namespace, ttl);
+    }
+  }
+
+  void Open(Host& host) override {
+    for (const View& view : views_) view.values->set_host(&host);
+  }
+
+  void Start(uint32_t group_count, const Places* places, Arena& arena) override {
+    arena_ = &arena;
+    for (Slot& slot : slots_) slot.call.function.aggregate->Start(group_count, arena);
+    if (views_.empty()) return;
+    DropUnkept(arena);
+    stored_ = places != nullptr ? std::optional(*places) : std::nullopt;
+    first_new_serial_ = next_serial_;
+    serials_.resize(stored_ ? 0 : group_count);
+    std::iota(serials_.begin(), serials_.end(), next_serial_);
+    next_serial_ += serials_.size();
+  }
+
+  void Load(std::span<const char* const> rows, Selection groups, Arena& scratch) override {
+    const std::span<Column> columns = Decode(rows, scratch);
+    for (Slot& slot : slots_)
+      slot.call.function.aggregate->Load(FieldsOf(slot, columns.data()), groups);
+    if (views_.empty() || stored_) return;
+    const auto* marks = ColumnOf(views_[0], columns.data()).data<std::string_view>();
+    for (size_t i = 0; i < groups.size(); ++i) {
+      if (marks[i].size() == 8) serials_[groups[i]] = millrace::Load<uint64_t>(marks[i].data());
+    }
+  }
+
+  void Merge(const Merging& merging, Arena& scratch) override {
+    const std::span<Column> columns = Decode(merging.rows, scratch);
+    ViewSources sources;
+    if (!views_.empty()) {
+      sources.homes = merging.kind == Merging::Kind::kStored
+                          ? ViewHomes{false, merging.places}
+                          : HomesOfHeld(columns.data(), merging.rows.size(), scratch);
+    }
+    const bool is_increment = merging.kind == Merging::Kind::kIncrement;
+    MergeFields(columns.data(), merging.groups, sources, is_increment ? &merging.places : nullptr,
+                scratch);
+  }
+
+  void MergePartials(const Column* fields, Selection groups) override {
+    MergeFields(fields, groups, std::nullopt, nullptr, *arena_);
+  }
+
+  std::span<Column> Update(const GroupedRows& rows, const ResultTrace* trace,
+                           Arena& arena) override {
+    if (!rows.keys.empty()) stored_ = Places{rows.keys, rows.namespaces};
+    const std::span<AggregateInput> inputs = Prepare(rows, arena);
+    const size_t traced = trace != nullptr ? layout_.result_count : 0;
+    const std::span results(arena.Allocate<Column>(traced), traced);
+    for (size_t i = 0; i < slots_.size(); ++i) {
+      Aggregate& aggregate = *slots_[i].call.function.aggregate;
+      if (i < traced) {
+        results[i] = aggregate.UpdateAndTrace(inputs[i], *trace, arena);
+      } else {
+        aggregate.Update(inputs[i]);
+      }
+    }
+    for (const View& view : views_) view.values->End();
+    return results;
+  }
+
+  std::span<std::string_view> Encode(Selection groups, Arena& arena) override {
+    has_unkept_ = false;
+    return EncodeRows(layout_.row, Save(groups, arena), static_cast<uint32_t>(groups.size()),
+                      RowForm::kStored, arena);
+  }
+
+  void Results(Selection groups, Column* results, Arena& arena) override {
+    for (size_t i = 0; i < layout_.result_count; ++i) {
+      results[i] = slots_[i].call.function.aggregate->Results(groups, arena);
+    }
+  }
+
+  const int64_t* RowCounts(Selection groups, Arena& arena) override {
+    const Slot& counter = slots_.at(counter_.value_or(slots_.size()));
+    return counter.call.function.aggregate->Results(groups, arena).data<int64_t>();
+  }
+
+  std::span<Column> Partials(std::span<const char* const> held, Arena& arena) override {
+    const std::span<Column> columns = Decode(held, arena);
+    SerializeViews(columns, held.size(), arena);
+    return columns;
+  }
+
+  std::span<Column> Increments(Selection groups, Arena& arena) override {
+    const std::span<Column> columns = Save(groups, arena).first(first_distinct_field_);
+    SerializeViews(columns, groups.size(), arena);
+    return columns;
+  }
+
+  void ClearViews(Places places, Arena& arena) override {
+    for (const View& view : views_) view.values->Clear({false, places}, arena);
+  }
+
+  size_t held_bytes() const override { return held_ ? held_->touched_bytes() : 0; }
+
+  void ReleaseHeld() override {
+    held_.reset();
+    has_unkept_ = false;
+  }
+
+ private:
+  struct Slot {
+    AggregateCall call;
+    size_t first_field = 0;
+    ValueView* counts = nullptr;
+  };
+  struct DistinctField {
+    int field;
+    std::vector<uint32_t> slots;
+    ValueView* view = nullptr;
+  };
+  struct View {
+    std::unique_ptr<ValueView> values;
+    size_t field;    // Of the accumulator row.
+    bool is_nested;  // It is the last field within that one.
+  };
+
+  void AddSlot(const Type& input, AggregateCall call) {
+    const size_t index = slots_.size();
+    Slot slot{.call = {}, .first_field = layout_.row.children.size()};
+    std::vector<Type> fields = call.function.fields;
+    if (call.function.has_view) {
+      fields.push_back(Type::Of(TypeId::kRaw));
+      fields = {Type::Row(fields)};
+      slot.counts = AddView({.name = "agg" + std::to_string(index) + "$map",
+                             .field = call.argument,
+                             .type = input.children.at(call.argument)},
+                            true);
+    }
+    layout_.row.children.insert(layout_.row.children.end(), fields.begin(), fields.end());
+
+    if (call.filter >= 0) layout_.input_demand.Add(Demand::OfField(call.filter));
+    if (call.argument >= 0) {
+      const bool reads_values = call.distinct || call.function.reads_values;
+      layout_.input_demand.Add(
+          Demand::OfField(call.argument, reads_values ? Demand::Everything() : Demand::Nullness()));
+    }
+    if (call.argument < 0) {
+      if (call.function.counts_rows && call.filter < 0 && !options_.counter) counter_ = index;
+    } else if (call.distinct) {
+      auto shared = std::ranges::find(distinct_fields_, call.argument, &DistinctField::field);
+      if (shared == distinct_fields_.end()) {
+        shared = distinct_fields_.insert(shared, DistinctField{call.argument, {}});
+      }
+      shared->slots.push_back(static_cast<uint32_t>(index));
+    }
+    slot.call = std::move(call);
+    slots_.push_back(std::move(slot));
+  }
+
+  // For the row's next field.
+  ValueView* AddView(ValueView::Options options, bool is_nested) {
+    views_.push_back(
+        {std::make_unique<ValueView>(std::move(options)), layout_.row.children.size(), is_nested});
+    return views_.back().values.get();
+  }
+
+  template <typename MaybeConstColumn>
+  static MaybeConstColumn& ColumnOf(const View& view, MaybeConstColumn* columns) {
+    return view.is_nested ? columns[view.field].children().back() : columns[view.field];
+  }
+
+  static const Column* FieldsOf(const Slot& slot, const Column* columns) {
+    const Column& first = columns[slot.first_field];
+    return slot.counts != nullptr ? first.fields : &first;
+  }
+
+  std::span<Column> Decode(std::span<const char* const> rows, Arena& arena) const {
+    return DecodeRows(layout_.row, rows, Demand::Everything(), arena);
+  }
+
+  // Of the groups.
+  ViewHomes Homes(Arena& arena) {
+    if (stored_) return {false, *stored_};
+    OpenHeldStore();
+    has_unkept_ = true;
+    return HeldHomes(serials_, arena);
+  }
+
+  ViewHomes HomesOfHeld(const Column* columns, size_t size, Arena& arena) {
+    OpenHeldStore();
+    const auto* marks = ColumnOf(views_[0], columns).data<std::string_view>();
+    const std::span serials(arena.Allocate<uint64_t>(size), size);
+    for (size_t i = 0; i < size; ++i) serials[i] = millrace::Load<uint64_t>(marks[i].data());
+    return HeldHomes(serials, arena);
+  }
+
+  void OpenHeldStore() {
+    if (held_) return;
+    held_ = std::make_unique<StateStore>(0, 0, 1);
+    for (const View& view : views_) view.values->DeclareHeld(*held_, SerialKeyType());
+  }
+
+  // Frees the views of the last groups, unless a row refers to them.
+  void DropUnkept(Arena& arena) {
+    if (std::exchange(has_unkept_, false)) {
+      std::erase_if(serials_, [&](uint64_t serial) { return serial < first_new_serial_; });
+      const ViewHomes homes = HeldHomes(serials_, arena);
+      for (const View& view : views_) view.values->Clear(homes, arena);
+    }
+    if (held_) held_->EndBatch();
+  }
+
+  // Begins the views, and gives each slot its input.
+  std::span<AggregateInput> Prepare(const GroupedRows& rows, Arena& arena) {
+    if (!views_.empty()) {
+      const ViewHomes homes = Homes(arena);
+      for (const View& view : views_) view.values->Begin(rows, homes, arena);
+    }
+    const std::span signs(arena.Allocate<int8_t*>(slots_.size()), slots_.size());
+    const std::span inputs(arena.Allocate<AggregateInput>(slots_.size()), slots_.size());
+    for (size_t i = 0; i < slots_.size(); ++i) {
+      const AggregateCall& call = slots_[i].call;
+      signs[i] = SignsFor(call, rows, arena);
+      inputs[i] = {.groups = rows.groups,
+                   .signs = signs[i],
+                   .argument = call.argument < 0 ? Column() : rows.columns[call.argument],
+                   .counts = slots_[i].counts};
+    }
+    for (const DistinctField& distinct : distinct_fields_) {
+      distinct.view->KeepDistinct(Pick(signs, distinct.slots, arena), arena);
+    }
+    return inputs;
+  }
+
+  // Without `sources`, the views are serialized in the columns. A DISTINCT aggregate's own fields
+  // are not merged: it takes the values that are new to its view.
+  void MergeFields(const Column* columns, Selection groups, std::optional<ViewSources> sources,
+                   const Places* distinct_places, Arena& scratch) {
+    const ViewHomes homes = views_.empty() ? ViewHomes() : Homes(scratch);
+    for (const View& view : views_) {
+      const ViewSources from =
+          sources.value_or(ViewSources{.serialized = &ColumnOf(view, columns)});
+      if (distinct_places != nullptr && !view.is_nested) {
+        view.values->BeginMerge(from, {false, *distinct_places}, std::nullopt, *arena_, scratch);
+      } else {
+        view.values->BeginMerge(from, homes, groups, *arena_, scratch);
+      }
+    }
+    for (Slot& slot : slots_) {
+      Aggregate& aggregate = *slot.call.function.aggregate;
+      if (slot.counts != nullptr) {
+        aggregate.MergeWithView(FieldsOf(slot, columns), groups, *slot.counts);
+      } else if (!slot.call.distinct) {
+        aggregate.Merge(FieldsOf(slot, columns), groups);
+      }
+    }
+    for (const DistinctField& distinct : distinct_fields_) {
+      distinct.view->MergeDistinct(
+          [&](const Column& values, Selection rows, int8_t* const* signs, Arena& arena) {
+            const Selection value_groups = Pick(groups, rows, arena);
+            for (size_t user = 0; user < distinct.slots.size(); ++user) {
+              slots_[distinct.slots[user]].call.function.aggregate->Update(
+                  {.groups = value_groups, .signs = signs[user], .argument = values});
+            }
+          });
+    }
+  }
+
+  // The field of a stored view holds what Flink's NullSerializer writes.
+  Column Marks(Selection groups, Arena& arena) const {
+    auto* marks = arena.Allocate<std::string_view>(groups.size());
+    for (size_t i = 0; i < groups.size(); ++i) {
+      marks[i] = stored_ ? std::string_view("\0", 1)
+                         : std::string_view(reinterpret_cast<const char*>(&serials_[groups[i]]), 8);
+    }
+    return {.values = marks, .layout = Layout::kBytes};
+  }
+
+  std::span<Column> Save(Selection groups, Arena& arena) const {
+    const size_t arity = layout_.row.children.size();
+    const std::span columns(arena.Allocate<Column>(arity), arity);
+    const Column marks = views_.empty() ? Column() : Marks(groups, arena);
+    std::ranges::fill(columns, marks);
+    for (const Slot& slot : slots_) {
+      Column* fields = &columns[slot.first_field];
+      if (slot.counts != nullptr) {
+        const auto count = static_cast<uint32_t>(slot.call.function.fields.size() + 1);
+        *fields = {.fields = arena.Allocate<Column>(count),
+                   .field_count = count,
+                   .layout = Layout::kFields};
+        fields = fields->fields;
+        fields[count - 1] = marks;
+      }
+      slot.call.function.aggregate->Save(groups, fields, arena);
+    }
+    return columns;
+  }
+
+  // Those that `columns`, some or all of those of held rows, have fields for.
+  void SerializeViews(std::span<Column> columns, size_t size, Arena& arena) {
+    if (views_.empty() || views_[0].field >= columns.size()) return;
+    const ViewHomes homes = HomesOfHeld(columns.data(), size, arena);
+    for (const View& view : views_) {
+      if (view.field >= columns.size()) break;
+      ColumnOf(view, columns.data()) = view.values->Serialize(homes, arena);
+    }
+  }
+
+  const KernelOptions options_;
+  AccumulatorLayout layout_;
+  std::vector<Slot> slots_;
+  std::vector<DistinctField> distinct_fields_;
+  std::vector<View> views_;  // In the order of their fields.
+  size_t first_distinct_field_;
+  std::optional<size_t> counter_;  // The slot that counts rows.
+
+  Arena* arena_ = nullptr;
+  std::optional<Places> stored_;   // Of the groups, unless they are held.
+  std::vector<uint64_t> serials_;  // Of the groups, if they are.
+  uint64_t first_new_serial_ = 0;
+  uint64_t next_serial_ = 0;
+  bool has_unkept_ = false;
+  std::unique_ptr<StateStore> held_;
+};
+
+}  // namespace
+
+Accumulators MakeKernelAccumulators(const Type& input, std::vector<AggregateCall> calls,
+                                    KernelOptions options) {
+  auto set = std::make_unique<KernelAccumulators>(input, std::move(calls), options);
+  AccumulatorLayout layout = set->layout();
+  return {std::move(layout), std::move(set)};
+}
+
+}  // namespace millrace
