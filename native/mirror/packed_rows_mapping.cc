@@ -9,15 +9,20 @@ namespace millrace {
 namespace {
 
 // Flink's rows have the kind with which they were last emitted, which it never reads.
+// Where its list is of tuples, each packed row is followed by its timestamp.
 class PackedRowsMapping final : public Mapping {
  public:
-  explicit PackedRowsMapping(const Serializer& row) : row_(row) {}
+  explicit PackedRowsMapping(const Serializer& element)
+      : element_(element), stamp_size_(element.kind == Serializer::Kind::kTuple ? 8 : 0) {}
 
   void Export(TableItem item, ItemSink<FlinkItem>& out) override {
     std::string rows;
     uint32_t count = 0;
     for (std::string_view packed = item.value.blobs.at(0); !packed.empty(); ++count) {
-      WriteBlob(row_, TakePacked(packed), rows);
+      StoredValue element{.blobs = {std::string(TakePacked(packed))}};
+      element.fixed = packed.substr(0, stamp_size_);
+      packed.remove_prefix(stamp_size_);
+      WriteValue(element_, element, rows);
     }
     std::string list;
     AppendNumber(count, 4, list);
@@ -28,16 +33,19 @@ class PackedRowsMapping final : public Mapping {
     std::string packed;
     FlinkInput list(item.value.value_or(""));
     for (uint64_t size = list.ReadNumber(4); size > 0; --size) {
-      std::string row = ReadBlob(row_, list, scratch_);
+      StoredValue element = ReadValue(element_, {stamp_size_, 1}, list, scratch_);
+      std::string& row = element.blobs[0];
       row[0] = static_cast<char>(RowKind::kInsert);
       AppendPacked(row, packed);
+      packed += element.fixed;
     }
     list.ExpectEnd();
     out.Add({.written = item.written, .value = {.blobs = {std::move(packed)}}});
   }
 
  private:
-  const Serializer& row_;
+  const Serializer& element_;
+  const uint32_t stamp_size_;
   Arena scratch_;
 };
 

@@ -15,12 +15,12 @@
 namespace millrace {
 namespace {
 
-constexpr Gap kSinkMetadata{"a sink with metadata columns is not supported",
-                            "The sink writes metadata columns."};
-constexpr Gap kUpsertKeyType{
-    "an upsert key of type {} is not supported",
-    "The upsert key of the sink's input holds a float, `MAP`, `MULTISET`, `RAW` or `VARIANT`."};
-
+constexpr Gap kUpsertKeyType{"an upsert key of type {} is not supported",
+                             "The upsert key of the sink's input holds a `MAP`, `MULTISET`, `RAW` "
+                             "or `VARIANT`, or a float inside a `ROW` or an `ARRAY`."};
+constexpr Gap kThresholds{"the high threshold is not above the low one",
+                          "The strategy is `ADAPTIVE`, and its high threshold is not above its low "
+                          "one. Flink fails on that."};
 constexpr Gap kBundledFilter{
     "under mini-batch, a filter that calls {} is not supported",
     "Under mini-batch, the filter calls a user's function, which Flink then does not open, or "
@@ -77,26 +77,30 @@ Refusable<PlannedOperator> PlanChangelogNormalize(const PlanNode& node) {
   return planned;
 }
 
-// A part of a sink, so the node is ours:
-// {"primaryKey": [], "upsertKey": [], "ttlMillis": n, "storedFieldCount": n}
+// A part of a sink, so the node is ours. It has "primaryKey" and "upsertKey", and either
+// "ttlMillis" or, for Flink's second version, "strategy", "high" and "low".
 Refusable<PlannedOperator> PlanUpsertMaterializer(const PlanNode& node) {
-  RankingSpec spec = Unstamped(ReadRanking(node, node.json["primaryKey"]));
-  spec.ttl = node.json["ttlMillis"].AsInt64();
-  if (node.json["storedFieldCount"].AsInt64() != std::ssize(spec.row_type.children)) {
-    return Refuse(kSinkMetadata);
-  }
-  std::vector<SortField> fields;
-  for (const int field : node.json["upsertKey"].AsInts()) {
-    fields.push_back({field});
-    // To Flink's equaliser a NaN equals nothing, and to a sort order everything.
-    const Type& type = spec.row_type.children.at(field);
-    if (!IsSortable(type) || SortOrder(spec.row_type, {{field}}).has_floats()) {
+  using Strategy = MaterializerSpec::Strategy;
+  RankingSpec ranking = Unstamped(ReadRanking(node, node.json["primaryKey"]));
+  MaterializerSpec spec{.upsert_key = node.json["upsertKey"].AsInts()};
+  for (const int field : spec.upsert_key) {
+    const Type& type = ranking.row_type.children.at(field);
+    if (!IsSortable(type) ||
+        (!type.children.empty() && SortOrder(ranking.row_type, {{field}}).has_floats())) {
       return Refuse(kUpsertKeyType, type.ToString());
     }
   }
-  std::optional<SortOrder> upsert_key;
-  if (!fields.empty()) upsert_key.emplace(spec.row_type, fields);
-  return Planned(MakeUpsertMaterializer(spec, std::move(upsert_key)), spec);
+  if (const Json& strategy = node.json["strategy"]; strategy.is_null()) {
+    ranking.ttl = node.json["ttlMillis"].AsInt64();
+  } else if (strategy.AsString() != "ADAPTIVE") {
+    spec.strategy = strategy.AsString() == "MAP_STATE" ? Strategy::kMap : Strategy::kValue;
+  } else {
+    spec.strategy = Strategy::kAdaptive;
+    spec.high = node.json["high"].AsInt64();
+    spec.low = node.json["low"].AsInt64();
+    if (spec.high <= spec.low) return Refuse(kThresholds);
+  }
+  return Planned(MakeUpsertMaterializer(ranking, std::move(spec)), ranking);
 }
 
 }  // namespace
@@ -113,10 +117,10 @@ OperatorEntries ChangelogOperators() {
        "With its filter, and under mini-batch.",
        {&kBundledFilter}},
       {"A sink's upsert materializer",
-       {"SinkUpsertMaterializer"},
+       {"SinkUpsertMaterializer", "SinkUpsertMaterializerV2"},
        PlanUpsertMaterializer,
-       "The strategy `LEGACY`, which is the default.",
-       {&kSinkMetadata, &kUpsertKeyType}},
+       "Every strategy, and sinks with metadata columns.",
+       {&kUpsertKeyType, &kThresholds}},
   };
 }
 

@@ -30,7 +30,6 @@ import org.apache.flink.table.planner.plan.nodes.exec.spec.DynamicTableSourceSpe
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecExchange;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecLookupJoin;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecUnion;
-import org.apache.flink.table.runtime.operators.sink.SinkUpsertMaterializer;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
 
@@ -141,9 +140,11 @@ final class QueryGraph {
             Object operator = SinkOperators.addedByPlanner(transformation);
             if (operator != null) {
                 String name = operator.getClass().getSimpleName();
-                int[] primaryKey = primaryKeyOf(spec.getContextResolvedTable());
-                ObjectNode json = SinkOperators.toJson(operator, objectRows, primaryKey);
-                if (operator instanceof SinkUpsertMaterializer) {
+                ObjectNode json = SinkOperators.toJson(operator, objectRows);
+                if (ChangelogNodes.isMaterializer(operator)) {
+                    int[] primaryKey = primaryKeyOf(spec.getContextResolvedTable());
+                    ChangelogNodes.describe(
+                            operator, sink, primaryKey, planner.getTableConfig(), json);
                     exchanges.put(transformation.getInputs().get(0), primaryKey);
                 }
                 stages.add(

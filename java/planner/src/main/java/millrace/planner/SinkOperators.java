@@ -3,7 +3,6 @@ package millrace.planner;
 import java.util.BitSet;
 import java.util.Map;
 import millrace.runtime.PrivateField;
-import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -12,11 +11,9 @@ import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.table.runtime.operators.sink.RowKindSetter;
-import org.apache.flink.table.runtime.operators.sink.SinkUpsertMaterializer;
 import org.apache.flink.table.runtime.operators.sink.StreamRecordTimestampInserter;
 import org.apache.flink.table.runtime.operators.sink.constraint.ConstraintEnforcer;
 import org.apache.flink.table.runtime.operators.sink.constraint.ConstraintEnforcerExecutor;
-import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 
 /**
  * The operators that Flink's planner puts in front of a sink. They have no node of their own in a
@@ -47,11 +44,11 @@ final class SinkOperators {
                 operator instanceof ConstraintEnforcer
                         || operator instanceof StreamRecordTimestampInserter
                         || operator instanceof RowKindSetter
-                        || operator.getClass().getSimpleName().startsWith("SinkUpsertMaterializer");
+                        || ChangelogNodes.isMaterializer(operator);
         return added ? operator : null;
     }
 
-    static ObjectNode toJson(Object operator, boolean objectRows, int[] primaryKey) {
+    static ObjectNode toJson(Object operator, boolean objectRows) {
         ObjectNode node = JsonNodeFactory.instance.objectNode();
         if (operator instanceof StreamRecordTimestampInserter) {
             node.put("type", "sink-rowtime-inserter");
@@ -69,18 +66,7 @@ final class SinkOperators {
         } else {
             node.put("type", operator.getClass().getSimpleName());
         }
-        if (operator instanceof SinkUpsertMaterializer) {
-            node.set("primaryKey", NodeWriter.toTree(primaryKey));
-            copy(operator, "inputUpsertKey", node, "upsertKey");
-            StateTtlConfig ttl = PrivateField.read(operator, "ttlConfig", StateTtlConfig.class);
-            node.put("ttlMillis", ttl.isEnabled() ? ttl.getTimeToLive().toMillis() : 0);
-            node.put("storedFieldCount", rowSerializerOf(operator).getArity());
-        }
         return node;
-    }
-
-    static RowDataSerializer rowSerializerOf(Object materializer) {
-        return PrivateField.read(materializer, "serializer", RowDataSerializer.class);
     }
 
     private static void describe(Object constraint, ObjectNode json) {

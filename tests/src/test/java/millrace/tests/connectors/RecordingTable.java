@@ -1,5 +1,7 @@
 package millrace.tests.connectors;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -8,11 +10,13 @@ import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.RuntimeConverter;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.sink.DynamicTableSink.DataStructureConverter;
 import org.apache.flink.table.connector.sink.SinkV2Provider;
+import org.apache.flink.table.connector.sink.abilities.SupportsWritingMetadata;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.FactoryUtil;
@@ -46,7 +50,25 @@ public final class RecordingTable implements DynamicTableSinkFactory {
         return new Table(helper.getOptions().get(ID), context.getPhysicalRowDataType());
     }
 
-    private record Table(String id, DataType type) implements DynamicTableSink {
+    private static final class Table implements DynamicTableSink, SupportsWritingMetadata {
+        private final String id;
+        private DataType type;
+
+        Table(String id, DataType type) {
+            this.id = id;
+            this.type = type;
+        }
+
+        @Override
+        public Map<String, DataType> listWritableMetadata() {
+            return Map.of("note", DataTypes.STRING());
+        }
+
+        @Override
+        public void applyWritableMetadata(List<String> keys, DataType consumed) {
+            type = consumed;
+        }
+
         @Override
         public ChangelogMode getChangelogMode(ChangelogMode requested) {
             return requested;
@@ -59,7 +81,7 @@ public final class RecordingTable implements DynamicTableSinkFactory {
 
         @Override
         public DynamicTableSink copy() {
-            return this;
+            return new Table(id, type);
         }
 
         @Override
