@@ -13,6 +13,12 @@ from launcher.process import LauncherError
 
 _QUERIES = JAVA / "cli/src/main/resources/millrace/cli/bench/queries"
 _OUTPUT_OPTIONS = ("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dlog4j2.level=OFF")
+_SUITE_OPTIONS = (
+    "table.exec.mini-batch.enabled=true",
+    "table.exec.mini-batch.allow-latency=2s",
+    "table.exec.mini-batch.size=50000",
+    "table.optimizer.distinct-agg.split.enabled=true",
+)
 
 
 def run_script(arguments: argparse.Namespace) -> NoReturn:
@@ -35,11 +41,12 @@ def run_benchmark(arguments: argparse.Namespace) -> NoReturn:
         _build_host()
     else:
         _build("release")
-    on_disk = arguments.large_state and not arguments.in_memory
+    on_disk = arguments.suite or (arguments.large_state and not arguments.in_memory)
     backend = arguments.backend or ("rocksdb" if on_disk else "hashmap")
     options = [
         f"state.backend.type={backend}",
         f"execution.checkpointing.incremental={backend == 'rocksdb'}",
+        *(_SUITE_OPTIONS if arguments.suite else []),
         *arguments.options,
     ]
     settings = [

@@ -133,7 +133,12 @@ def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
     bench.add_argument(
         "--backend",
         choices=["hashmap", "rocksdb"],
-        help="for both engines (default: hashmap, and rocksdb for --large-state)",
+        help="for both engines (default: hashmap, and rocksdb for --large-state and --suite)",
+    )
+    bench.add_argument(
+        "--suite",
+        action="store_true",
+        help="the Nexmark suite's own settings: RocksDB, mini-batch and the distinct split",
     )
     bench.add_argument(
         "--large-state",
