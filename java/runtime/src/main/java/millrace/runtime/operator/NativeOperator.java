@@ -36,9 +36,9 @@ final class NativeOperator implements AutoCloseable {
     private final List<JvmCall> jvmCalls = new ArrayList<>();
     private final JvmAggregates aggregates;
     private final Map<String, Counter> counters = new HashMap<>();
-    private final boolean holdsBundles;
 
     private long handle;
+    private boolean holdsBundles;
     private OutputRouter output;
     private long nextClockTime = NEVER;
     private Throwable kept;
@@ -58,7 +58,6 @@ final class NativeOperator implements AutoCloseable {
         boolean plainCase =
                 upper.chars().allMatch(c -> c < 0x80) && upper.toLowerCase().equals(ASCII_LETTERS);
         handle = create(spec.nodeJson.getBytes(UTF_8), Runtime.version().feature(), plainCase);
-        holdsBundles = holdsBundles(handle);
     }
 
     /** Returns the handle of the operator's StateStore, which lives as long as it does. */
@@ -76,6 +75,7 @@ final class NativeOperator implements AutoCloseable {
             aggregates.open();
         }
         call(operator -> open(operator, restoredWatermark));
+        holdsBundles = holdsBundles(handle);
     }
 
     void process(int input, BatchRef batch) throws Exception {
