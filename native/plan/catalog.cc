@@ -6,9 +6,9 @@ const OperatorEntries& Catalog() {
   static const OperatorEntries kCatalog = [] {
     OperatorEntries all;
     for (const auto family : {StatelessOperators, TableFunctionOperators, GroupAggregateOperators,
-                              WindowAggregateOperators, WindowOperators, OverOperators,
-                              JoinOperators, MultiJoinOperators, TimedJoinOperators, RankOperators,
-                              ChangelogOperators, MatchOperators}) {
+                              TableAggregateOperators, WindowAggregateOperators, WindowOperators,
+                              OverOperators, JoinOperators, MultiJoinOperators, TimedJoinOperators,
+                              RankOperators, ChangelogOperators, MatchOperators}) {
       const OperatorEntries entries = family();
       all.insert(all.end(), entries.begin(), entries.end());
     }

@@ -25,6 +25,7 @@ using OperatorEntries = std::vector<OperatorEntry>;
 OperatorEntries StatelessOperators();
 OperatorEntries TableFunctionOperators();
 OperatorEntries GroupAggregateOperators();
+OperatorEntries TableAggregateOperators();
 OperatorEntries WindowAggregateOperators();
 OperatorEntries WindowOperators();
 OperatorEntries OverOperators();

@@ -40,7 +40,12 @@ class JvmGroupAggregate final : public Operator {
       arguments.kinds = rest.kinds;
 
       const AggregatedRows done = out.host().CallAggregates(arguments, states_);
-      Emit(rest, done.changes, out);
+      // One row's changes may overflow a batch. Calls without rows fetch the others.
+      for (Batch changes = done.changes; changes.size != 0;
+           changes = out.host().CallAggregates(Batch::Of(columns, 0), states_).changes) {
+        Emit(rest, changes, out);
+        out.host().CheckCancelled();
+      }
       if (done.row_count == 0) throw HostError();
       state_->EndBatch();
       first += done.row_count;

@@ -1,6 +1,6 @@
 // GROUP BY with a function that has no kernel, such as a user's. Flink's generated code computes
 // all of the node's aggregates, a batch per call; the keys and the state are ours.
-// Flink counterpart: GroupAggFunction. We emit the same changes in the same order.
+// Flink counterparts: GroupAggFunction and GroupTableAggFunction, with their order of changes.
 // State: key -> accumulator row, and the data views, all as Flink's serializers write them.
 #pragma once
 

@@ -8,6 +8,8 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonSerializer;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.SerializerProvider;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.table.functions.BuiltInFunctionDefinition;
 import org.apache.flink.table.planner.functions.bridging.BridgingSqlAggFunction;
 
@@ -36,12 +38,14 @@ final class AggregateCallSerializer extends JsonSerializer<AggregateCall> {
             stock.serialize(call, out, provider);
             return;
         }
-        out.writeStartObject();
-        out.writeStringField("userFunction", call.getAggregation().getName());
-        provider.defaultSerializeField("argList", call.getArgList(), out);
-        out.writeNumberField("filterArg", call.filterArg);
-        out.writeBooleanField("distinct", call.isDistinct());
-        out.writeEndObject();
+        provider.defaultSerializeValue(ofUserFunction(call), out);
+    }
+
+    static ObjectNode ofUserFunction(AggregateCall call) {
+        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        json.put("userFunction", call.getAggregation().getName());
+        json.set("argList", NodeWriter.toTree(call.getArgList()));
+        return json.put("filterArg", call.filterArg).put("distinct", call.isDistinct());
     }
 
     @SuppressWarnings("deprecation") // Flink still runs functions of its legacy stack.

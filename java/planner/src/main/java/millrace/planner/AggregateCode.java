@@ -6,18 +6,18 @@ import java.util.List;
 import millrace.runtime.aggregate.AccumulatorsSpec;
 import millrace.runtime.aggregate.JvmAggregatesSpec;
 import millrace.runtime.aggregate.JvmGroupAggregateSpec;
+import org.apache.flink.api.common.functions.Function;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
-import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
+import org.apache.flink.streaming.api.operators.UdfStreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.table.planner.codegen.CodeGeneratorContext;
 import org.apache.flink.table.planner.codegen.EqualiserCodeGenerator;
 import org.apache.flink.table.planner.codegen.agg.AggsHandlerCodeGenerator;
 import org.apache.flink.table.planner.delegation.PlannerBase;
-import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecGroupAggregate;
 import org.apache.flink.table.planner.plan.utils.AggregateInfoList;
 import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
 import org.apache.flink.table.runtime.generated.GeneratedNamespaceAggsHandleFunction;
-import org.apache.flink.table.runtime.operators.aggregate.GroupAggFunction;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 
@@ -39,13 +39,14 @@ final class AggregateCode {
         for (JsonNode state : stage.node.member("aggregates").get("states")) {
             stateNames.add(state.get("name").textValue());
         }
-        if (stage.owner instanceof StreamExecGroupAggregate) {
-            Object stock = ((OneInputTransformation<?, ?>) stage.transformation).getOperator();
-            if (stock instanceof AbstractUdfStreamOperator) {
+        StreamOperatorFactory<?> factory =
+                ((OneInputTransformation<?, ?>) stage.transformation).getOperatorFactory();
+        if (factory instanceof UdfStreamOperatorFactory) {
+            Function stock = ((UdfStreamOperatorFactory<?>) factory).getUserFunction();
+            if (JvmGroupAggregateSpec.takes(stock)) {
                 List<LogicalType> fields = stage.node.output.getChildren();
                 return new JvmGroupAggregateSpec(
-                        (GroupAggFunction)
-                                ((AbstractUdfStreamOperator<?, ?>) stock).getUserFunction(),
+                        stock,
                         stage.node.inputs.get(0).getFieldCount(),
                         fields.subList(stage.node.member("grouping").size(), fields.size()),
                         stateNames);

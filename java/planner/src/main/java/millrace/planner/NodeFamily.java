@@ -20,6 +20,7 @@ interface NodeFamily {
                     new AggregateFacts(),
                     new TableFunctionNodes(),
                     new GroupAggregateNodes(),
+                    new TableAggregateNodes(),
                     new WindowNodes(),
                     new OverNodes(),
                     new TimedJoinNodes(),

@@ -7,7 +7,7 @@ import millrace.runtime.edge.BatchRef;
 public interface JvmAggregates extends AutoCloseable {
     void open() throws Exception;
 
-    /** Returns how many of the rows it applied: at least one. */
+    /** Returns how many of the rows it applied: at least one, if there is any. */
     int apply(BatchRef batch, long statesHandle) throws Exception;
 
     /** What the last {@link #apply} emitted, even if it threw. */

@@ -1,16 +1,16 @@
 package millrace.runtime.aggregate;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.runtime.generated.AggsHandleFunction;
-import org.apache.flink.table.runtime.operators.aggregate.utils.GroupAggHelper;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -19,8 +19,9 @@ import org.apache.flink.table.types.logical.VarBinaryType;
 import org.apache.flink.util.Collector;
 
 /**
- * Runs Flink's generated code for a GroupAggregate whose functions lack a kernel, a batch at a
- * time, over native state. Host::CallAggregates in core/host.h has the contract.
+ * Runs Flink's generated code for a table aggregate, or a GroupAggregate whose functions lack a
+ * kernel, a batch at a time, over native state. Host::CallAggregates in core/host.h has the
+ * contract.
  */
 final class JvmGroupAggregate implements JvmAggregates {
     /** A call stops early once its reads and writes hold this much. */
@@ -41,16 +42,21 @@ final class JvmGroupAggregate implements JvmAggregates {
     /** Stands in for the key, which C++ adds. */
     private final GenericRowData position = new GenericRowData(1);
 
-    private AggsHandleFunction handler;
-    private GroupAggHelper step;
+    /** What the last row emitted beyond a full batch, until calls without rows fetch it. */
+    private final Queue<RowData> overflow = new ArrayDeque<>();
+
+    private RowDataSerializer changeRows;
     private BatchBuilder changes;
-    private int group;
 
     private final Collector<RowData> collector =
             new Collector<>() {
                 @Override
                 public void collect(RowData change) {
-                    changes.add(change);
+                    if (changes.isFull()) {
+                        overflow.add(changeRows.toBinaryRow(change).copy());
+                    } else {
+                        changes.add(change);
+                    }
                 }
 
                 @Override
@@ -69,33 +75,21 @@ final class JvmGroupAggregate implements JvmAggregates {
         fields.addAll(spec.resultTypes);
         RowType changeType = RowType.of(fields.toArray(new LogicalType[0]));
         changes = new BatchBuilder(changeType, BatchBuilder.EVERYTHING, BatchRef.MAX_ROWS);
-
-        ClassLoader loader = context.getUserCodeClassLoader();
-        handler = spec.handler.newInstance(loader);
-        handler.open(
-                new OpaqueViewStore(spec.stateNames, spec.ttl.isEnabled(), false, states, context));
-        step =
-                new GroupAggHelper(
-                        spec.counter,
-                        spec.emitsUpdateBefore,
-                        spec.ttl,
-                        handler,
-                        spec.equaliser.newInstance(loader)) {
-                    @Override
-                    protected void updateAccumulatorsState(RowData updated) {
-                        accumulators.set(group, updated);
-                    }
-
-                    @Override
-                    protected void clearAccumulatorsState() {
-                        accumulators.set(group, null);
-                    }
-                };
+        changeRows = new RowDataSerializer(changeType);
+        spec.step.open(
+                context.getUserCodeClassLoader(),
+                new OpaqueViewStore(spec.stateNames, spec.viewsExpire, false, states, context));
     }
 
     @Override
     public int apply(BatchRef batch, long statesHandle) throws Exception {
         changes.clear();
+        if (batch.size() == 0) {
+            while (!overflow.isEmpty() && !changes.isFull()) {
+                changes.add(overflow.remove());
+            }
+            return 0;
+        }
         rows.pointTo(batch);
         states.enter(statesHandle);
         try {
@@ -118,14 +112,12 @@ final class JvmGroupAggregate implements JvmAggregates {
     }
 
     private boolean hasRoom() {
-        return !changes.isFull()
-                && changes.size() + 2 <= BatchRef.MAX_ROWS
-                && states.heldBytes() < FULL_BYTES;
+        return !changes.isFull() && states.heldBytes() < FULL_BYTES;
     }
 
     private void apply(int row) throws Exception {
         RowData view = rows.view(row);
-        group = view.getInt(GROUP);
+        int group = view.getInt(GROUP);
         states.setGroup(group);
         if (group == accumulators.size()) {
             accumulators.add(stored.value());
@@ -135,7 +127,8 @@ final class JvmGroupAggregate implements JvmAggregates {
         RowData input = RowBytes.toRow(view.getBinary(ROW_BYTES), spec.inputArity);
         input.setRowKind(view.getRowKind());
         position.setField(0, row);
-        step.processElement(input, position, accumulators.get(group), collector);
+        accumulators.set(
+                group, spec.step.apply(input, position, accumulators.get(group), collector));
     }
 
     private void store() throws IOException {
@@ -148,9 +141,7 @@ final class JvmGroupAggregate implements JvmAggregates {
     @Override
     public void close() throws Exception {
         try (BatchBuilder freed = changes) {
-            if (handler != null) {
-                handler.close();
-            }
+            spec.step.close();
         }
     }
 }
