@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <new>
 #include <optional>
-#include <string_view>
 #include <utility>
 
 #include "expr/calls.h"
 #include "expr/compiler.h"
 #include "expr/expression.h"
 #include "expr/node.h"
+#include "expr/not_null.h"
 
 namespace millrace {
 
@@ -100,31 +100,6 @@ bool CopiesInput(std::span<const Expression> projections, const Type& input) {
   return projections.size() == input.children.size();
 }
 
-// Flink writes a NOT NULL projection without asking whether it is NULL. Its code then holds -1,
-// FALSE or '', or a null reference, which stays NULL.
-Column WithoutNulls(const Column& column, const Type& type, uint32_t size, Arena& arena) {
-  const bool primitive = type.id != TypeId::kNull && type.id != TypeId::kDecimal &&
-                         !type.is_timestamp() && column.layout < Layout::kBits128;
-  if (!(primitive || type.is_text()) || NullsIfAny(column.nulls, size) == nullptr) return column;
-  Column filled = Column::Allocate(type, size, arena);
-  filled.java_objects = column.java_objects;
-  const size_t width = ValueWidth(column.layout);
-  CopyBytes(filled.values, column.values, size * width);
-  for (uint32_t row = 0; row < size; ++row) {
-    if (!column.IsNull(row)) continue;
-    if (type.is_text()) {
-      filled.data<std::string_view>()[row] = "";
-    } else if (type.id == TypeId::kFloat) {
-      filled.data<float>()[row] = -1;
-    } else if (type.id == TypeId::kDouble) {
-      filled.data<double>()[row] = -1;
-    } else {
-      std::memset(filled.data<char>() + row * width, type.id == TypeId::kBoolean ? 0 : 0xFF, width);
-    }
-  }
-  return filled;
-}
-
 // Each step leaves a value for each of `rows`. After the filter, `rows` lose only their tail.
 void RunNative(const Program& program, const Program::Step& step, Selection& rows, Frame& frame,
                Column* columns) {
@@ -133,8 +108,8 @@ void RunNative(const Program& program, const Program::Step& step, Selection& row
   const Type& type = program.output_types[step.outputs[0]];
   Column& column = columns[step.outputs[0]];
   column = values.Compact(rows, frame.arena);
-  if (!type.nullable && !program.only_filters) {
-    column = WithoutNulls(column, type, static_cast<uint32_t>(rows.size()), frame.arena);
+  if (!program.only_filters) {
+    column = AsWritten(column, type, static_cast<uint32_t>(rows.size()), frame.arena);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/errors.h"
+#include "jni/delivery.h"
 #include "jni/guard.h"
 #include "plan/plan_node.h"
 
@@ -35,6 +36,7 @@ HostedOperator::HostedOperator(JNIEnv* env, jobject java, std::string_view node_
       on_jvm_call_(FindMethod(env, java, "onJvmCall", "(IJ)J")),
       on_aggregate_(FindMethod(env, java, "onAggregate", "(JJ)I")),
       on_aggregated_changes_(FindMethod(env, java, "onAggregatedChanges", "()J")),
+      on_table_function_(FindMethod(env, java, "onTableFunction", "(JJ)I")),
       on_count_(FindMethod(env, java, "onCount", "([BJ)Z")),
       on_check_cancelled_(FindMethod(env, java, "onCheckCancelled", "()Z")) {}
 
@@ -93,6 +95,16 @@ AggregatedRows HostedOperator::CallAggregates(const Batch& rows, OpaqueStates& s
   CheckJava(env_);
   const Batch& changes = RequireBatch(env_->CallLongMethod(java_, on_aggregated_changes_));
   return {changes, static_cast<uint32_t>(count)};
+}
+
+uint32_t HostedOperator::CallTableFunction(const Batch* arguments, RowCollector& collector) {
+  Delivery delivery{collector};
+  const jint count =
+      env_->CallIntMethod(java_, on_table_function_, ToHandle(arguments), ToHandle(&delivery));
+  CheckJava(env_);
+  if (delivery.failure) std::rethrow_exception(delivery.failure);
+  Require(count >= 0);
+  return count;
 }
 
 void HostedOperator::Count(std::string_view counter, int64_t amount) {

@@ -10,11 +10,12 @@
 
 #include "core/host.h"
 #include "operators/operator.h"
+#include "operators/table/table_function.h"
 #include "state/state_store.h"
 
 namespace millrace {
 
-class HostedOperator final : Output, Host {
+class HostedOperator final : Output, public Host, public TableFunctionHost {
  public:
   HostedOperator(JNIEnv* env, jobject java, std::string_view node_json, JvmTraits jvm);
 
@@ -45,6 +46,7 @@ class HostedOperator final : Output, Host {
   int64_t CurrentWatermark() const override { return watermark_; }
   Batch CallJvm(int call, const Batch& arguments) override;
   AggregatedRows CallAggregates(const Batch& rows, OpaqueStates& states) override;
+  uint32_t CallTableFunction(const Batch* arguments, RowCollector& collector) override;
   void Count(std::string_view counter, int64_t amount) override;
   void CheckCancelled() override;
 
@@ -65,6 +67,7 @@ class HostedOperator final : Output, Host {
   jmethodID on_jvm_call_;
   jmethodID on_aggregate_;
   jmethodID on_aggregated_changes_;
+  jmethodID on_table_function_;
   jmethodID on_count_;
   jmethodID on_check_cancelled_;
 };

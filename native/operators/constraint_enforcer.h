@@ -15,7 +15,7 @@ namespace millrace {
 
 // What is asked of one field.
 struct FieldConstraint {
-  enum class Kind : uint8_t { kNotNull, kCharLength, kBinaryLength };
+  enum class Kind : uint8_t { kNotNull, kCharLength, kBinaryLength, kRow, kArray, kMap };
 
   Kind kind = Kind::kNotNull;
   // Whether a violation fails the job. Else a NULL drops its row, and a value is trimmed or padded.
@@ -27,6 +27,10 @@ struct FieldConstraint {
   // Flink measures a value without asking whether there is one. In a row of objects a NULL fails
   // the job; in a binary row it counts as empty.
   bool null_fails = false;
+  // The last three kinds ask these of a row's fields, of an element, or of a key and its value.
+  // They have at least one.
+  std::vector<FieldConstraint> nested;
+  Type type;
 };
 
 class ConstraintEnforcer : public Operator {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,10 @@ struct PlannedOperator {
   std::vector<JvmCall> jvm_calls;
   // The aggregates that the operator leaves to Host::CallAggregates, as EXPLAIN shows them.
   std::vector<std::string> jvm_aggregates;
+  // Set if it calls a table function in the JVM: what it reads of that function's rows.
+  std::optional<Demand> table_function_demand;
+  // The second input never holds its watermark back.
+  bool follows_first_watermark = false;
   // Has keyed state.
   bool keyed = false;
   // Checkpoints hold its watermark, as those of Flink's window operators do.

@@ -40,13 +40,17 @@ std::string ReportPlan(const Refusable<PlannedOperator>& plan) {
     return Object({{"refusal", JsonQuote(refusal->reason)}});
   }
   const auto& planned = std::get<PlannedOperator>(plan);
-  return Object({{"inputDemands", Array(planned.input_demands, QuotedDemand)},
-                 {"jvmCalls", Array(planned.jvm_calls, Call)},
-                 {"jvmAggregates", Array(planned.jvm_aggregates, JsonQuote)},
-                 {"keyed", Bool(planned.keyed)},
-                 {"keepsWatermark", Bool(planned.keeps_watermark)},
-                 {"forwardsRows", Bool(planned.forwards_rows)},
-                 {"worthRowEdges", Bool(planned.worth_row_edges)}});
+  return Object(
+      {{"inputDemands", Array(planned.input_demands, QuotedDemand)},
+       {"jvmCalls", Array(planned.jvm_calls, Call)},
+       {"jvmAggregates", Array(planned.jvm_aggregates, JsonQuote)},
+       {"tableFunctionDemand",
+        planned.table_function_demand ? QuotedDemand(*planned.table_function_demand) : "null"},
+       {"followsFirstWatermark", Bool(planned.follows_first_watermark)},
+       {"keyed", Bool(planned.keyed)},
+       {"keepsWatermark", Bool(planned.keeps_watermark)},
+       {"forwardsRows", Bool(planned.forwards_rows)},
+       {"worthRowEdges", Bool(planned.worth_row_edges)}});
 }
 
 }  // namespace millrace

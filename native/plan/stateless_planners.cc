@@ -1,8 +1,9 @@
 // The planners of the operators that keep no state.
 #include <algorithm>
 #include <memory>
-#include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "core/errors.h"
 #include "expr/evaluator.h"
@@ -17,8 +18,10 @@
 namespace millrace {
 namespace {
 
-constexpr Gap kConstraint{"the constraint {} is not supported",
-                          "The sink checks a constraint on a nested field."};
+constexpr Gap kMisreadMap{
+    "checking the entries of a {} is not supported",
+    "`table.exec.sink.nested-constraint-enforcer` is `ROWS_AND_COLLECTIONS`, and a map's keys and "
+    "values differ in type. Flink reads each as the other."};
 
 // For an operator that passes its input on.
 PlannedOperator Forwarding(const PlanNode& node) {
@@ -37,11 +40,69 @@ int ReadField(const Json& position, const PlanNode& node, PlannedOperator& plann
   return field;
 }
 
-std::optional<FieldConstraint::Kind> ConstraintKind(const std::string& name) {
-  if (name == "NOT_NULL") return FieldConstraint::Kind::kNotNull;
-  if (name == "CHAR_LENGTH") return FieldConstraint::Kind::kCharLength;
-  if (name == "BINARY_LENGTH") return FieldConstraint::Kind::kBinaryLength;
-  return std::nullopt;
+FieldConstraint::Kind ConstraintKind(const std::string& name) {
+  using Kind = FieldConstraint::Kind;
+  if (name == "NOT_NULL") return Kind::kNotNull;
+  if (name == "CHAR_LENGTH") return Kind::kCharLength;
+  if (name == "BINARY_LENGTH") return Kind::kBinaryLength;
+  if (name == "ROW") return Kind::kRow;
+  if (name == "ARRAY") return Kind::kArray;
+  MILLRACE_CHECK(name == "MAP", "the constraint " + name + " is unknown");
+  return Kind::kMap;
+}
+
+// On the children of `type`. Flink holds those in a row of objects if `in_objects`, and so it holds
+// the fields of the rows below them if `nests_objects`.
+std::vector<FieldConstraint> ReadConstraints(const Json& list, const Type& type, bool in_objects,
+                                             bool nests_objects) {
+  std::vector<FieldConstraint> constraints;
+  for (const Json& json : list.items()) {
+    const auto entry = [&](std::string_view member, size_t i) -> const Json& {
+      MILLRACE_CHECK(i < json[member].items().size(), "a constraint's lists differ in length");
+      return json[member].items()[i];
+    };
+    for (size_t i = 0; i < json["fields"].items().size(); ++i) {
+      FieldConstraint constraint;
+      constraint.kind = ConstraintKind(json["kind"].AsString());
+      constraint.field = entry("fields", i).AsInt();
+      constraint.name = entry("names", i).AsString();
+      MILLRACE_CHECK(static_cast<size_t>(constraint.field) < type.children.size(),
+                     "the plan names a field that the input lacks");
+      if (json["nested"].is_null()) {
+        const std::string& strategy = json["strategy"].AsString();
+        constraint.fails = strategy == "ERROR" || strategy == "THROW";
+      } else {
+        constraint.type = type.children[constraint.field];
+        const bool is_row = constraint.kind == FieldConstraint::Kind::kRow;
+        constraint.nested = ReadConstraints(entry("nested", i), constraint.type,
+                                            nests_objects || !is_row, nests_objects);
+        if (constraint.nested.empty()) continue;
+      }
+      if (!json["lengths"].is_null()) {
+        constraint.length = entry("lengths", i).AsInt();
+        constraint.fixed_length = entry("couldPad", i).AsBool();
+        constraint.null_fails = in_objects;
+      }
+      constraints.push_back(std::move(constraint));
+    }
+  }
+  return constraints;
+}
+
+const Type* FindMisreadMap(const Json& constraints, const Type& type) {
+  for (const Json& json : constraints.items()) {
+    const auto nested = json["nested"].items();
+    for (size_t i = 0; i < nested.size(); ++i) {
+      const Type& field = type.children.at(json["fields"].AsInts().at(i));
+      const std::vector<Type>& parts = field.children;
+      if (field.id == TypeId::kMap && !(parts[0].is_text() && parts[1].is_text()) &&
+          parts[0].ToString() != parts[1].ToString()) {
+        return &field;
+      }
+      if (const Type* found = FindMisreadMap(nested[i], field)) return found;
+    }
+  }
+  return nullptr;
 }
 
 Refusable<PlannedOperator> PlanCalc(const PlanNode& node) {
@@ -99,30 +160,19 @@ Refusable<PlannedOperator> PlanRowtimeInserter(const PlanNode& node) {
   return planned;
 }
 
-// Ours too: {"constraints": [{"kind", "strategy", "fields", "names", "lengths", "couldPad"}]}
+// Ours too: {"objectRows": b, "objectNestedRows": b, "constraints": [{"kind", "fields", "names"}]}
+// A constraint also has "strategy" and perhaps "lengths" and "couldPad", or else "nested": a list
+// of constraints for each field.
 Refusable<PlannedOperator> PlanConstraintEnforcer(const PlanNode& node) {
+  if (const Type* map = FindMisreadMap(node.json["constraints"], node.inputs.at(0))) {
+    return Refuse(kMisreadMap, map->ToString());
+  }
   PlannedOperator planned = Forwarding(node);
-  std::vector<FieldConstraint> constraints;
-  for (const Json& json : node.json["constraints"].items()) {
-    const auto kind = ConstraintKind(json["kind"].AsString());
-    if (!kind) return Refuse(kConstraint, json["kind"].AsString());
-    const std::string& strategy = json["strategy"].AsString();
-    const size_t count = json["fields"].items().size();
-    const auto entry = [&](std::string_view list, size_t i) -> const Json& {
-      MILLRACE_CHECK(i < json[list].items().size(), "a constraint's lists differ in length");
-      return json[list].items()[i];
-    };
-    for (size_t i = 0; i < count; ++i) {
-      FieldConstraint& constraint = constraints.emplace_back();
-      constraint.kind = *kind;
-      constraint.fails = strategy == "ERROR" || strategy == "THROW";
-      constraint.field = ReadField(entry("fields", i), node, planned);
-      constraint.name = entry("names", i).AsString();
-      if (*kind == FieldConstraint::Kind::kNotNull) continue;
-      constraint.length = entry("lengths", i).AsInt();
-      constraint.fixed_length = entry("couldPad", i).AsBool();
-      constraint.null_fails = node.json["objectRows"].AsBool();
-    }
+  std::vector<FieldConstraint> constraints =
+      ReadConstraints(node.json["constraints"], node.inputs.at(0), IsTrue(node.json["objectRows"]),
+                      IsTrue(node.json["objectNestedRows"]));
+  for (const FieldConstraint& constraint : constraints) {
+    planned.input_demands[0].Add(Demand::OfField(constraint.field));
   }
   planned.op = std::make_unique<ConstraintEnforcer>(std::move(constraints));
   return planned;
@@ -143,8 +193,8 @@ OperatorEntries StatelessOperators() {
       {"A sink's constraint enforcer",
        {"sink-constraint-enforcer"},
        PlanConstraintEnforcer,
-       "`NOT NULL` and length constraints.",
-       {&kConstraint}},
+       "`NOT NULL` and length constraints, on nested fields and elements too.",
+       {&kMisreadMap}},
   };
 }
 

@@ -184,10 +184,5 @@ TEST(ConstraintEnforcer, ReportsTheFirstViolationOfTheFirstRow) {
   EXPECT_TRUE(nulls.message.starts_with("Column 'id' is NOT NULL"));
 }
 
-TEST(ConstraintEnforcer, RefusesOtherConstraints) {
-  EXPECT_EQ(std::get<Refusal>(Plan(EnforcerNode("ERROR", "THROW", "NestedRowConstraint"))).reason,
-            "the constraint NestedRowConstraint is not supported");
-}
-
 }  // namespace
 }  // namespace millrace

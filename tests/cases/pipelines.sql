@@ -206,7 +206,7 @@ SELECT p.id, p.card, p.amount, p.ts, COALESCE(m.risk, 5) AS risk
 FROM payments p LEFT JOIN merchants FOR SYSTEM_TIME AS OF p.pt m ON p.merchant = m.merchant;
 
 -- query: small_probes_then_a_risky_purchase
--- fallback: LookupJoin: there is no native operator for it
+-- fallback: Match: there is no native operator for it
 SELECT * FROM rated_payments MATCH_RECOGNIZE (PARTITION BY card ORDER BY ts
   MEASURES COUNT(P.id) AS probes, B.id AS big_id, B.amount AS amount
   AFTER MATCH SKIP PAST LAST ROW PATTERN (P+ B) WITHIN INTERVAL '30' MINUTE
@@ -343,7 +343,7 @@ SELECT svc, REGEXP_REPLACE(msg, '\d+', '#') AS template, COUNT(*) AS n, LAST_VAL
 FROM logs WHERE severity IN ('ERROR', 'WARN') GROUP BY svc, REGEXP_REPLACE(msg, '\d+', '#') ORDER BY n DESC, template LIMIT 2;
 
 -- query: log_counts_per_tag_and_hour
--- fallback: Correlate: there is no native operator for it
+-- jvm
 SELECT FLOOR(ts TO HOUR), COALESCE(tag, 'untagged'), severity, COUNT(*)
 FROM logs LEFT JOIN UNNEST(tags) AS t (tag) ON TRUE GROUP BY FLOOR(ts TO HOUR), COALESCE(tag, 'untagged'), severity;
 

@@ -24,44 +24,38 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: unnest_array_with_null_elements
--- fallback: Correlate: there is no native operator for it
 SELECT id, tag FROM docs CROSS JOIN UNNEST(tags) AS t (tag);
 
 -- query: unnest_left_join_keeps_empty_and_null
--- fallback: Correlate: there is no native operator for it
 SELECT id, tag FROM docs LEFT JOIN UNNEST(tags) AS t (tag) ON TRUE;
 
 -- query: unnest_map compare=bag
--- fallback: Correlate: there is no native operator for it
 SELECT id, k, v FROM docs, UNNEST(attrs) AS t (k, v);
 
 -- query: unnest_rows_with_filter
--- fallback: Correlate: there is no native operator for it
 SELECT id, sku, n FROM docs, UNNEST(parts) AS t (sku, n) WHERE n IS NULL OR n > 1;
 
 -- query: unnest_twice_with_ordinality
--- fallback: Correlate: there is no native operator for it
 SELECT id, i, j, cell FROM docs CROSS JOIN UNNEST(grid) WITH ORDINALITY AS r (cells, i)
 CROSS JOIN UNNEST(cells) WITH ORDINALITY AS c (cell, j);
 
 -- query: unnest_keeps_the_kind_of_change
--- fallback: Correlate: there is no native operator for it
 SELECT id, tag FROM edits, UNNEST(tags) AS t (tag);
 
 -- query: unnest_multiset_from_collect compare=final
--- fallback: Correlate: there is no native operator for it
+-- jvm
 SELECT odd, tag FROM (SELECT MOD(id, 2) AS odd, COLLECT(tags[1]) AS firsts FROM docs GROUP BY MOD(id, 2)), UNNEST(firsts) AS t (tag);
 
 -- query: lateral_inner_with_filter
--- fallback: Correlate: there is no native operator for it
+-- jvm
 SELECT id, word, place FROM docs, LATERAL TABLE(words(body)) WHERE word <> 'or' AND place <> id;
 
 -- query: lateral_left_pads_with_nulls
--- fallback: Correlate: there is no native operator for it
+-- jvm
 SELECT id, word, place FROM docs LEFT JOIN LATERAL TABLE(words(UPPER(body))) ON TRUE;
 
 -- query: lateral_word_count_over_retractions
--- fallback: Correlate: there is no native operator for it
+-- jvm
 SELECT word, COUNT(*), MAX(place) FROM edits, LATERAL TABLE(words(body)) GROUP BY word;
 
 -- query: async_scalar_in_select_and_where

@@ -72,7 +72,7 @@ SELECT id, SUM(v) OVER w, MAX(price) OVER w, COUNT(name) OVER w FROM facts WHERE
 WINDOW w AS (PARTITION BY hot ORDER BY ts RANGE BETWEEN INTERVAL '1' SECOND PRECEDING AND CURRENT ROW);
 
 -- query: table_function_multiplies_rows
--- fallback: Correlate: there is no native operator for it
+-- jvm
 SELECT id, word, place FROM dims LEFT JOIN LATERAL TABLE(words(REPEAT(CONCAT(RIGHT(label, 4), ' '), CAST(MOD(id, 6) AS INT)))) ON TRUE;
 
 -- query: event_time_sort

@@ -3,18 +3,15 @@
 #include <memory>
 #include <utility>
 
+#include "core/demand_part.h"
 #include "core/row_codec.h"
 
 namespace millrace {
 
 PairDecoder::PairDecoder(Type left, Type right, const Demand& demand)
     : types_{std::move(left), std::move(right)} {
-  size_t joined_field = 0;
-  for (size_t side = 0; side < 2; ++side) {
-    for (size_t field = 0; field < types_[side].children.size(); ++field) {
-      demands_[side].Add(Demand::OfField(field, demand.field(joined_field++)));
-    }
-  }
+  const size_t left_count = types_[0].children.size();
+  demands_ = {PartOf(demand, 0, left_count), PartOf(demand, left_count, types_[1].children.size())};
 }
 
 Batch PairDecoder::Decode(std::span<const char* const> left, std::span<const char* const> right,

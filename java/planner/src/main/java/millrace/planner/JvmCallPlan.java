@@ -48,7 +48,9 @@ final class JvmCallPlan {
                 .map(
                         e ->
                                 FlinkRexUtil.getExpressionString(
-                                        e, JavaScalaConversionUtil.toScala(fields)))
+                                        e,
+                                        JavaScalaConversionUtil.toScala(
+                                                NamedField.namesIn(e, fields))))
                 .collect(Collectors.toList());
     }
 

@@ -29,6 +29,11 @@ interface NodeFamily {
                     new ChangelogNodes(),
                     new MatchNodes());
 
+    /** What to write as the node's JSON, if C++ cannot plan from Flink's. */
+    default Optional<Object> rewrite(ExecNode<?> node, FlinkTypeFactory types) {
+        return Optional.empty();
+    }
+
     /** Adds the members that the node's planner in C++ reads besides Flink's. */
     default void addFacts(
             ExecNode<?> node, Configuration config, FlinkTypeFactory types, ObjectNode json) {}

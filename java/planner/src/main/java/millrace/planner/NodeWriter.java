@@ -68,13 +68,18 @@ final class NodeWriter {
 
     NodeDescription describe(ExecNode<?> node) {
         List<RexNode> expressions = new ArrayList<>();
+        Object written =
+                NodeFamily.ALL.stream()
+                        .flatMap(family -> family.rewrite(node, planner.getTypeFactory()).stream())
+                        .findFirst()
+                        .orElse(node);
         ObjectNode json;
         try {
             String text =
                     PLAN.writer()
                             .withAttribute(serdeContextKey(), serdeContext)
                             .withAttribute(ExpressionSerializer.class, expressions)
-                            .writeValueAsString(node);
+                            .writeValueAsString(written);
             json = (ObjectNode) parse(text);
         } catch (IOException | UncheckedIOException e) {
             json = PLAIN.createObjectNode().put("unwritable", rootMessage(e));
@@ -94,6 +99,14 @@ final class NodeWriter {
     NodeDescription describe(ExecNode<?> sink, ObjectNode json, RowType rowType) {
         json.set("outputType", TypeJson.of(rowType));
         return complete(json, List.of(rowType), rowType, List.of(), configOf(sink));
+    }
+
+    /** An operator that Flink makes for only one of a node's inputs. */
+    NodeDescription describe(ExecNode<?> node, ObjectNode json, int input) {
+        RowType output = (RowType) node.getOutputType();
+        json.set("outputType", TypeJson.of(output));
+        RowType inputType = (RowType) node.getInputEdges().get(input).getOutputType();
+        return complete(json, List.of(inputType), output, List.of(), configOf(node));
     }
 
     private NodeDescription complete(

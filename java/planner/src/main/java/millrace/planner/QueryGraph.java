@@ -94,12 +94,17 @@ final class QueryGraph {
                             : null);
         } else if (node instanceof StreamExecUnion) {
             unions.add(transformationOf(node));
+        } else if (TimedJoinNodes.hasEmptyInterval(node)) {
+            unions.add(transformationOf(node));
+            stages.addAll(TimedJoinNodes.unmatchedSides(name, node, writer));
         } else if (node instanceof CommonExecTableSourceScan) {
             name = addSource((CommonExecTableSourceScan) node);
         } else if (node instanceof CommonExecSink) {
             name = addSink((CommonExecSink) node, own);
         } else if (isForeign(node, name)) {
             foreignOperators.add(name);
+        } else if (node instanceof StreamExecLookupJoin) {
+            addLookup(name, (StreamExecLookupJoin) node);
         } else if (isOperator(node, own)) {
             stages.add(
                     new Stage(
@@ -115,6 +120,16 @@ final class QueryGraph {
         return !own.isEmpty()
                 && !node.getInputEdges().isEmpty()
                 && !(node instanceof CommonExecLegacySink);
+    }
+
+    /** A connector's own partitioner before the join takes rows, as any code of Flink's does. */
+    private void addLookup(String name, StreamExecLookupJoin node) {
+        Transformation<?> join = transformationOf(node);
+        Lookup lookup = new Lookup(node);
+        if (lookup.isKeyed()) {
+            exchanges.put(join.getInputs().get(0), lookup.keyFields());
+        }
+        stages.add(new Stage(name, node, join, 1, writer.describe(node)));
     }
 
     private String addSource(CommonExecTableSourceScan scan) {
@@ -141,6 +156,7 @@ final class QueryGraph {
             if (operator != null) {
                 String name = operator.getClass().getSimpleName();
                 ObjectNode json = SinkOperators.toJson(operator, objectRows);
+                json.put("objectNestedRows", objectRows && RowForms.nestsObjects(sink));
                 if (ChangelogNodes.isMaterializer(operator)) {
                     int[] primaryKey = primaryKeyOf(spec.getContextResolvedTable());
                     ChangelogNodes.describe(

@@ -1,6 +1,7 @@
 package millrace.planner;
 
 import java.util.BitSet;
+import java.util.Locale;
 import java.util.Map;
 import millrace.runtime.PrivateField;
 import org.apache.flink.api.dag.Transformation;
@@ -56,17 +57,20 @@ final class SinkOperators {
         } else if (operator instanceof ConstraintEnforcer) {
             node.put("type", "sink-constraint-enforcer");
             node.put("objectRows", objectRows);
-            ArrayNode constraints = node.putArray("constraints");
-            Object[] stock =
+            describeAll(
                     PrivateField.read(operator, "executor", ConstraintEnforcerExecutor.class)
-                            .getConstraints();
-            for (Object constraint : stock) {
-                describe(constraint, constraints.addObject());
-            }
+                            .getConstraints(),
+                    node.putArray("constraints"));
         } else {
             node.put("type", operator.getClass().getSimpleName());
         }
         return node;
+    }
+
+    private static void describeAll(Object[] constraints, ArrayNode json) {
+        for (Object constraint : constraints) {
+            describe(constraint, json.addObject());
+        }
     }
 
     private static void describe(Object constraint, ObjectNode json) {
@@ -93,7 +97,16 @@ final class SinkOperators {
                 couldPad.add(pads.get(i));
             }
         } else {
-            json.put("kind", className);
+            String holder = className.replaceAll("^Nested|Constraint$", "");
+            json.put("kind", holder.toUpperCase(Locale.ROOT));
+            copy(constraint, "nested" + holder + "FieldIndices", json, "fields");
+            copy(constraint, "nested" + holder + "FieldNames", json, "names");
+            String lists =
+                    holder.equals("Row") ? "nestedRowConstraints" : "nestedElementsConstraints";
+            ArrayNode nested = json.putArray("nested");
+            for (Object[] inner : PrivateField.read(constraint, lists, Object[][].class)) {
+                describeAll(inner, nested.addArray());
+            }
         }
     }
 

@@ -8,6 +8,7 @@ import millrace.runtime.StateBackends;
 import millrace.runtime.aggregate.JvmAggregatesSpec;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.operator.JvmCallSpec;
+import millrace.runtime.operator.JvmTableFunctionSpec;
 import millrace.runtime.operator.NativePlanner;
 import millrace.runtime.operator.OperatorSpec;
 import millrace.runtime.state.StateTypes;
@@ -97,8 +98,21 @@ final class Stage {
                 isKeyed()
                         ? StockStates.of(this, (FlinkTypeFactory) rexBuilder.getTypeFactory())
                         : null;
+        JvmTableFunctionSpec function =
+                callsTableFunction()
+                        ? TableFunctionNodes.functionOf(
+                                this, answer.get("tableFunctionDemand").textValue())
+                        : null;
         return new OperatorSpec(
-                json, inputs, generated, aggregates, state(), stateTypes, batchSize);
+                json,
+                inputs,
+                generated,
+                aggregates,
+                function,
+                answer.get("followsFirstWatermark").booleanValue(),
+                state(),
+                stateTypes,
+                batchSize);
     }
 
     String inputDemand(int input) {
@@ -113,6 +127,10 @@ final class Stage {
         return !answer.get("jvmAggregates").isEmpty();
     }
 
+    private boolean callsTableFunction() {
+        return answer.hasNonNull("tableFunctionDemand");
+    }
+
     boolean forwardsRows() {
         return answer.get("forwardsRows").booleanValue();
     }
@@ -122,6 +140,9 @@ final class Stage {
     }
 
     void describeJvmCalls(Verdict verdict) {
+        if (callsTableFunction()) {
+            verdict.addJvmWork(name + ": " + node.member("function").textValue());
+        }
         for (JvmCallPlan call : jvmCalls) {
             call.describe().forEach(expression -> verdict.addJvmWork(name + ": " + expression));
         }

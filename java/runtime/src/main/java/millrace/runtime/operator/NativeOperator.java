@@ -35,6 +35,7 @@ final class NativeOperator implements AutoCloseable {
     private final ActivityClock activityClock;
     private final List<JvmCall> jvmCalls = new ArrayList<>();
     private final JvmAggregates aggregates;
+    private final JvmTableFunction tableFunction;
     private final Map<String, Counter> counters = new HashMap<>();
 
     private long handle;
@@ -51,6 +52,10 @@ final class NativeOperator implements AutoCloseable {
         this.task = task;
         activityClock =
                 new ActivityClock(task.getEnvironment().getMetricGroup().getIOMetricGroup());
+        tableFunction =
+                spec.jvmTableFunction == null
+                        ? null
+                        : new JvmTableFunction(spec.jvmTableFunction, context, spec.batchSize);
         spec.jvmCalls.forEach(call -> jvmCalls.add(new JvmCall(call, context)));
         aggregates = spec.jvmAggregates == null ? null : spec.jvmAggregates.create(context);
         // Deliberately in the default locale, which Flink's UPPER and LOWER use.
@@ -73,6 +78,9 @@ final class NativeOperator implements AutoCloseable {
         }
         if (aggregates != null) {
             aggregates.open();
+        }
+        if (tableFunction != null) {
+            tableFunction.open();
         }
         call(operator -> open(operator, restoredWatermark));
         holdsBundles = holdsBundles(handle);
@@ -128,6 +136,7 @@ final class NativeOperator implements AutoCloseable {
         List<AutoCloseable> calls = new ArrayList<>();
         jvmCalls.forEach(call -> calls.add(call::close));
         calls.add(aggregates);
+        calls.add(tableFunction);
         IOUtils.closeAll(calls);
     }
 
@@ -211,6 +220,16 @@ final class NativeOperator implements AutoCloseable {
         } catch (Throwable failure) {
             keep(failure);
             return 0;
+        }
+    }
+
+    /** Returns -1 if it failed other than in the function. */
+    private int onTableFunction(long arguments, long delivery) {
+        try {
+            return tableFunction.call(arguments, delivery, this::keep);
+        } catch (Throwable failure) {
+            keep(failure);
+            return -1;
         }
     }
 

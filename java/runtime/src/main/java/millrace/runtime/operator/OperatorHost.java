@@ -67,6 +67,9 @@ final class OperatorHost extends AbstractStreamOperator<Object>
         super.open();
         router.open();
         operator.open(router, state == null ? Long.MIN_VALUE : state.watermark());
+        if (spec.followsFirstWatermark) {
+            processWatermark2(Watermark.MAX_WATERMARK);
+        }
         setTimer();
         if (state != null) {
             getProcessingTimeService()

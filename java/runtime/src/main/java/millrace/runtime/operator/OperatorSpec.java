@@ -39,6 +39,12 @@ public final class OperatorSpec implements Serializable {
     /** Null unless the operator calls them. */
     final JvmAggregatesSpec jvmAggregates;
 
+    /** Null unless the operator calls it. */
+    final JvmTableFunctionSpec jvmTableFunction;
+
+    /** The second input never holds the watermark back. */
+    final boolean followsFirstWatermark;
+
     final State state;
     final int batchSize;
 
@@ -50,6 +56,8 @@ public final class OperatorSpec implements Serializable {
             List<Input> inputs,
             List<JvmCallSpec> jvmCalls,
             JvmAggregatesSpec jvmAggregates,
+            JvmTableFunctionSpec jvmTableFunction,
+            boolean followsFirstWatermark,
             State state,
             StateTypes stateTypes,
             int batchSize) {
@@ -57,6 +65,8 @@ public final class OperatorSpec implements Serializable {
         this.inputs = inputs;
         this.jvmCalls = jvmCalls;
         this.jvmAggregates = jvmAggregates;
+        this.jvmTableFunction = jvmTableFunction;
+        this.followsFirstWatermark = followsFirstWatermark;
         this.state = state;
         this.stateTypes = stateTypes;
         this.batchSize = batchSize;
