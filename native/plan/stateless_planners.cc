@@ -89,14 +89,17 @@ std::vector<FieldConstraint> ReadConstraints(const Json& list, const Type& type,
   return constraints;
 }
 
+bool AreReadAlike(const Type& a, const Type& b) {
+  return a.ToString() == b.ToString() || (a.is_text() && b.is_text()) ||
+         (a.is_binary() && b.is_binary());
+}
+
 const Type* FindMisreadMap(const Json& constraints, const Type& type) {
   for (const Json& json : constraints.items()) {
     const auto nested = json["nested"].items();
     for (size_t i = 0; i < nested.size(); ++i) {
       const Type& field = type.children.at(json["fields"].AsInts().at(i));
-      const std::vector<Type>& parts = field.children;
-      if (field.id == TypeId::kMap && !(parts[0].is_text() && parts[1].is_text()) &&
-          parts[0].ToString() != parts[1].ToString()) {
+      if (field.id == TypeId::kMap && !AreReadAlike(field.children[0], field.children[1])) {
         return &field;
       }
       if (const Type* found = FindMisreadMap(nested[i], field)) return found;

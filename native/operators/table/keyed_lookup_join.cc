@@ -128,7 +128,9 @@ class KeyedLookupJoin final : public TableJoin {
     kinds_.push_back(IsAccumulate(kind) ? kind : RowKind::kDelete);
     rights_.push_back(right);
     has_joined_ = true;
-    if (causes_.size() == spec_.batch_size) Flush();
+    if (causes_.size() < spec_.batch_size) return;
+    Flush();
+    host().CheckCancelled();
   }
 
   void Flush() {

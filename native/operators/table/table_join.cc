@@ -162,8 +162,7 @@ void TableJoin::SetInput(const Batch& batch, Selection called, Output& out) {
 }
 
 void TableJoin::Collect(const Batch& rows, Selection causes) {
-  Host& host = out_->host();
-  host.CheckCancelled();
+  host().CheckCancelled();
   if (rows.size == 0) return;
   fetched_arena_.Reset();
   Fetched fetched{rows, Compose(called_, causes, fetched_arena_), {}, {}};
@@ -171,7 +170,7 @@ void TableJoin::Collect(const Batch& rows, Selection causes) {
   uint32_t failed_cause = 0;
   // Each step sees only the rows before an earlier step's failure, so its own comes first.
   const auto evaluate = [&](Evaluator& step, const Batch& batch) {
-    Evaluation result = step.Evaluate(batch, host, fetched_arena_);
+    Evaluation result = step.Evaluate(batch, host(), fetched_arena_);
     if (result.failure) {
       failure = result.failure;
       failed_cause = fetched.causes[result.end];

@@ -59,6 +59,7 @@ class TableJoin : public Operator, protected RowCollector {
   void SetInput(const Batch& batch, Selection called, Output& out);
   // `kinds` may be nullptr, for those of the causes. Ends the life of all in `output_arena_`.
   void Emit(Selection causes, const RowKind* kinds, std::span<const Column> right);
+  Host& host() const { return out_->host(); }
 
   TableJoinSpec spec_;
   Batch input_;
