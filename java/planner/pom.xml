@@ -26,6 +26,12 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-cep</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- Calcite's annotations. javac warns when it cannot read them. -->
     <dependency>
       <groupId>org.apiguardian</groupId>

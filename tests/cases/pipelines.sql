@@ -206,7 +206,7 @@ SELECT p.id, p.card, p.amount, p.ts, COALESCE(m.risk, 5) AS risk
 FROM payments p LEFT JOIN merchants FOR SYSTEM_TIME AS OF p.pt m ON p.merchant = m.merchant;
 
 -- query: small_probes_then_a_risky_purchase
--- fallback: Match: there is no native operator for it
+-- jvm
 SELECT * FROM rated_payments MATCH_RECOGNIZE (PARTITION BY card ORDER BY ts
   MEASURES COUNT(P.id) AS probes, B.id AS big_id, B.amount AS amount
   AFTER MATCH SKIP PAST LAST ROW PATTERN (P+ B) WITHIN INTERVAL '30' MINUTE

@@ -19,10 +19,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The section that Millrace adds to EXPLAIN. */
 class ExplainTest {
+    /** The colon keeps it on Flink. */
     private static final String WITH_MATCH =
             """
             SELECT * FROM sales MATCH_RECOGNIZE (PARTITION BY k ORDER BY ts MEASURES B.id AS id
-              PATTERN (A B) DEFINE B AS B.v > A.v)""";
+              PATTERN (`A:1` B) DEFINE B AS B.v > 9)""";
 
     private final Session session = Sales.session(MILLRACE);
 

@@ -49,7 +49,7 @@ final class AggregateCallSerializer extends JsonSerializer<AggregateCall> {
     }
 
     @SuppressWarnings("deprecation") // Flink still runs functions of its legacy stack.
-    private static boolean isUserFunction(SqlAggFunction function) {
+    static boolean isUserFunction(SqlAggFunction function) {
         return function instanceof org.apache.flink.table.planner.functions.utils.AggSqlFunction
                 || (function instanceof BridgingSqlAggFunction
                         && !(((BridgingSqlAggFunction) function).getDefinition()

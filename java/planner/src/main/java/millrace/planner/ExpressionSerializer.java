@@ -6,6 +6,7 @@ import java.util.List;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
@@ -56,6 +57,9 @@ final class ExpressionSerializer extends JsonSerializer<RexNode> {
 
     @SuppressWarnings("deprecation") // Flink still runs functions of its legacy stack.
     private static boolean isUserFunction(SqlOperator operator) {
+        if (operator instanceof SqlAggFunction) {
+            return AggregateCallSerializer.isUserFunction((SqlAggFunction) operator);
+        }
         return operator instanceof org.apache.flink.table.planner.functions.utils.ScalarSqlFunction
                 || (operator instanceof BridgingSqlFunction
                         && !(((BridgingSqlFunction) operator).getDefinition()

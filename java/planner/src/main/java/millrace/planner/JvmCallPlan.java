@@ -44,6 +44,7 @@ final class JvmCallPlan {
         }
         List<String> fields = new ArrayList<>();
         node.inputs.forEach(input -> fields.addAll(input.getFieldNames()));
+        node.member("derivedFields").forEach(field -> fields.add(field.get("name").textValue()));
         return Stream.concat(Stream.ofNullable(condition), results.stream())
                 .map(
                         e ->
@@ -55,6 +56,9 @@ final class JvmCallPlan {
     }
 
     JvmCallSpec generate(RexBuilder builder) {
+        if (results.stream().anyMatch(MatchAggregates::isAggregate)) {
+            return MatchAggregates.generate(results, arguments, node.planner);
+        }
         RexShuttle overArguments = new ReadArguments();
         List<RexNode> projection = new ArrayList<>();
         if (condition != null) {
@@ -78,7 +82,7 @@ final class JvmCallPlan {
                 standby);
     }
 
-    private static RowType rowTypeOf(List<RexNode> fields) {
+    static RowType rowTypeOf(List<RexNode> fields) {
         return RowType.of(
                 fields.stream()
                         .map(field -> FlinkTypeFactory.toLogicalType(field.getType()))

@@ -5,6 +5,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.types.logical.RowType;
 
 /** One operator as C++ is told of it, and the Java objects that this JSON stands for. */
@@ -12,6 +13,7 @@ final class NodeDescription {
     final List<RowType> inputs;
     final RowType output;
     final Configuration config;
+    final PlannerBase planner;
     final ClassLoader classLoader;
 
     private final ObjectNode envelope;
@@ -23,13 +25,14 @@ final class NodeDescription {
             RowType output,
             List<RexNode> expressions,
             Configuration config,
-            ClassLoader classLoader) {
+            PlannerBase planner) {
         this.envelope = envelope;
         this.inputs = inputs;
         this.output = output;
         this.expressions = expressions;
         this.config = config;
-        this.classLoader = classLoader;
+        this.planner = planner;
+        classLoader = planner.getFlinkContext().getClassLoader();
     }
 
     String type() {

@@ -95,7 +95,9 @@ final class NodeWriter {
         return complete(json, inputs, (RowType) node.getOutputType(), expressions, config);
     }
 
-    /** An operator of a sink, which keeps the type of its rows. */
+    /**
+     * An operator that has no node of its own, such as a sink's, and keeps the type of its rows.
+     */
     NodeDescription describe(ExecNode<?> sink, ObjectNode json, RowType rowType) {
         json.set("outputType", TypeJson.of(rowType));
         return complete(json, List.of(rowType), rowType, List.of(), configOf(sink));
@@ -136,8 +138,7 @@ final class NodeWriter {
                     "fixedZoneOffsetMillis",
                     zone.getOffset(Instant.EPOCH).getTotalSeconds() * 1000);
         }
-        ClassLoader classLoader = planner.getFlinkContext().getClassLoader();
-        return new NodeDescription(envelope, inputs, output, expressions, config, classLoader);
+        return new NodeDescription(envelope, inputs, output, expressions, config, planner);
     }
 
     /** A node of a compiled plan brings some options of its own. */

@@ -105,6 +105,9 @@ final class QueryGraph {
             foreignOperators.add(name);
         } else if (node instanceof StreamExecLookupJoin) {
             addLookup(name, (StreamExecLookupJoin) node);
+        } else if (MatchNodes.hasRowtimeInserter(node)) {
+            stages.add(MatchNodes.rowtimeInserter(node, writer));
+            stages.add(new Stage(name, node, transformationOf(node), 1, writer.describe(node)));
         } else if (isOperator(node, own)) {
             stages.add(
                     new Stage(
