@@ -1,6 +1,7 @@
 // The planners of Top-N and of sorting.
 #include <string>
 
+#include "core/errors.h"
 #include "operators/rank/buffered_top_n.h"
 #include "operators/rank/retractable_top_n.h"
 #include "operators/rank/temporal_sort.h"
@@ -11,17 +12,8 @@
 namespace millrace {
 namespace {
 
-constexpr Gap kRankFunction{"the rank function {} is not supported",
-                            "The function is `RANK` or `DENSE_RANK`. Flink fails on these too."};
-constexpr Gap kRankStrategy{
-    "the strategy {} is not supported",
-    "A compiled plan names a strategy other than `AppendFast`, `UpdateFast` and `Retract`."};
-
+// Flink has refused every function but ROW_NUMBER.
 Refusable<PlannedOperator> PlanRank(const PlanNode& node) {
-  const Json& function = node.json["rankType"];
-  if (!function.is_null() && function.AsString() != "ROW_NUMBER") {
-    return Refuse(kRankFunction, function.AsString());
-  }
   const RankingSpec spec = ReadRanking(node, node.json["partition"]["fields"]);
   const Refusable<RankRange> read_range = ReadRange(node.json["rankRange"], spec.row_type);
   if (const auto* refusal = std::get_if<Refusal>(&read_range)) return *refusal;
@@ -34,9 +26,7 @@ Refusable<PlannedOperator> PlanRank(const PlanNode& node) {
   const Json& strategy = node.json["rankStrategy"];
   const std::string& name = strategy["type"].AsString();
   if (name == "Retract") return Planned(MakeRetractableTopN(spec, order, range), spec);
-  if (name != "AppendFast" && name != "UpdateFast") {
-    return Refuse(kRankStrategy, name);
-  }
+  MILLRACE_CHECK(name == "AppendFast" || name == "UpdateFast", "Flink cannot run " + name);
   if (name == "AppendFast" && order.size() == 1 && order[0].ascending &&
       node.IsTimeAttribute(order[0].index, TimeAttribute::kProctime)) {
     return Planned(MakeFirstN(spec, range), spec);
@@ -71,7 +61,7 @@ OperatorEntries RankOperators() {
        {"stream-exec-rank_1", "stream-exec-limit_1", "stream-exec-sort-limit_1"},
        PlanRank,
        "Top-N over insertions, upserts and retractions, with offsets and variable bounds.",
-       {&kSortKeyType, &kLastRank, &kRankFunction, &kRankStrategy}},
+       {&kSortKeyType, &kLastRank}},
       {"TemporalSort",
        {"stream-exec-temporal-sort_1"},
        PlanTemporalSort,

@@ -80,10 +80,8 @@ TEST(TopNTest, LimitHasNoPartitionAndNoOrder) {
 
 TEST(TopNTest, RefusesByName) {
   const auto reason = [](const TopN& top) { return std::get<Refusal>(Plan(Node(top))).reason; };
-  EXPECT_THAT(reason({.strategy = "Undefined"}), HasSubstr("Undefined"));
   EXPECT_THAT(reason({.ordered = R"({"type": "RAW"})"}), HasSubstr("ordering by RAW"));
-  EXPECT_THAT(reason({.range = R"({"type": "ConstantWithoutEnd"})"}),
-              HasSubstr("the last rank is missing"));
+  EXPECT_THAT(reason({.range = Ranks(1, 0)}), HasSubstr("the last rank is below 1"));
 }
 
 TEST(WindowRankingTest, ClosedWindowsStayClosedAfterARestore) {

@@ -3,6 +3,8 @@
 #include <string>
 #include <utility>
 
+#include "core/errors.h"
+
 namespace millrace {
 
 RankingSpec ReadRanking(const PlanNode& node, const Json& partition) {
@@ -44,7 +46,7 @@ Refusable<RankRange> ReadRange(const Json& range, const Type& input) {
     if (range["end"].AsInt64() < 1) return Refuse(kLastRank, "is below 1");
     return RankRange{.start = range["start"].AsInt64(), .end = range["end"].AsInt64()};
   }
-  if (type != "Variable") return Refuse(kLastRank, "is missing");
+  MILLRACE_CHECK(type == "Variable", "Flink needs a last rank");
   const int field = range["endIndex"].AsInt();
   const Type& end = input.children.at(field);
   if (end.id != TypeId::kSmallInt && end.id != TypeId::kInt && end.id != TypeId::kBigInt) {

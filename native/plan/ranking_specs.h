@@ -11,12 +11,11 @@
 
 namespace millrace {
 
-inline constexpr Gap kSortKeyType{
-    "ordering by {} is not supported",
-    "A sort key is, or holds, a `MAP`, `MULTISET`, `RAW` or `VARIANT`."};
+inline constexpr Gap kSortKeyType{"ordering by {} is not supported",
+                                  "A sort key is, or holds, a `RAW`, which only Java can compare."};
 inline constexpr Gap kLastRank{"the last rank {}",
-                               "The last rank is missing, is below 1, or is a column that is no "
-                               "`SMALLINT`, `INT` or `BIGINT`. Flink fails on these too."};
+                               "The last rank is below 1, or is a column that is no `SMALLINT`, "
+                               "`INT` or `BIGINT`. Flink fails on such a column too."};
 
 RankingSpec ReadRanking(const PlanNode& node, const Json& partition);
 // For an operator whose records have no timestamps.

@@ -39,7 +39,7 @@ const int64_t* BoundedRanking::RankEnds(const Batch& batch, std::span<const Key>
     ends[row] = Load<int64_t>(ends_->Read(entries[row]));
     if (ends[row] != stated) ++disagreements;
   }
-  if (disagreements != 0) host().Count("topn.invalidTopSize", disagreements);
+  if (disagreements != 0) host().Count(kInvalidEndCounter, disagreements);
   return ends;
 }
 

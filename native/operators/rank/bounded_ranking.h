@@ -5,10 +5,14 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "operators/rank/ranking_operator.h"
 
 namespace millrace {
+
+// Counts the rows that state another last rank than their partition's. Every Top-N has it.
+inline constexpr std::string_view kInvalidEndCounter = "topn.invalidTopSize";
 
 // The ranks that are emitted.
 struct RankRange {
@@ -19,6 +23,9 @@ struct RankRange {
 };
 
 class BoundedRanking : public RankingOperator {
+ public:
+  void Open(Output& out) final { out.host().Count(kInvalidEndCounter, 0); }
+
  protected:
   // With a variable end, Flink takes a partition of this many rows for full when it admits a row.
   static constexpr int64_t kAssumedVariableEnd = 100;

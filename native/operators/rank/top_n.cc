@@ -86,6 +86,8 @@ class Top1 final : public RankingOperator {
   Top1(RankingSpec ranking, const std::vector<SortField>& order)
       : RankingOperator(std::move(ranking), Updates::kAccept), order_(spec().row_type, order) {}
 
+  void Open(Output& out) override { out.host().Count(kInvalidEndCounter, 0); }
+
  private:
   void DeclareTables(StateRegistry& state) override {
     best_ = &state.AddValueTable(RowState("Top1-Rank-State"));

@@ -51,7 +51,20 @@ class TopologyTest {
                 """
                 SELECT k, id FROM (
                   SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v) AS rn FROM sales)
-                WHERE rn <= 2""");
+                WHERE rn <= 2"""),
+        MATCH_AND_OTHER_RANKINGS(
+                """
+                SELECT * FROM sales MATCH_RECOGNIZE (PARTITION BY k ORDER BY ts MEASURES B.id AS id
+                  PATTERN (A B) DEFINE B AS B.v > A.v)""",
+                """
+                SELECT k, id FROM (
+                  SELECT *, ROW_NUMBER() OVER (PARTITION BY name ORDER BY v) AS rn FROM sales)
+                WHERE rn = 1""",
+                """
+                SELECT k, n FROM (
+                  SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY n DESC) AS rn
+                  FROM (SELECT k, id, COUNT(*) AS n FROM sales WHERE id < 9 GROUP BY k, id))
+                WHERE rn <= 9""");
 
         private final List<String> queries;
 

@@ -1,6 +1,7 @@
 package millrace.planner;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
@@ -44,6 +45,9 @@ interface NodeFamily {
 
     /** Adds the serializers of a keyed stage's states, other than its aggregates'. */
     default void addStates(Stage stage, FlinkTypeFactory types, StockStates states) {}
+
+    /** Adds the gauges of the stage's operator that never change, by name. */
+    default void addFixedGauges(Stage stage, Map<String, Number> gauges) {}
 
     static void addRetention(Configuration config, ObjectNode json) {
         json.put(

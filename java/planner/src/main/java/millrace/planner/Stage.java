@@ -1,7 +1,9 @@
 package millrace.planner;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import millrace.runtime.StateBackends;
@@ -103,6 +105,8 @@ final class Stage {
                         ? TableFunctionNodes.functionOf(
                                 this, answer.get("tableFunctionDemand").textValue())
                         : null;
+        Map<String, Number> gauges = new HashMap<>();
+        NodeFamily.ALL.forEach(family -> family.addFixedGauges(this, gauges));
         return new OperatorSpec(
                 json,
                 inputs,
@@ -112,7 +116,8 @@ final class Stage {
                 answer.get("followsFirstWatermark").booleanValue(),
                 state(),
                 stateTypes,
-                batchSize);
+                batchSize,
+                gauges);
     }
 
     String inputDemand(int input) {

@@ -6,6 +6,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
 import org.apache.flink.metrics.MetricConfig;
 import org.apache.flink.metrics.MetricGroup;
@@ -13,26 +14,33 @@ import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.metrics.reporter.MetricReporterFactory;
 
 /**
- * Keeps numRecordsIn and numRecordsOut of each task and operator of jobs named {@link #JOB_NAME}.
+ * Keeps the record counters and Top-N's metrics, of each task and operator of jobs named {@link
+ * #JOB_NAME}.
  */
 public final class RecordCounters implements MetricReporterFactory, MetricReporter {
     public static final String JOB_NAME = "counted";
 
     private record Counted(String name, String subtask) {}
 
-    private static final Map<String, Map<Counted, Counter>> BY_JOB = new ConcurrentHashMap<>();
+    private static final Map<String, Map<Counted, Metric>> BY_JOB = new ConcurrentHashMap<>();
 
     /** The counts of a job that has ended, by task or operator and metric, over all subtasks. */
     public static SortedMap<String, Long> take(Job job) {
         SortedMap<String, Long> counts = new TreeMap<>();
         BY_JOB.remove(job.id().toString())
-                .forEach((key, counter) -> counts.merge(key.name, counter.getCount(), Long::sum));
+                .forEach((key, metric) -> counts.merge(key.name, valueOf(metric), Long::sum));
         return counts;
+    }
+
+    private static long valueOf(Metric metric) {
+        return metric instanceof Gauge<?> gauge
+                ? ((Number) gauge.getValue()).longValue()
+                : ((Counter) metric).getCount();
     }
 
     @Override
     public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
-        if (!name.equals("numRecordsIn") && !name.equals("numRecordsOut")) {
+        if (!name.matches("numRecords(In|Out)|numLateRecordsDropped|topn\\..*")) {
             return;
         }
         Map<String, String> scope = group.getAllVariables();
@@ -46,7 +54,7 @@ public final class RecordCounters implements MetricReporterFactory, MetricReport
                             new Counted(
                                     withoutNodeNumbers(owner) + " " + name,
                                     scope.get("<subtask_index>")),
-                            (Counter) metric);
+                            metric);
         }
     }
 

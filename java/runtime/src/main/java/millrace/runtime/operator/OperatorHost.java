@@ -65,6 +65,7 @@ final class OperatorHost extends AbstractStreamOperator<Object>
     @Override
     public void open() throws Exception {
         super.open();
+        spec.fixedGauges.forEach((name, value) -> getMetricGroup().gauge(name, () -> value));
         router.open();
         operator.open(router, state == null ? Long.MIN_VALUE : state.watermark());
         if (spec.followsFirstWatermark) {

@@ -2,6 +2,7 @@ package millrace.runtime.operator;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import millrace.runtime.aggregate.JvmAggregatesSpec;
 import millrace.runtime.state.StateTypes;
 import org.apache.flink.table.types.logical.RowType;
@@ -51,6 +52,8 @@ public final class OperatorSpec implements Serializable {
     /** Null without state. */
     final StateTypes stateTypes;
 
+    final Map<String, Number> fixedGauges;
+
     public OperatorSpec(
             String nodeJson,
             List<Input> inputs,
@@ -60,7 +63,8 @@ public final class OperatorSpec implements Serializable {
             boolean followsFirstWatermark,
             State state,
             StateTypes stateTypes,
-            int batchSize) {
+            int batchSize,
+            Map<String, Number> fixedGauges) {
         this.nodeJson = nodeJson;
         this.inputs = inputs;
         this.jvmCalls = jvmCalls;
@@ -70,5 +74,6 @@ public final class OperatorSpec implements Serializable {
         this.state = state;
         this.stateTypes = stateTypes;
         this.batchSize = batchSize;
+        this.fixedGauges = fixedGauges;
     }
 }
