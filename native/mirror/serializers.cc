@@ -151,6 +151,7 @@ void WriteBlob(const Serializer& serializer, std::string_view blob, std::string&
     case Kind::kScalar:
       return WriteScalar(serializer.type, blob, to);
     case Kind::kOpaque:
+    case Kind::kTimeWindow:
       to += blob;
       return;
     default:
@@ -168,6 +169,8 @@ std::string ReadBlob(const Serializer& serializer, FlinkInput& in, Arena& scratc
       return ReadScalar(serializer.type, in, scratch);
     case Kind::kOpaque:
       return std::string(in.ReadRest());
+    case Kind::kTimeWindow:
+      return std::string(in.Read(2 * sizeof(int64_t)));
     default:
       throw InternalError("a mirror's serializer does not fit one blob");
   }

@@ -1,17 +1,20 @@
 #include "operators/window_table_function.h"
 
 #include <algorithm>
-#include <string_view>
 #include <utility>
 
 #include "functions/wrapping.h"
 
 namespace millrace {
-namespace {
 
-constexpr std::string_view kDroppedRowCounter = "numNullRowTimeRecordsDropped";
-
-}  // namespace
+Batch WithWindows(const Batch& rows, std::array<int64_t*, 3> times, Arena& arena) {
+  auto* columns = arena.Allocate<Column>(rows.column_count + times.size());
+  Column* next = std::ranges::copy(rows.fields(), columns).out;
+  for (int64_t* values : times) *next++ = {.values = values, .layout = Layout::kBits64};
+  Batch output = Batch::Of({columns, next}, rows.size);
+  output.kinds = rows.kinds;
+  return output;
+}
 
 WindowTableFunction::WindowTableFunction(const Slicing& windows, uint32_t batch_size)
     : windows_(windows),
@@ -20,7 +23,7 @@ WindowTableFunction::WindowTableFunction(const Slicing& windows, uint32_t batch_
       ends_(batch_size),
       times_(batch_size) {}
 
-void WindowTableFunction::Open(Output& out) { out.host().Count(kDroppedRowCounter, 0); }
+void WindowTableFunction::Open(Output& out) { out.host().Count(kNullRowtimeCounter, 0); }
 
 void WindowTableFunction::Process(int /*input*/, const Batch& batch, Output& out) {
   const Column* rowtimes = windows_.is_event_time() ? &batch.columns[windows_.field] : nullptr;
@@ -49,7 +52,7 @@ void WindowTableFunction::Process(int /*input*/, const Batch& batch, Output& out
     }
   }
   Flush(batch, out);
-  if (dropped != 0) out.host().Count(kDroppedRowCounter, dropped);
+  if (dropped != 0) out.host().Count(kNullRowtimeCounter, dropped);
 }
 
 void WindowTableFunction::Add(const Batch& batch, uint32_t row, int64_t start, int64_t end,
@@ -67,14 +70,7 @@ void WindowTableFunction::Flush(const Batch& batch, Output& out) {
   arena_.Reset();
   const Batch copies =
       std::ranges::equal(rows, AllRows(batch.size)) ? batch : batch.Gather(rows, arena_);
-  auto* columns = arena_.Allocate<Column>(batch.column_count + 3);
-  Column* next = std::ranges::copy(copies.fields(), columns).out;
-  for (int64_t* times : {starts_.data(), ends_.data(), times_.data()}) {
-    *next++ = {.values = times, .layout = Layout::kBits64};
-  }
-  Batch output = Batch::Of({columns, next}, copies.size);
-  output.kinds = copies.kinds;
-  out.Emit(output);
+  out.Emit(WithWindows(copies, {starts_.data(), ends_.data(), times_.data()}, arena_));
 }
 
 }  // namespace millrace

@@ -3,7 +3,9 @@
 // rowtime, and every record's timestamp.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "core/arena.h"
@@ -11,6 +13,11 @@
 #include "operators/operator.h"
 
 namespace millrace {
+
+inline constexpr std::string_view kNullRowtimeCounter = "numNullRowTimeRecordsDropped";
+
+// The rows with their kinds, and then their window_start, window_end and window_time.
+Batch WithWindows(const Batch& rows, std::array<int64_t*, 3> times, Arena& arena);
 
 class WindowTableFunction : public Operator {
  public:

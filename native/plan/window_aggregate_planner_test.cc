@@ -10,7 +10,6 @@
 namespace millrace {
 namespace {
 
-using ::testing::HasSubstr;
 using ::testing::UnorderedElementsAreArray;
 
 constexpr int64_t kEndOfTime = std::numeric_limits<int64_t>::max();
@@ -180,16 +179,6 @@ TEST(WindowAggregateTest, TellsTheHostWhatEachPhaseNeeds) {
   EXPECT_EQ(only.input_demands[0].ToJson(), "[true,true,false,true]");
   const PlannedOperator local = Planned(Local(OnePhase({}), {"BIGINT"}));
   EXPECT_FALSE(local.keyed || local.keeps_watermark);
-}
-
-TEST(WindowAggregateTest, RefusesSessionsAndViewsThatWouldMerge) {
-  const auto reason = [](const AggregationSpec& spec) {
-    return std::get<Refusal>(PlanAggregation(spec)).reason;
-  };
-  const std::vector<CallSpec> distinct = {{"COUNT", 1, -1, true}};
-  EXPECT_THAT(reason(OnePhase({.window = R"("type": "SessionWindow")"})), HasSubstr("SESSION"));
-  EXPECT_THAT(reason(OnePhase({.window = kHop}, distinct)), HasSubstr("DISTINCT"));
-  EXPECT_THAT(reason(Local(OnePhase({}, distinct), {"BIGINT", "RAW"})), HasSubstr("two-phase"));
 }
 
 // Puts each row into every window of its that has not fired.

@@ -5,6 +5,7 @@
 
 #include "operators/join/window_join.h"
 #include "operators/rank/window_ranking.h"
+#include "operators/window/session_table_function.h"
 #include "operators/window_table_function.h"
 #include "plan/catalog.h"
 #include "plan/join_specs.h"
@@ -14,10 +15,22 @@
 namespace millrace {
 namespace {
 
+PlannedOperator PlanSessionTableFunction(const PlanNode& node, const Slicing& windows) {
+  PlannedOperator planned = PlannedOperator::Keyed(1);
+  planned.op = MakeSessionTableFunction(
+      {.input = node.inputs.at(0),
+       .partition = node.json["windowing"]["window"]["partition_key_indices"].AsInts(),
+       .windows = windows,
+       .demand = node.demand,
+       .batch_size = node.settings.batch_size});
+  return planned;
+}
+
 Refusable<PlannedOperator> PlanWindowTableFunction(const PlanNode& node) {
   const Refusable<Slicing> read = PlanWindows(node);
   if (const auto* refusal = std::get_if<Refusal>(&read)) return *refusal;
   const auto& windows = std::get<Slicing>(read);
+  if (HasSessions(node)) return PlanSessionTableFunction(node, windows);
   Demand demand = windows.is_event_time() ? Demand::OfField(windows.field) : Demand::Nullness();
   for (size_t field = 0; field < node.inputs.at(0).children.size(); ++field) {
     demand.Add(Demand::OfField(field, node.demand.field(field)));
@@ -79,18 +92,18 @@ OperatorEntries WindowOperators() {
       {"WindowTableFunction",
        {"stream-exec-window-table-function_1"},
        PlanWindowTableFunction,
-       "`TUMBLE`, `HOP` and `CUMULATE`.",
-       {&kSession, &kWindowSize}},
+       "`TUMBLE`, `HOP`, `CUMULATE` and `SESSION`.",
+       {&kWindowSize}},
       {"WindowRank",
        {"stream-exec-window-rank_1"},
        PlanWindowRank,
        "Top-N per window.",
-       {&kSession, &kWindowSize, &kSortKeyType, &kLastRank}},
+       {&kWindowSize, &kSortKeyType, &kLastRank}},
       {"WindowDeduplicate",
        {"stream-exec-window-deduplicate_1"},
        PlanWindowDeduplicate,
        "The first and the last row per window.",
-       {&kSession, &kWindowSize}},
+       {&kWindowSize}},
       {"WindowJoin",
        {"stream-exec-window-join_1"},
        PlanWindowJoin,

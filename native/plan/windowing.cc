@@ -75,6 +75,10 @@ TimeZone WindowZone(const PlanNode& node, const Json& time_type) {
   return offset ? TimeZone(*offset) : TimeZone::FromJson(node.json["timeZone"]);
 }
 
+bool HasSessions(const PlanNode& node) {
+  return node.json["windowing"]["window"]["type"].AsString() == "SessionWindow";
+}
+
 Refusable<Slicing> PlanWindows(const PlanNode& node) {
   const Json& windowing = node.json["windowing"];
   const Json& window = windowing["window"];
@@ -91,7 +95,8 @@ Refusable<Slicing> PlanWindows(const PlanNode& node) {
     slicing.size = ParseMillis(window["maxSize"]);
     slicing.step = ParseMillis(window["step"]);
   } else {
-    return Refuse(kSession);
+    MILLRACE_CHECK(HasSessions(node), "the window " + type + " is unknown");
+    slicing.size = slicing.step = ParseMillis(window["gap"]);
   }
   if (slicing.step <= 0 || slicing.size <= 0) return Refuse(kWindowSize);
   slicing.offset = ParseMillis(window["offset"]);
@@ -104,6 +109,30 @@ Refusable<Slicing> PlanSlicing(const PlanNode& node) {
   Refusable<Slicing> windows = PlanWindows(node);
   const auto* slicing = std::get_if<Slicing>(&windows);
   if (slicing != nullptr && slicing->size % slicing->step != 0) return Refuse(kWindowSize);
+  return windows;
+}
+
+Refusable<Slicing> PlanGroupWindows(const PlanNode& node) {
+  const Json& window = node.json["window"];
+  const std::string& kind = window["kind"].AsString();
+  const auto length = [&](std::string_view member) {
+    return kind == "SESSION" || window["isTimeWindow"].AsBool() ? ParseMillis(window[member])
+                                                                : window[member].AsInt64();
+  };
+  Slicing windows;
+  windows.size = windows.step = length(kind == "SESSION" ? "gap" : "size");
+  if (kind == "SLIDING") {
+    windows.shape = Slicing::Shape::kHop;
+    windows.step = length("slide");
+  }
+  if (windows.step <= 0 || windows.size <= 0) return Refuse(kWindowSize);
+  const Json& time = window["timeField"];
+  const Json& time_kind = time["fieldType"]["kind"];
+  if (time_kind.is_null() || time_kind.AsString() != "ROWTIME") {
+    windows.source = Slicing::Source::kClock;
+  }
+  windows.field = time["fieldIndex"].AsInt();
+  windows.zone = WindowZone(node, time["fieldType"]);
   return windows;
 }
 

@@ -8,19 +8,23 @@
 
 namespace millrace {
 
-inline constexpr Gap kSession{"SESSION windows are not supported", "The window is a `SESSION`."};
 inline constexpr Gap kWindowSize{"the window's size is not a positive multiple of its step",
-                                 "The window's size or step is not positive or, in an aggregate, "
-                                 "the size is no multiple of the step. Flink fails on these too."};
+                                 "The window's size or step is not positive or, in a "
+                                 "WindowAggregate, the size is no multiple of the step. Flink "
+                                 "fails on these too."};
 
 std::vector<WindowProperty> ReadWindowProperties(const PlanNode& node);
 
 // The zone in whose wall time the node cuts windows, if their time has this type.
 TimeZone WindowZone(const PlanNode& node, const Json& time_type);
 
-// Their size need not be a multiple of their step.
+bool HasSessions(const PlanNode& node);
+
+// Their size need not be a multiple of their step. A session's size and step are its gap.
 Refusable<Slicing> PlanWindows(const PlanNode& node);
 // Windows that are made of whole slices.
 Refusable<Slicing> PlanSlicing(const PlanNode& node);
+// The same as PlanWindows, for the "window" of a group window. Sizes may be numbers of rows.
+Refusable<Slicing> PlanGroupWindows(const PlanNode& node);
 
 }  // namespace millrace

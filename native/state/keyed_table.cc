@@ -44,7 +44,8 @@ inline KeyEntry* KeyedTable::Lookup(const Key& key, int64_t name_space, uint32_t
 }
 
 KeyEntry* KeyedTable::Insert(const Key& key, int64_t name_space, uint32_t hash) {
-  const uint32_t key_group = key_groups().Of(key.bytes());
+  const uint32_t key_group =
+      key_groups().Of(key.bytes().substr(0, key.size - schema().namespace_form.key_suffix()));
   char* block = pool().Allocate(BlockSize(key.size));
   if (schema().has_namespace) Store(block, name_space);
   block += namespace_size();

@@ -20,8 +20,8 @@ struct NamespaceForm {
     kLong,
     kCountWindow,
     kTimeWindow,  // That ends at the number, and is `size` long.
-    // A TimeWindow of any length that ends at the number. Only timers have it. The int64 of its
-    // start follows each key's row.
+    // A TimeWindow of any length that ends at the number. The int64 of its start follows each
+    // key's row.
     kSession,
   };
 
@@ -74,7 +74,7 @@ struct Serializer {
   }
   // A java.util.List within one value. Only a mapping of its own converts it.
   static Serializer List(Serializer element) { return {Kind::kList, {}, 0, {std::move(element)}}; }
-  // The same holds for this.
+  // A blob of what Flink writes for a TimeWindow.
   static Serializer TimeWindow() { return {Kind::kTimeWindow}; }
 
   Kind kind = Kind::kNone;

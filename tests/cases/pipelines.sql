@@ -30,7 +30,7 @@ SELECT event_id, user_id, action, url, ts FROM (
   WHERE agent IS NULL OR LOWER(agent) NOT LIKE '%bot%') WHERE rn = 1;
 
 -- query: visit_length_and_bounce_rate
--- fallback: WindowAggregate: SESSION windows are not supported
+-- jvm
 SELECT user_id, COUNT(*) AS visits, SUM(CASE WHEN hits = 1 THEN 1 ELSE 0 END) * 1.0 / COUNT(*) AS bounce_rate, MAX(seconds)
 FROM (
   SELECT user_id, COUNT(*) AS hits, TIMESTAMPDIFF(SECOND, window_start, window_end) - 300 AS seconds

@@ -62,7 +62,7 @@ SELECT hot, window_end, COUNT(*), SUM(v), COUNT(DISTINCT name), MAX(price)
 FROM TABLE(HOP(TABLE facts, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '1' MINUTE)) GROUP BY hot, window_start, window_end;
 
 -- query: session_windows_merge
--- fallback: WindowAggregate: SESSION windows are not supported
+-- jvm
 SELECT hot, window_start, window_end, COUNT(*), SUM(price)
 FROM TABLE(SESSION(TABLE facts PARTITION BY hot, DESCRIPTOR(ts), INTERVAL '2' SECOND)) GROUP BY hot, window_start, window_end;
 

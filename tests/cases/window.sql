@@ -139,17 +139,14 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: session_merges_and_late_rows
--- fallback: WindowAggregate: SESSION windows are not supported
 SELECT who, window_start, window_end, COUNT(*), SUM(id), COUNT(DISTINCT page), MAX(page)
 FROM TABLE(SESSION(TABLE visits PARTITION BY who, DESCRIPTOR(ts), INTERVAL '5' SECOND)) GROUP BY who, window_start, window_end;
 
 -- query: session_without_partition
--- fallback: WindowAggregate: SESSION windows are not supported
 SELECT window_start, window_end, COUNT(DISTINCT who), AVG(id)
 FROM TABLE(SESSION(TABLE visits, DESCRIPTOR(ts), INTERVAL '2' SECOND)) GROUP BY window_start, window_end;
 
 -- query: session_rows_without_aggregate compare=bag
--- fallback: WindowTableFunction: SESSION windows are not supported
 SELECT id, who, window_start, window_end FROM TABLE(SESSION(TABLE visits PARTITION BY who, DESCRIPTOR(ts), INTERVAL '5' SECOND));
 
 -- query: tumble_over_retractions
@@ -198,22 +195,18 @@ SELECT id, k, window_end FROM (
   FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND))) WHERE rn <= 1;
 
 -- query: legacy_tumble
--- fallback: GroupWindowAggregate: there is no native operator for it
 SELECT k, TUMBLE_START(ts, INTERVAL '10' SECOND), TUMBLE_ROWTIME(ts, INTERVAL '10' SECOND), SUM(v), COUNT(DISTINCT tag)
 FROM events GROUP BY k, TUMBLE(ts, INTERVAL '10' SECOND);
 
 -- query: legacy_hop_size_not_a_multiple_of_slide
--- fallback: GroupWindowAggregate: there is no native operator for it
 SELECT k, HOP_START(ts, INTERVAL '4' SECOND, INTERVAL '10' SECOND), HOP_END(ts, INTERVAL '4' SECOND, INTERVAL '10' SECOND), SUM(v)
 FROM events GROUP BY k, HOP(ts, INTERVAL '4' SECOND, INTERVAL '10' SECOND);
 
 -- query: legacy_session
--- fallback: GroupWindowAggregate: there is no native operator for it
 SELECT who, SESSION_START(ts, INTERVAL '5' SECOND), SESSION_END(ts, INTERVAL '5' SECOND), COUNT(page), SUM(id)
 FROM visits GROUP BY who, SESSION(ts, INTERVAL '5' SECOND);
 
 -- query: legacy_tumble_over_retractions
--- fallback: GroupWindowAggregate: there is no native operator for it
 SELECT k, TUMBLE_END(ts, INTERVAL '10' SECOND), COUNT(*), MAX(v) FROM corrections GROUP BY k, TUMBLE(ts, INTERVAL '10' SECOND);
 
 CREATE TABLE untimed (v INT, ts TIMESTAMP(3), WATERMARK FOR ts AS ts)
@@ -257,7 +250,6 @@ SELECT window_start, window_end, SUM(v)
 FROM TABLE(HOP(TABLE meter, DESCRIPTOR(ts), INTERVAL '1' HOUR, INTERVAL '2' HOUR)) GROUP BY window_start, window_end;
 
 -- query: daylight_saving_legacy_tumble
--- fallback: GroupWindowAggregate: there is no native operator for it
 SELECT TUMBLE_START(ts, INTERVAL '3' HOUR), TUMBLE_ROWTIME(ts, INTERVAL '3' HOUR), SUM(v) FROM meter GROUP BY TUMBLE(ts, INTERVAL '3' HOUR);
 
 SET 'table.local-time-zone' = 'UTC';
@@ -290,5 +282,4 @@ SET 'table.exec.emit.late-fire.delay' = '0 ms';
 SET 'table.exec.emit.allow-lateness' = '20 s';
 
 -- query: legacy_tumble_fires_again_for_late_rows
--- fallback: GroupWindowAggregate: there is no native operator for it
 SELECT k, TUMBLE_START(ts, INTERVAL '10' SECOND), SUM(v) FROM events GROUP BY k, TUMBLE(ts, INTERVAL '10' SECOND);

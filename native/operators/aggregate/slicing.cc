@@ -16,6 +16,25 @@ int64_t Floor(int64_t time, int64_t offset, int64_t size) {
 
 }  // namespace
 
+void Slicing::RejectNullRowtimes(const Batch& batch) const {
+  if (is_event_time() && NullsIfAny(batch.columns[field].nulls, batch.size) != nullptr) {
+    throw UserError("java.lang.RuntimeException", "A row of a window has a NULL rowtime.");
+  }
+}
+
+std::span<int64_t> Slicing::WallTimes(const Batch& batch, int64_t now, Arena& arena) const {
+  const std::span times(arena.Allocate<int64_t>(batch.size), batch.size);
+  if (source == Source::kClock) {
+    std::ranges::fill(times, zone.ToWall(now));
+    return times;
+  }
+  const Column& column = batch.columns[field];
+  for (uint32_t row = 0; row < batch.size; ++row) {
+    times[row] = zone.ToWall(column.IsNull(row) ? 0 : column.data<int64_t>()[row]);
+  }
+  return times;
+}
+
 std::span<int64_t> Slicing::Assign(const Batch& batch, Host& host, Arena& arena) const {
   const std::span slices(arena.Allocate<int64_t>(batch.size), batch.size);
   if (source == Source::kClock) {
@@ -30,9 +49,7 @@ std::span<int64_t> Slicing::Assign(const Batch& batch, Host& host, Arena& arena)
     }
     return slices;
   }
-  if (NullsIfAny(column.nulls, batch.size) != nullptr) {
-    throw UserError("java.lang.RuntimeException", "A row of a window has a NULL rowtime.");
-  }
+  RejectNullRowtimes(batch);
   // Most rows share the slice of the row before, which saves a division.
   int64_t start = SliceStart(0);
   for (uint32_t row = 0; row < batch.size; ++row) {

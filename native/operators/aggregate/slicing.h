@@ -30,6 +30,9 @@ struct Slicing {
   // Whether a window's result merges several slices.
   bool shares_slices() const { return shape != Shape::kTumble && source != Source::kWindowEnd; }
 
+  void RejectNullRowtimes(const Batch& batch) const;
+  // Each row's rowtime, or `now`, in wall time. A NULL counts as the epoch.
+  std::span<int64_t> WallTimes(const Batch& batch, int64_t now, Arena& arena) const;
   // Each row's slice. Throws on a NULL rowtime.
   std::span<int64_t> Assign(const Batch& batch, Host& host, Arena& arena) const;
 

@@ -20,14 +20,9 @@ StoredGroups::StoredGroups(const GroupAggregateOptions& options, Accumulators& a
       key_type_(options.input.Project(options.grouping)),
       result_type_(Type::Row({options.output.children.begin() + std::ssize(options.grouping),
                               options.output.children.end()})) {
-  const RowShape shape(result_type_.children.size());
   for (size_t i = 0; i < result_type_.children.size(); ++i) {
     const Demand& demand = options.demand.field(options.grouping.size() + i);
     if (!demand.is_nothing()) result_demand_.Add(Demand::OfField(i, demand));
-    const TypeId type = result_type_.children[i].id;
-    if (type == TypeId::kFloat || type == TypeId::kDouble) {
-      floats_.push_back({shape.slot(i), type == TypeId::kDouble});
-    }
   }
 }
 
@@ -55,22 +50,6 @@ std::span<std::string_view> StoredGroups::Results() {
   return EncodeRows(result_type_, columns, size, RowForm::kStored, arena_);
 }
 
-// To Flink's equaliser the two zeros are equal, and a NaN equals nothing.
-bool StoredGroups::AreEqual(std::string_view before, std::string_view after) const {
-  size_t from = 0;
-  for (const FloatField& field : floats_) {
-    const size_t slot = field.slot;
-    const auto value = [&](std::string_view row) {
-      return field.is_double ? millrace::Load<double>(row.data() + slot)
-                             : static_cast<double>(millrace::Load<float>(row.data() + slot));
-    };
-    if (value(before) != value(after)) return false;
-    if (before.substr(from, slot - from) != after.substr(from, slot - from)) return false;
-    from = slot + 8;
-  }
-  return SameBytes(before.substr(from), after.substr(from));
-}
-
 void StoredGroups::Commit(Selection kept, Output& out) {
   const std::span<std::string_view> results_after = Results();
   table_.Write(Pick(entries_, kept, arena_), accumulators_.Encode(kept, arena_));
@@ -96,7 +75,7 @@ void StoredGroups::Commit(Selection kept, Output& out) {
       dropped[dropped_count++] = keys_[group];
     } else if (!was_stored(group)) {
       add(RowKind::kInsert, after);
-    } else if (options_.ttl != 0 || !AreEqual(before, after)) {
+    } else if (options_.ttl != 0 || !equaliser_.AreEqual(before, after)) {
       if (options_.emits_update_before) add(RowKind::kUpdateBefore, before);
       add(RowKind::kUpdateAfter, after);
     }

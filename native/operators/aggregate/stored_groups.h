@@ -7,10 +7,10 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "operators/aggregate/accumulator_table.h"
 #include "operators/aggregate/group_aggregate.h"
+#include "operators/aggregate/result_equaliser.h"
 
 namespace millrace {
 
@@ -35,14 +35,8 @@ class StoredGroups {
   void Commit(Selection kept, Output& out);
 
  private:
-  struct FloatField {
-    size_t slot;
-    bool is_double;
-  };
-
   // A binary row of results for each group.
   std::span<std::string_view> Results();
-  bool AreEqual(std::string_view before, std::string_view after) const;
   void Emit(std::span<const RowKind> kinds, Selection groups, std::span<const char* const> results,
             Output& out);
 
@@ -51,7 +45,7 @@ class StoredGroups {
   const Type key_type_;
   const Type result_type_;
   Demand result_demand_ = Demand::Nullness();
-  std::vector<FloatField> floats_;
+  const ResultEqualiser equaliser_{result_type_};
   StateRegistry* state_ = nullptr;
   AccumulatorTable table_;
 

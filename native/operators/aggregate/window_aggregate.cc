@@ -8,6 +8,7 @@
 #include "operators/aggregate/accumulator_table.h"
 #include "operators/aggregate/held_rows.h"
 #include "operators/aggregate/slice_buffer.h"
+#include "operators/window/window_rows.h"
 
 namespace millrace {
 namespace {
@@ -262,25 +263,10 @@ class KeyedWindows : public Operator {
   void EmitResults(std::span<const Key> keys, Selection groups, int64_t window, Output& out) {
     const std::span<Column> results = Results(keys.size(), groups);
     if (groups.empty()) return;
-    keys = Pick(keys, groups, arena_);
-    const size_t arity = options_.grouping.size() + results.size() + options_.properties.size();
-    auto* columns = arena_.Allocate<Column>(arity);
-    Column* next = std::ranges::copy(DecodeKeys(key_type_, keys, arena_), columns).out;
-    next = std::ranges::copy(results, next).out;
-    for (const WindowProperty property : options_.properties) {
-      *next++ = PropertyColumn(property, window, keys.size());
-    }
-    out.Emit(Batch::Of({columns, arity}, static_cast<uint32_t>(keys.size())));
-  }
-
-  Column PropertyColumn(WindowProperty property, int64_t window, size_t size) {
-    if (property == WindowProperty::kProctime) {
-      return Column::Absent(Type::Of(TypeId::kTimestampLtz), arena_);
-    }
-    const int64_t time = property == WindowProperty::kStart ? slicing_.WindowStart(window)
-                         : property == WindowProperty::kEnd ? window
-                                                            : slicing_.WindowTime(window);
-    return {.values = Repeat(time, size, arena_).data(), .layout = Layout::kBits64};
+    const WindowBounds bounds{Repeat(slicing_.WindowStart(window), groups.size(), arena_),
+                              Repeat(window, groups.size(), arena_)};
+    out.Emit(WindowRows(key_type_, Pick(keys, groups, arena_), results, options_.properties, bounds,
+                        slicing_, arena_));
   }
 
   static std::span<int64_t> Repeat(int64_t time, size_t count, Arena& arena) {

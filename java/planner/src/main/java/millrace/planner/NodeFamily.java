@@ -23,6 +23,7 @@ interface NodeFamily {
                     new GroupAggregateNodes(),
                     new TableAggregateNodes(),
                     new WindowNodes(),
+                    new GroupWindowNodes(),
                     new OverNodes(),
                     new TimedJoinNodes(),
                     new MultiJoinNodes(),
