@@ -114,6 +114,7 @@ final class Stage {
                 aggregates,
                 function,
                 answer.get("followsFirstWatermark").booleanValue(),
+                isKeyed() && WindowNodes.isWindowed(node.type()),
                 state(),
                 stateTypes,
                 batchSize,

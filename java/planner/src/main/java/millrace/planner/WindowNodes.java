@@ -22,11 +22,15 @@ import org.apache.flink.table.types.logical.RowType;
 
 /** The window operators. */
 final class WindowNodes implements NodeFamily {
+    static boolean isWindowed(String nodeType) {
+        return nodeType.contains("-window-");
+    }
+
     @Override
     public void addFacts(
             ExecNode<?> node, Configuration config, FlinkTypeFactory types, ObjectNode json) {
         ZoneId zone = TableConfigUtils.getLocalTimeZone(config);
-        if (json.path("type").asText().contains("-window-") && !zone.getRules().isFixedOffset()) {
+        if (isWindowed(json.path("type").asText()) && !zone.getRules().isFixedOffset()) {
             json.set("timeZone", ZoneJson.of(zone));
         }
     }

@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.Meter;
 import org.apache.flink.metrics.Metric;
 import org.apache.flink.metrics.MetricConfig;
 import org.apache.flink.metrics.MetricGroup;
@@ -14,8 +15,8 @@ import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.metrics.reporter.MetricReporterFactory;
 
 /**
- * Keeps the record counters and Top-N's metrics, of each task and operator of jobs named {@link
- * #JOB_NAME}.
+ * Keeps the record counters, Top-N's metrics and the sign of the watermark's latency, of each task
+ * and operator of jobs named {@link #JOB_NAME}.
  */
 public final class RecordCounters implements MetricReporterFactory, MetricReporter {
     public static final String JOB_NAME = "counted";
@@ -28,19 +29,22 @@ public final class RecordCounters implements MetricReporterFactory, MetricReport
     public static SortedMap<String, Long> take(Job job) {
         SortedMap<String, Long> counts = new TreeMap<>();
         BY_JOB.remove(job.id().toString())
-                .forEach((key, metric) -> counts.merge(key.name, valueOf(metric), Long::sum));
+                .forEach((key, metric) -> counts.merge(key.name, valueOf(key, metric), Long::sum));
         return counts;
     }
 
-    private static long valueOf(Metric metric) {
-        return metric instanceof Gauge<?> gauge
-                ? ((Number) gauge.getValue()).longValue()
-                : ((Counter) metric).getCount();
+    private static long valueOf(Counted key, Metric metric) {
+        if (metric instanceof Gauge<?> gauge) {
+            long value = ((Number) gauge.getValue()).longValue();
+            return key.name.endsWith("watermarkLatency") ? Long.signum(value) : value;
+        }
+        return metric instanceof Meter meter ? meter.getCount() : ((Counter) metric).getCount();
     }
 
     @Override
     public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
-        if (!name.matches("numRecords(In|Out)|numLateRecordsDropped|topn\\..*")) {
+        if (!name.matches(
+                "numRecords(In|Out)|.*RecordsDropped(Rate)?|watermarkLatency|topn\\..*")) {
             return;
         }
         Map<String, String> scope = group.getAllVariables();

@@ -3,15 +3,12 @@ package millrace.runtime.operator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.LongUnaryOperator;
 import millrace.runtime.NativeErrors;
 import millrace.runtime.aggregate.JvmAggregates;
 import millrace.runtime.edge.BatchRef;
 import org.apache.flink.api.common.functions.RuntimeContext;
-import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
@@ -30,13 +27,12 @@ final class NativeOperator implements AutoCloseable {
 
     private static final String ASCII_LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
-    private final RuntimeContext context;
     private final StreamTask<?, ?> task;
     private final ActivityClock activityClock;
     private final List<JvmCall> jvmCalls = new ArrayList<>();
     private final JvmAggregates aggregates;
     private final JvmTableFunction tableFunction;
-    private final Map<String, Counter> counters = new HashMap<>();
+    private final OperatorMetrics metrics;
 
     private long handle;
     private boolean holdsBundles;
@@ -48,8 +44,8 @@ final class NativeOperator implements AutoCloseable {
     private boolean unusable;
 
     NativeOperator(OperatorSpec spec, RuntimeContext context, StreamTask<?, ?> task) {
-        this.context = context;
         this.task = task;
+        metrics = new OperatorMetrics(context.getMetricGroup(), spec.hasWindowMetrics);
         activityClock =
                 new ActivityClock(task.getEnvironment().getMetricGroup().getIOMetricGroup());
         tableFunction =
@@ -82,6 +78,7 @@ final class NativeOperator implements AutoCloseable {
         if (tableFunction != null) {
             tableFunction.open();
         }
+        metrics.advanceWatermark(restoredWatermark);
         call(operator -> open(operator, restoredWatermark));
         holdsBundles = holdsBundles(handle);
     }
@@ -91,6 +88,7 @@ final class NativeOperator implements AutoCloseable {
     }
 
     void advanceWatermark(long time) throws Exception {
+        metrics.advanceWatermark(time);
         call(operator -> advanceWatermark(operator, time));
     }
 
@@ -169,10 +167,7 @@ final class NativeOperator implements AutoCloseable {
 
     private boolean onCount(byte[] utf8Name, long amount) {
         String name = new String(utf8Name, UTF_8);
-        return attempt(
-                () ->
-                        counters.computeIfAbsent(name, context.getMetricGroup()::counter)
-                                .inc(amount));
+        return attempt(() -> metrics.count(name, amount));
     }
 
     private boolean onCheckCancelled() {

@@ -46,6 +46,9 @@ public final class OperatorSpec implements Serializable {
     /** The second input never holds the watermark back. */
     final boolean followsFirstWatermark;
 
+    /** Flink's operator reports the rates of late rows, and how far its watermark lags. */
+    final boolean hasWindowMetrics;
+
     final State state;
     final int batchSize;
 
@@ -61,6 +64,7 @@ public final class OperatorSpec implements Serializable {
             JvmAggregatesSpec jvmAggregates,
             JvmTableFunctionSpec jvmTableFunction,
             boolean followsFirstWatermark,
+            boolean hasWindowMetrics,
             State state,
             StateTypes stateTypes,
             int batchSize,
@@ -71,6 +75,7 @@ public final class OperatorSpec implements Serializable {
         this.jvmAggregates = jvmAggregates;
         this.jvmTableFunction = jvmTableFunction;
         this.followsFirstWatermark = followsFirstWatermark;
+        this.hasWindowMetrics = hasWindowMetrics;
         this.state = state;
         this.stateTypes = stateTypes;
         this.batchSize = batchSize;
