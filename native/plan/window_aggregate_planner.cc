@@ -17,9 +17,6 @@ namespace {
 constexpr std::string_view kLocalNode = "stream-exec-local-window-aggregate_1";
 constexpr std::string_view kGlobalNode = "stream-exec-global-window-aggregate_1";
 
-constexpr Gap kTableAggregate{"table aggregate functions in windows are not supported",
-                              "The function is a table aggregate function."};
-
 enum class Phase : uint8_t { kOnly, kLocal, kGlobal };
 
 // An operator that keeps an accumulator per key and window, and reads the node's input. All of it
@@ -47,6 +44,15 @@ struct WindowedCalls {
   Accumulators accumulators;
 };
 
+std::optional<PackedRows> PackedRowsOf(const PlanNode& node) {
+  if (!IsTrue(node.json["isTableAggregate"])) return std::nullopt;
+  const std::vector<Type>& fields = node.output.children;
+  const auto key_size = static_cast<uint32_t>(node.json["grouping"].items().size());
+  return PackedRows{
+      Type::Row({fields.begin() + key_size, fields.end() - std::ssize(ReadWindowProperties(node))}),
+      key_size, node.settings.batch_size};
+}
+
 // Only a group window tells the clock from the watermark, and forgets the latter in a restore.
 PlannedOperator PlanSessions(const PlanNode& node, const Slicing& windows, bool is_group_window) {
   WindowedCalls calls(node, windows, true);
@@ -63,13 +69,13 @@ PlannedOperator PlanSessions(const PlanNode& node, const Slicing& windows, bool 
                                            .sessions = sessions,
                                            .properties = ReadWindowProperties(node),
                                            .retracts = calls.retracts,
+                                           .packed = PackedRowsOf(node),
                                            .rejects_null_rowtime = !is_group_window},
                                           std::move(calls.accumulators));
   return std::move(calls.planned);
 }
 
 Refusable<PlannedOperator> PlanGroupWindowAggregate(const PlanNode& node) {
-  if (IsTrue(node.json["isTableAggregate"])) return Refuse(kTableAggregate);
   const Refusable<Slicing> read = PlanGroupWindows(node);
   if (const auto* refusal = std::get_if<Refusal>(&read)) return *refusal;
   const auto& windows = std::get<Slicing>(read);
@@ -90,6 +96,7 @@ Refusable<PlannedOperator> PlanGroupWindowAggregate(const PlanNode& node) {
                                                .spec = spec,
                                                .properties = ReadWindowProperties(node),
                                                .retracts = calls.retracts,
+                                               .packed = PackedRowsOf(node),
                                                .batch_size = node.settings.batch_size},
                                               std::move(calls.accumulators));
   return std::move(calls.planned);
@@ -153,8 +160,8 @@ OperatorEntries WindowAggregateOperators() {
        {"stream-exec-group-window-aggregate_1"},
        PlanGroupWindowAggregate,
        "`GROUP BY TUMBLE`, `HOP` and `SESSION` by either time, and the Table API's windows, also "
-       "over counts of rows. Early and late firing, and allowed lateness.",
-       {&kWindowSize, &kTableAggregate}},
+       "over counts of rows. Early and late firing, and allowed lateness. Table aggregates too.",
+       {&kWindowSize}},
   };
 }
 

@@ -245,10 +245,10 @@ class GroupWindowAggregate final : public Operator {
     const Batch rows = WindowRows(key_type_, windows.keys, accumulators_.Results(turn_arena_),
                                   options_.properties, bounds, windows_, turn_arena_);
     const Selection kept = accumulators_.NotEmpty(turn_arena_);
-    if (updates_) {
+    if (updates_ && !options_.packed) {
       updates_->Emit(windows, rows, kept, options_.batch_size, turn_arena_, out);
     } else {
-      out.Emit(kept.size() == rows.size ? rows : rows.Gather(kept, turn_arena_));
+      EmitWindows(rows, kept, options_.packed, out);
     }
     // Flink keeps a full window for ever, but never reads it again.
     if (spec_.fires_when_full()) accumulators_.Clear(windows, turn_arena_);

@@ -76,8 +76,7 @@ class SessionAggregate final : public SessionOperator {
     const Batch rows = WindowRows(key_type(), closed.homes.keys, accumulators_.Results(arena()),
                                   options_.properties, {closed.starts, closed.ends},
                                   options_.sessions.windows, arena());
-    const Selection kept = accumulators_.NotEmpty(arena());
-    out.Emit(kept.size() == rows.size ? rows : rows.Gather(kept, arena()));
+    EmitWindows(rows, accumulators_.NotEmpty(arena()), options_.packed, out);
     accumulators_.Clear(closed.homes, arena());
   }
 

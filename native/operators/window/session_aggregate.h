@@ -4,11 +4,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "operators/aggregate/accumulators.h"
 #include "operators/operator.h"
 #include "operators/window/sessions.h"
+#include "operators/window/window_output.h"
 
 namespace millrace {
 
@@ -18,6 +20,7 @@ struct SessionAggregateOptions {
   SessionSpec sessions;
   std::vector<WindowProperty> properties = {};
   bool retracts = false;  // The accumulators must then count rows.
+  std::optional<PackedRows> packed = std::nullopt;
   // A group window takes a NULL rowtime for 0.
   bool rejects_null_rowtime = true;
 };

@@ -6,6 +6,7 @@ import java.util.List;
 import millrace.runtime.aggregate.AccumulatorsSpec;
 import millrace.runtime.aggregate.JvmAggregatesSpec;
 import millrace.runtime.aggregate.JvmGroupAggregateSpec;
+import millrace.runtime.aggregate.PackedTableHandler;
 import org.apache.flink.api.common.functions.Function;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
@@ -106,8 +107,19 @@ final class AggregateCode {
                 false);
     }
 
-    private static GeneratedNamespaceAggsHandleFunction<Long> handler(
+    private GeneratedNamespaceAggsHandleFunction<Long> handler(
             AggsHandlerCodeGenerator generator, AggregateInfoList infos) {
+        if (aggregates.packedRows != null) {
+            return new PackedTableHandler.Code(
+                    generator.generateNamespaceTableAggsHandler(
+                            "TableAggregate",
+                            infos,
+                            JavaScalaConversionUtil.toScala(List.of()),
+                            Long.class,
+                            ZoneOffset.UTC),
+                    aggregates.packedRows,
+                    infos.getIndexOfCountStar());
+        }
         return generator.generateNamespaceAggsHandler(
                 "Aggregates",
                 infos,

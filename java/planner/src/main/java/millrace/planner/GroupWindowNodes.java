@@ -1,6 +1,7 @@
 package millrace.planner;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import millrace.runtime.PrivateField;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -19,6 +20,7 @@ import org.apache.flink.table.planner.plan.utils.WindowEmitStrategy;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.VarBinaryType;
 
 /** The windows of GROUP BY TUMBLE(...) and its kin, and of the Table API. */
 final class GroupWindowNodes implements NodeFamily {
@@ -48,7 +50,7 @@ final class GroupWindowNodes implements NodeFamily {
 
     @Override
     public Optional<NodeAggregates> aggregatesOf(ExecNode<?> node, FlinkTypeFactory types) {
-        if (!(node instanceof StreamExecGroupWindowAggregate) || isTableAggregate(node)) {
+        if (!(node instanceof StreamExecGroupWindowAggregate)) {
             return Optional.empty();
         }
         RowType input = NodeFamily.inputOf(node);
@@ -72,9 +74,15 @@ final class GroupWindowNodes implements NodeFamily {
                         || (window instanceof SlidingGroupWindow
                                 && AggregateUtil.hasTimeIntervalType(
                                         ((SlidingGroupWindow) window).size()));
-        return Optional.of(
-                aggregates.withResults(
-                        node, PrivateField.read(node, "grouping", int[].class).length));
+        int keySize = PrivateField.read(node, "grouping", int[].class).length;
+        if (!isTableAggregate(node)) {
+            return Optional.of(aggregates.withResults(node, keySize));
+        }
+        List<RowType.RowField> fields = ((RowType) node.getOutputType()).getFields();
+        int properties = PrivateField.read(node, "namedWindowProperties", Object[].class).length;
+        aggregates.packedRows = new RowType(fields.subList(keySize, fields.size() - properties));
+        aggregates.resultTypes = List.of(new VarBinaryType(VarBinaryType.MAX_LENGTH));
+        return Optional.of(aggregates);
     }
 
     @Override

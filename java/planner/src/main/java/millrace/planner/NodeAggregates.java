@@ -46,6 +46,9 @@ final class NodeAggregates {
     /** The fields of the node's output that are results. */
     List<LogicalType> resultTypes = List.of();
 
+    /** The rows of a window's table aggregate, which are packed into one result. Or null. */
+    RowType packedRows;
+
     NodeAggregates(String stateName, AggregateInfoList infos, RowType input) {
         this.stateName = stateName;
         this.infos = infos;
