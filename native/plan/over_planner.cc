@@ -16,10 +16,6 @@ namespace {
 
 constexpr Gap kFrameBound{"the frame's bound is out of range",
                           "The frame reaches back by less than 0 or more than 2^62."};
-constexpr Gap kNonTimeViews{
-    "DISTINCT and data views are not supported in the order of a column that is no time attribute",
-    "The order is by a column that is no time attribute, and an aggregate has `DISTINCT` or a data "
-    "view. Flink clears those after each row, so its own results are wrong."};
 constexpr Gap kNonTimeRows{
     "these aggregates are not supported over ROWS in the order of a column that is no time "
     "attribute",
@@ -80,7 +76,6 @@ Refusable<std::unique_ptr<Operator>> MakeOver(const PlanNode& node, const Json& 
   const auto order = ReadOrder(group["orderBy"], spec.input);
   if (const auto* refusal = std::get_if<Refusal>(&order)) return *refusal;
   const Accumulators& accumulators = aggregates.accumulators;
-  if (accumulators.has_views()) return Refuse(kNonTimeViews);
   std::vector<int> results = FieldResults(node, group, accumulators.row_type());
   if (spec.counts_rows && results.size() != accumulators.result_count()) {
     return Refuse(kNonTimeRows);
@@ -101,15 +96,17 @@ Refusable<PlannedOperator> PlanOverAggregate(const PlanNode& node) {
     arguments.children.push_back(Type::FromJson(constant["type"]));
   }
   const bool is_bounded = spec.length.has_value();
-  const std::vector<bool> retracting(group["aggCalls"].items().size(), is_bounded);
-  Refusable<Accumulators> accumulators =
-      PlanAccumulators(group["aggCalls"], arguments, retracting, is_bounded);
-  if (const auto* refusal = std::get_if<Refusal>(&accumulators)) return *refusal;
-
+  const Json& calls = group["aggCalls"];
   PlannedOperator planned = PlannedOperator::Keyed(1);
-  OverAggregates aggregates{std::get<Accumulators>(std::move(accumulators)),
-                            Evaluator(Json(), constants, Demand::Everything(), spec.input,
-                                      node.settings, planned.jvm_calls)};
+  OverAggregates aggregates{
+      PlanAggregates(node,
+                     {.calls = calls,
+                      .input = arguments,
+                      .retracting = std::vector<bool>(calls.items().size(), is_bounded),
+                      .options = {.count_rows = is_bounded}},
+                     planned),
+      Evaluator(Json(), constants, Demand::Everything(), spec.input, node.settings,
+                planned.jvm_calls)};
   auto made = MakeOver(node, group, std::move(spec), std::move(aggregates));
   if (const auto* refusal = std::get_if<Refusal>(&made)) return *refusal;
   planned.op = std::get<0>(std::move(made));
@@ -124,8 +121,8 @@ OperatorEntries OverOperators() {
        {"stream-exec-over-aggregate_1"},
        PlanOverAggregate,
        "`ROWS` and `RANGE`, bounded or not, by either time. Unbounded frames by any other column, "
-       "also over updates.",
-       {&kAggregateFunction, &kSortKeyType, &kNonTimeViews, &kNonTimeRows, &kFrameBound}},
+       "also over updates. Any aggregate function.",
+       {&kSortKeyType, &kNonTimeRows, &kFrameBound}},
   };
 }
 

@@ -27,7 +27,7 @@ WITH ('connector' = 'inline', 'rows' = '
 SELECT id, SUM(qty) OVER w, COUNT(*) OVER w, MAX(price) OVER w FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts);
 
 -- query: rowtime_rows_unbounded
--- fallback: OverAggregate: the aggregate function LISTAGG(VARCHAR) is not supported
+-- jvm
 SELECT id, SUM(qty) OVER w, AVG(price) OVER w, LISTAGG(venue) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY ts ROWS UNBOUNDED PRECEDING);
 
@@ -43,23 +43,23 @@ WINDOW w AS (PARTITION BY sym ORDER BY ts RANGE BETWEEN INTERVAL '5' SECOND PREC
 SELECT id, ts, SUM(qty) OVER (ORDER BY ts ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) FROM ticks;
 
 -- query: rowtime_distinct_leaves_the_frame
--- fallback: OverAggregate: the aggregate function COLLECT(VARCHAR) is not supported
+-- jvm
 SELECT id, COUNT(DISTINCT venue) OVER w, SUM(DISTINCT price) OVER w, COLLECT(venue) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY ts ROWS BETWEEN 2 PRECEDING AND CURRENT ROW);
 
 -- query: rowtime_first_and_last_value
--- fallback: OverAggregate: the aggregate function FIRST_VALUE(DECIMAL(8, 2)) is not supported
+-- jvm
 SELECT id, FIRST_VALUE(price) OVER w, LAST_VALUE(qty) OVER w, ARRAY_AGG(id) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY ts RANGE BETWEEN INTERVAL '7' SECOND PRECEDING AND CURRENT ROW);
 
 -- A double that leaves the frame is subtracted, so rounding errors stay behind.
 -- query: rowtime_double_sum_is_not_recomputed
--- fallback: OverAggregate: the user-defined aggregate function weighted_avg is not supported
+-- jvm
 SELECT id, SUM(CAST(qty AS DOUBLE) / 10) OVER w, STDDEV_SAMP(CAST(id AS DOUBLE)) OVER w, weighted_avg(CAST(qty AS BIGINT), id) OVER w
 FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts ROWS BETWEEN 1 PRECEDING AND CURRENT ROW);
 
 -- query: rowtime_lag_offsets_and_default
--- fallback: OverAggregate: the aggregate function LAG(DECIMAL(8, 2)) is not supported
+-- jvm
 SELECT id, LAG(price) OVER w, LAG(venue, 2) OVER w, LAG(qty, 1, -1) OVER w FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts);
 
 -- query: rowtime_row_number
@@ -81,7 +81,7 @@ SELECT id, SUM(qty) OVER w, MAX(price) OVER w, AVG(price) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY pt ROWS BETWEEN 2 PRECEDING AND CURRENT ROW);
 
 -- query: proctime_lag compare=changelog
--- fallback: OverAggregate: the aggregate function LAG(DECIMAL(8, 2)) is not supported
+-- jvm
 SELECT id, price - LAG(price) OVER (PARTITION BY sym ORDER BY pt) FROM ticks;
 
 CREATE TABLE entries (k STRING, seq BIGINT, v INT)

@@ -39,7 +39,7 @@ FROM (
 GROUP BY user_id;
 
 -- query: number_visits_with_lag_and_running_sum
--- fallback: OverAggregate: the aggregate function LAG(TIMESTAMP_WITHOUT_TIME_ZONE(3)) is not supported
+-- jvm
 SELECT event_id, user_id, SUM(is_new) OVER (PARTITION BY user_id ORDER BY ts) AS visit_no FROM (
   SELECT event_id, user_id, ts,
     CASE WHEN previous IS NULL OR TIMESTAMPDIFF(MINUTE, previous, CAST(ts AS TIMESTAMP(3))) >= 10 THEN 1 ELSE 0 END AS is_new
@@ -247,7 +247,7 @@ SELECT device, window_start, ROUND(SUM(total) / NULLIF(SUM(n), 0), 2), MIN(volts
 FROM TABLE(TUMBLE(TABLE fine, DESCRIPTOR(rt), INTERVAL '2' MINUTE)) GROUP BY device, window_start, window_end;
 
 -- query: time_spent_in_each_state
--- fallback: OverAggregate: the aggregate function LAG(VARCHAR) is not supported
+-- jvm
 SELECT device, previous_state, SUM(millis - previous_millis) / 1000 AS seconds, COUNT(*) FILTER (WHERE state <> previous_state) AS exits
 FROM (
   SELECT device, state, millis, LAG(state) OVER w AS previous_state, LAG(millis) OVER w AS previous_millis FROM telemetry

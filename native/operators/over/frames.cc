@@ -16,6 +16,15 @@ std::span<Column> Concatenate(std::span<const Column> first, std::span<const Col
   return {columns, size};
 }
 
+// Removes the steps before `end`, and returns them as counted from `first`.
+Selection TakeBefore(Selection& steps, uint32_t first, uint32_t end, Arena& arena) {
+  const auto count = static_cast<size_t>(std::ranges::lower_bound(steps, end) - steps.begin());
+  auto* taken = arena.Allocate<uint32_t>(count);
+  for (size_t i = 0; i < count; ++i) taken[i] = steps[i] - first;
+  steps = steps.subspan(count);
+  return {taken, count};
+}
+
 }  // namespace
 
 const Column* OverAggregates::Arguments(const Type& input, std::span<const char* const> rows,
@@ -64,23 +73,10 @@ void Frames::Add(const Key& key, const char* row, int8_t sign, Output& out) {
   out.host().CheckCancelled();
 }
 
+// A key's first group has the key's number, and it gets another each time that it is forgotten.
 void Frames::Flush(Output& out) {
   if (keys_.empty()) return;
   arena_.Reset();
-  const std::span<Column> results = Aggregate(out.host());
-  if (!emitting_steps_.empty()) {
-    Batch batch = RowsWithResults(spec_, rows_, results, emitting_steps_, arena_);
-    batch.timestamps = timestamps_.Take(batch.size);
-    out.Emit(batch);
-  }
-  keys_.clear();
-  rows_.clear();
-  signs_.clear();
-  emitting_steps_.clear();
-}
-
-// A key's first group has the key's number, and it gets another each time that it is forgotten.
-std::span<Column> Frames::Aggregate(Host& host) {
   const size_t size = keys_.size();
   const std::span<KeyEntry*> step_entries = table_.Probe(keys_, {}, arena_);
   const Numbering numbering = Numbering::Of(step_entries, arena_);
@@ -107,18 +103,9 @@ std::span<Column> Frames::Aggregate(Host& host) {
     key_groups[key] = group_count++;
   }
 
-  accumulators_.Start(group_count, arena_);
+  accumulators_.Start(Places{{group_keys, group_count}}, arena_);
   accumulators_.Load(table_.Read(entries, arena_), arena_);
-  const Column* arguments =
-      aggregates_.Arguments(spec_.input, rows_, argument_demand_, host, arena_);
-  const std::span<Column> results =
-      accumulators_.UpdateAndTrace({.columns = arguments,
-                                    .groups = {groups, size},
-                                    .signs = signs_.data(),
-                                    .keys = {group_keys, group_count},
-                                    .last_rows = {last_steps, group_count - key_count},
-                                    .host = &host},
-                                   {}, arena_);
+  Trace({groups, size}, {last_steps, group_count - key_count}, out);
 
   size_t kept = 0;
   for (uint32_t key = 0; key < key_count; ++key) {
@@ -130,7 +117,43 @@ std::span<Column> Frames::Aggregate(Host& host) {
     }
   }
   table_.Write(entries.first(kept), accumulators_.Encode({key_groups, kept}, arena_));
-  return results;
+  keys_.clear();
+  rows_.clear();
+  signs_.clear();
+  emitting_steps_.clear();
+}
+
+// Where results can be long, a few are emitted at a time.
+void Frames::Trace(Selection groups, Selection last_steps, Output& out) {
+  // A kernel's accumulators point into its arguments.
+  Arena& arena = accumulators_.is_in_jvm() ? trace_arena_ : arena_;
+  const auto size = static_cast<uint32_t>(groups.size());
+  Selection emitting = emitting_steps_;
+  const Column* timestamps = timestamps_.Take(static_cast<uint32_t>(emitting.size()));
+  for (uint32_t first = 0, end = 0; first < size; first = end) {
+    if (first != 0) out.host().CheckCancelled();
+    trace_arena_.Reset();
+    const size_t most = accumulators_.most_traced_rows();
+    const auto emitted = static_cast<uint32_t>(emitting_steps_.size() - emitting.size());
+    end = emitting.size() > most ? emitting[most] : size;
+    const Selection wanted = TakeBefore(emitting, first, end, arena);
+    const auto rows = std::span(rows_).subspan(first, end - first);
+    const std::span<Column> results = accumulators_.UpdateAndTrace(
+        {.columns = aggregates_.Arguments(spec_.input, rows, argument_demand_, out.host(), arena),
+         .groups = groups.subspan(first, end - first),
+         .signs = signs_.data() + first,
+         .last_rows = TakeBefore(last_steps, first, end, arena),
+         .host = &out.host()},
+        {.wanted = wanted}, arena);
+    if (wanted.empty()) continue;
+    Batch batch = RowsWithResults(spec_, rows, results, wanted, arena);
+    Column times;
+    if (timestamps != nullptr) {
+      times = timestamps->Slice(emitted, arena);
+      batch.timestamps = &times;
+    }
+    out.Emit(batch);
+  }
 }
 
 }  // namespace millrace

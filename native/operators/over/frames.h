@@ -39,6 +39,8 @@ class Frames {
   // The views have no TTL.
   void Declare(StateRegistry& state, const Type& key, int64_t ttl);
 
+  void Open(Host& host) { accumulators_.Open(host); }
+
   void Enter(const Key& key, std::string_view row, Output& out) { Add(key, row.data(), 1, out); }
   void Leave(const Key& key, std::string_view row, Output& out) { Add(key, row.data(), -1, out); }
   // The row, which first enters the frame if so told, with the frame's results.
@@ -51,8 +53,8 @@ class Frames {
 
  private:
   void Add(const Key& key, const char* row, int8_t sign, Output& out);
-  // Returns a column per aggregate, with a result per step.
-  std::span<Column> Aggregate(Host& host);
+  // Applies the steps, and emits their results. `last_steps` are those that forget a key.
+  void Trace(Selection groups, Selection last_steps, Output& out);
 
   const OverSpec& spec_;
   OverAggregates aggregates_;
@@ -60,6 +62,7 @@ class Frames {
   const Demand argument_demand_;
   AccumulatorTable table_;
   Arena arena_;
+  Arena trace_arena_;
 
   // The steps since the last flush. One without a row forgets its key.
   std::vector<Key> keys_;

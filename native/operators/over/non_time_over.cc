@@ -61,9 +61,11 @@ class NonTimeOver final : public Operator {
     accumulators_ = &state.AddMapTable(
         MapOfRows("accMapState", spec_.counts_rows ? Serializer::KeyRow(Type::Row({id})) : sort_key,
                   totals_.row_type()));
+    totals_.Declare(state, key_type_);
   }
 
   void Open(Output& out) override {
+    totals_.Open(out.host());
     out.host().Count(kMissingIds, 0);
     out.host().Count(kMissingSortKeys, 0);
   }
@@ -241,7 +243,8 @@ class NonTimeOver final : public Operator {
   void Finish(Partition& partition, size_t position) {
     while (position < partition.ids.size()) {
       const size_t end = spec_.counts_rows ? position + 1 : partition.ids.EndOfPeers(position);
-      const bool is_alone = end == position + 1;
+      // Flink asks for the result before once the rows have entered, and views would show that.
+      const bool is_alone = end == position + 1 && !totals_.has_views();
       if (!is_alone) EnterAll(partition, position, end);
       Member* accumulator = AccumulatorAt(partition, position);
       Revise(partition, position, end, Read(accumulator), is_alone);
@@ -250,6 +253,7 @@ class NonTimeOver final : public Operator {
     }
     partition.has_changed = true;
     partition.end = totals_.mark();
+    if (totals_.has_views()) totals_.ClearViews();
   }
 
   void EnterAll(Partition& partition, size_t first, size_t end) {

@@ -2,6 +2,8 @@
 // results of all later rows.
 // Flink counterparts: NonTimeRangeUnboundedPrecedingFunction and its sibling for ROWS, as they run
 // on RocksDB. On the heap they stop at the first accumulator that a change leaves as it was.
+// Like Flink, we empty the aggregates' views after each input row, so that DISTINCT, for one, sees
+// only the rows that one change revisits.
 // State: key -> the next id, the ids in order, each id's row, and an accumulator for each sort key
 // under RANGE, or for each id under ROWS.
 #pragma once
@@ -14,8 +16,8 @@
 
 namespace millrace {
 
-// `field_results` is as for RunningTotals. Requires: the aggregates have no views, and under ROWS
-// their accumulator is their results.
+// `field_results` is as for RunningTotals. Requires: under ROWS, the aggregates' accumulator is
+// their results.
 std::unique_ptr<Operator> MakeNonTimeOver(OverSpec spec, OverAggregates aggregates, SortField order,
                                           std::vector<int> field_results);
 

@@ -17,6 +17,7 @@ void OverOperator::DeclareState(StateRegistry& state) {
 }
 
 void OverOperator::Open(Output& out) {
+  frames_.Open(out.host());
   if (spec_.rowtime_field) out.host().Count(kLateRowCounter, 0);
 }
 

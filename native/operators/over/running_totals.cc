@@ -1,5 +1,6 @@
 #include "operators/over/running_totals.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/row_codec.h"
@@ -72,7 +73,8 @@ void RunningTotals::EmitLastStep(RowKind kind) {
 }
 
 void RunningTotals::MakeRoom() {
-  if (groups_.size() < spec_.batch_size) return;
+  const size_t most_results = aggregates_.accumulators.most_traced_rows();
+  if (groups_.size() < spec_.batch_size && kinds_.size() < most_results) return;
   Settle();
   out_->host().CheckCancelled();
 }
@@ -82,21 +84,27 @@ void RunningTotals::Flush() {
   Settle();
 }
 
+void RunningTotals::ClearViews() {
+  Flush();
+  aggregates_.accumulators.ClearViews({&key_, 1}, {}, arena_);
+}
+
 void RunningTotals::Settle() {
   ++round_;
   if (groups_.empty()) return;
   arena_.Reset();
   Host& host = out_->host();
   Accumulators& accumulators = aggregates_.accumulators;
-  accumulators.Start(static_cast<uint32_t>(starts_.size()), arena_);
+  accumulators.Start(Places{keys_}, arena_);
   accumulators.Load(starts_, arena_);
+  auto* wanted = arena_.Allocate<uint32_t>(emitting_steps_.size() + storing_steps_.size());
+  uint32_t* wanted_end = std::ranges::set_union(emitting_steps_, storing_steps_, wanted).out;
   const std::span<Column> results = accumulators.UpdateAndTrace(
       {.columns = aggregates_.Arguments(spec_.input, rows_, argument_demand_, host, arena_),
        .groups = groups_,
        .signs = signs_.data(),
-       .keys = keys_,
        .host = &host},
-      {}, arena_);
+      {.wanted = Selection(wanted, wanted_end)}, arena_);
   if (!targets_.empty()) StoreResults(results);
   if (!kinds_.empty()) {
     Batch batch = RowsWithResults(spec_, rows_, results, emitting_steps_, arena_);

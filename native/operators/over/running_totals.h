@@ -27,6 +27,14 @@ class RunningTotals {
 
   const Type& row_type() const { return aggregates_.accumulators.row_type(); }
 
+  bool has_views() const { return aggregates_.accumulators.has_views(); }
+
+  // All accumulators of a key share its views, which have no TTL.
+  void Declare(StateRegistry& state, const Type& key) {
+    aggregates_.accumulators.DeclareViews(state, key, false);
+  }
+  void Open(Host& host) { aggregates_.accumulators.Open(host); }
+
   // Starts a walk for an input row of this key and record timestamp. nullptr is an empty start.
   void Begin(const Key& key, const char* accumulator, std::optional<int64_t> timestamp,
              Output& out);
@@ -46,6 +54,8 @@ class RunningTotals {
 
   // Ends the walk.
   void Flush();
+  // Ends the walk, and empties the views of its key.
+  void ClearViews();
   // How many steps there have been.
   uint64_t work() const { return work_; }
 

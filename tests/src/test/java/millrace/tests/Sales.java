@@ -15,11 +15,12 @@ final class Sales {
     static final String TOTALS =
             "SELECT k, COUNT(*) AS n, SUM(v + 1) AS total FROM sales GROUP BY k";
 
-    /** An OVER aggregate that is not native, between operators that are. */
+    /** An OVER aggregate whose frame is too long to be native, between operators that are. */
     static final String WITH_OVER =
             """
             SELECT k, MAX(so_far) FROM (
-              SELECT k, LAST_VALUE(v + 1) OVER (PARTITION BY name ORDER BY ts) AS so_far FROM sales)
+              SELECT k, SUM(v + 1) OVER (PARTITION BY name ORDER BY ts
+                ROWS BETWEEN 5000000000000000000 PRECEDING AND CURRENT ROW) AS so_far FROM sales)
             GROUP BY k""";
 
     private Sales() {}

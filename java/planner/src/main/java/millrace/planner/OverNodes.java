@@ -65,7 +65,9 @@ final class OverNodes implements NodeFamily {
                         true,
                         true);
         String state = isOrderedByTime(node) ? "accState" : ACCUMULATORS_BY_PLACE;
-        return Optional.of(new NodeAggregates(state, infos, input));
+        NodeAggregates aggregates = new NodeAggregates(state, infos, input);
+        aggregates.retracts = isBounded;
+        return Optional.of(aggregates.withResults(node, NodeFamily.inputOf(node).getFieldCount()));
     }
 
     @Override
@@ -77,7 +79,7 @@ final class OverNodes implements NodeFamily {
         }
     }
 
-    private static boolean isOrderedByTime(ExecNode<?> node) {
+    static boolean isOrderedByTime(ExecNode<?> node) {
         int field = overSpecOf(node).getGroups().get(0).getSort().getFieldIndices()[0];
         LogicalType type = NodeFamily.inputOf(node).getTypeAt(field);
         return LogicalTypeChecks.isRowtimeAttribute(type)
