@@ -9,21 +9,26 @@
 namespace millrace {
 namespace {
 
-// Follows JoinUtil.analyzeJoinInput: a unique key within the join key, or else the first shortest.
 JoinSideSpec ReadSide(const Type& row_type, const Json& key_fields, const Json& upsert_keys) {
   JoinSideSpec side{row_type, key_fields.AsInts(), std::nullopt};
-  for (const Json& upsert_key : upsert_keys.items()) {
-    const std::vector<int> fields = upsert_key.AsInts();
-    const bool is_in_key = side.KeyContains(fields);
-    if (is_in_key || !side.unique_key || fields.size() < side.unique_key->size()) {
-      side.unique_key = fields;
-    }
-    if (is_in_key) break;
-  }
+  ChooseUniqueKey(upsert_keys, side);
   return side;
 }
 
 }  // namespace
+
+// Follows JoinUtil.analyzeJoinInput: the first shortest, of those within the join key if any is.
+void ChooseUniqueKey(const Json& unique_keys, JoinSideSpec& side) {
+  const auto cost = [&](const std::vector<int>& key) {
+    return std::pair(!side.KeyContains(key), key.size());
+  };
+  for (const Json& unique_key : unique_keys.items()) {
+    std::vector<int> fields = unique_key.AsInts();
+    if (!side.unique_key || cost(fields) < cost(*side.unique_key)) {
+      side.unique_key = std::move(fields);
+    }
+  }
+}
 
 PlannedOperator PlanAnyJoin(const PlanNode& node, const Json& join, const JoinMaker& make) {
   static const std::map<std::string, JoinType> kTypes = {

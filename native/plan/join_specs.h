@@ -11,6 +11,9 @@
 
 namespace millrace {
 
+// Requires: the side has its join key.
+void ChooseUniqueKey(const Json& unique_keys, JoinSideSpec& side);
+
 using JoinMaker = std::function<std::unique_ptr<Operator>(JoinSpec, std::optional<Evaluator>)>;
 
 // `join` is the node's JoinSpec. `make` gets that, and the condition besides the keys.

@@ -3,6 +3,7 @@
 
 #include "core/errors.h"
 #include "operators/rank/buffered_top_n.h"
+#include "operators/rank/full_sort.h"
 #include "operators/rank/retractable_top_n.h"
 #include "operators/rank/temporal_sort.h"
 #include "operators/rank/top_n.h"
@@ -53,6 +54,15 @@ Refusable<PlannedOperator> PlanTemporalSort(const PlanNode& node) {
                  spec);
 }
 
+Refusable<PlannedOperator> PlanSort(const PlanNode& node) {
+  const RankingSpec spec = ReadRanking(node, Json());
+  const auto order = ReadOrder(node.json["orderBy"], spec.row_type);
+  if (const auto* refusal = std::get_if<Refusal>(&order)) return *refusal;
+  PlannedOperator planned = Planned(MakeFullSort(spec, std::get<0>(order)), spec);
+  planned.keyed = false;
+  return planned;
+}
+
 }  // namespace
 
 OperatorEntries RankOperators() {
@@ -66,6 +76,13 @@ OperatorEntries RankOperators() {
        {"stream-exec-temporal-sort_1"},
        PlanTemporalSort,
        "`ORDER BY` either time attribute, and further fields.",
+       {&kSortKeyType}},
+      {"Sort",
+       {"stream-exec-sort_1"},
+       PlanSort,
+       "`ORDER BY` any fields without a limit, where Flink allows it. As in Flink, the rows stay "
+       "in "
+       "memory until the input ends.",
        {&kSortKeyType}},
   };
 }

@@ -4,6 +4,7 @@ import static millrace.tests.harness.Engine.MILLRACE;
 import static millrace.tests.harness.Engine.STOCK;
 
 import java.util.List;
+import java.util.Map;
 import millrace.tests.connectors.Playback;
 import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Comparison;
@@ -30,6 +31,10 @@ class JoinChangesTest {
             CREATE TABLE keyed (id INT, k INT, v INT, PRIMARY KEY (id) NOT ENFORCED)
             WITH ('connector' = 'generated', 'count' = '1200', 'seed' = '2',
               'retractions' = 'true', 'distinct' = 'k:150,v:4')""";
+    private static final String SPARE =
+            """
+            CREATE TABLE spare (k INT, v INT) WITH ('connector' = 'generated', 'count' = '400',
+              'seed' = '5', 'retractions' = 'true', 'distinct' = 'k:150,v:4')""";
 
     private static final String TIMED =
             """
@@ -71,6 +76,20 @@ class JoinChangesTest {
         assertSameInTurns("SELECT * FROM " + join, List.of("keyless", "keyed"), true);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "keyless a LEFT JOIN keyed b ON a.k = b.k AND a.v <= b.v LEFT JOIN spare c ON a.k = c.k",
+                "keyed b LEFT JOIN keyless a ON b.id = a.k JOIN spare c ON b.id = c.k AND b.v = c.v"
+            })
+    void changesOfAMultiJoin(String join) throws Exception {
+        assertSameInTurns(
+                "SELECT * FROM " + join,
+                List.of("keyless", "keyed", "spare"),
+                false,
+                Map.of("table.optimizer.multi-join.enabled", true));
+    }
+
     /** Many rows are late. */
     @ParameterizedTest
     @ValueSource(
@@ -86,17 +105,30 @@ class JoinChangesTest {
 
     private static void assertSameInTurns(String query, List<String> tables, boolean bundles)
             throws Exception {
+        assertSameInTurns(query, tables, bundles, Map.of());
+    }
+
+    private static void assertSameInTurns(
+            String query, List<String> tables, boolean bundles, Map<String, Object> options)
+            throws Exception {
         Comparison.BAG.assertSame(
-                inTurns(STOCK, query, tables, bundles), inTurns(MILLRACE, query, tables, bundles));
+                inTurns(STOCK, query, tables, bundles, options),
+                inTurns(MILLRACE, query, tables, bundles, options));
     }
 
     /** With {@code bundles}, each holds a turn of both inputs: only the checkpoints end them. */
     private static List<String> inTurns(
-            Engine engine, String query, List<String> tables, boolean bundles) throws Exception {
+            Engine engine,
+            String query,
+            List<String> tables,
+            boolean bundles,
+            Map<String, Object> options)
+            throws Exception {
         Session session =
                 new Session(engine, Session.CHECKPOINTS_ON_REQUEST)
                         .setUp(KEYLESS, KEYED, TIMED.formatted("asks", 3))
-                        .setUp(TIMED.formatted("fills", 4), VERSIONS);
+                        .setUp(TIMED.formatted("fills", 4), VERSIONS, SPARE);
+        options.forEach(session::set);
         if (bundles) {
             session.set("table.exec.mini-batch.enabled", true)
                     .set("table.exec.mini-batch.allow-latency", "100000 d")

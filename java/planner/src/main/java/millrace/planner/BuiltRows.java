@@ -11,8 +11,11 @@ import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecJoin;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecMultiJoin;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecOverAggregate;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecRank;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecSink;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecSort;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
@@ -29,11 +32,15 @@ final class BuiltRows {
     /** Requires: C++ accepts the stage, and the rows of the stages before it were added. */
     Optional<String> refusal(Stage stage) {
         Optional<LogicalType> found = Optional.empty();
-        if (!types.isEmpty() && stage.isKeyed()) {
+        if (!types.isEmpty() && (stage.isKeyed() || stage.owner instanceof StreamExecSort)) {
             boolean comparesRows =
                     stage.owner instanceof StreamExecJoin
+                            || stage.owner instanceof StreamExecMultiJoin
+                            || (stage.owner instanceof StreamExecOverAggregate
+                                    && !OverNodes.isOrderedByTime(stage.owner))
                             || stage.owner instanceof StreamExecRank
                             || stage.owner instanceof StreamExecSink
+                            || stage.owner instanceof StreamExecSort
                             || stage.hasJvmAggregates();
             List<? extends LogicalType> compared =
                     comparesRows

@@ -21,6 +21,7 @@ import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
+import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecSort;
 
 /** One of Flink's operators, and what C++ says of taking its place. */
 final class Stage {
@@ -158,6 +159,9 @@ final class Stage {
     }
 
     private OperatorSpec.State state() {
+        if (owner instanceof StreamExecSort) {
+            return OperatorSpec.State.BUFFERED_ROWS;
+        }
         if (!isKeyed()) {
             return OperatorSpec.State.NONE;
         }

@@ -3,11 +3,15 @@ package millrace.planner;
 import java.util.ArrayList;
 import java.util.List;
 import millrace.runtime.PrivateField;
+import org.apache.flink.api.common.serialization.SerializerConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.api.java.typeutils.GenericTypeInfo;
 import org.apache.flink.core.memory.ManagedMemoryUseCase;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
+import org.apache.flink.streaming.api.transformations.KeyedMultipleInputTransformation;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
 import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
@@ -25,6 +29,12 @@ final class Transformations {
             new PrivateField(OneInputTransformation.class, "operatorFactory");
     private final PrivateField twoFactory =
             new PrivateField(TwoInputTransformation.class, "operatorFactory");
+    private final PrivateField multipleFactory =
+            new PrivateField(KeyedMultipleInputTransformation.class, "operatorFactory");
+    private final PrivateField multipleInputs =
+            new PrivateField(KeyedMultipleInputTransformation.class, "inputs");
+    private final PrivateField multipleKeyType =
+            new PrivateField(KeyedMultipleInputTransformation.class, "stateKeyType");
     private final List<PrivateField> oneInputs =
             List.of(new PrivateField(OneInputTransformation.class, "input"));
     private final List<PrivateField> twoInputs =
@@ -46,12 +56,27 @@ final class Transformations {
         }
         if (operator instanceof OneInputTransformation) {
             ((OneInputTransformation<?, ?>) operator).setStateKeySelector(null);
+        } else if (hasMultipleInputs(operator)) {
+            ((KeyedMultipleInputTransformation<?>) operator)
+                    .getStateKeySelectors()
+                    .replaceAll(selector -> null);
+            multipleKeyType.set(operator, new NoKey());
         } else {
             ((TwoInputTransformation<?, ?, ?>) operator).setStateKeySelectors(null, null);
         }
     }
 
+    /** Whether Flink runs it in a task for any number of inputs, even if it has two. */
+    static boolean hasMultipleInputs(Transformation<?> operator) {
+        return operator instanceof KeyedMultipleInputTransformation;
+    }
+
+    @SuppressWarnings("unchecked")
     void setInput(Transformation<?> operator, int index, Transformation<?> input) {
+        if (hasMultipleInputs(operator)) {
+            ((List<Transformation<?>>) multipleInputs.get(operator)).set(index, input);
+            return;
+        }
         (operator instanceof OneInputTransformation ? oneInputs : twoInputs)
                 .get(index)
                 .set(operator, input);
@@ -77,6 +102,23 @@ final class Transformations {
     }
 
     private PrivateField factoryField(Transformation<?> operator) {
+        if (hasMultipleInputs(operator)) {
+            return multipleFactory;
+        }
         return operator instanceof OneInputTransformation ? oneFactory : twoFactory;
+    }
+
+    /** Flink always asks the key type of multiple inputs for its serializer, and accepts none. */
+    private static final class NoKey extends GenericTypeInfo<Object> {
+        private static final long serialVersionUID = 1L;
+
+        NoKey() {
+            super(Object.class);
+        }
+
+        @Override
+        public TypeSerializer<Object> createSerializer(SerializerConfig config) {
+            return null;
+        }
     }
 }

@@ -199,7 +199,8 @@ final class Wiring {
                 new NativeOperatorFactory(
                         spec,
                         producer.output,
-                        transformations.factoryOf(stage.transformation).getChainingStrategy());
+                        Transformations.hasMultipleInputs(stage.transformation),
+                        transformations.factoryOf(stage.transformation));
         changes.add(() -> transformations.replaceOperator(stage.transformation, factory));
     }
 

@@ -53,8 +53,8 @@ final class EngineRelay {
     /** Chains, and with them operator IDs, would change with the parallelism. */
     private static Session session(Query query, Engine engine, int turn) {
         return new Session(engine)
-                .setUp(query.setUp().toArray(String[]::new))
                 .set("pipeline.operator-chaining.enabled", false)
+                .setUp(query.setUp().toArray(String[]::new))
                 .set("state.backend.type", BACKENDS.get(turn & 1));
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import millrace.runtime.NativeErrors;
 import millrace.runtime.aggregate.JvmAggregates;
@@ -37,6 +38,7 @@ final class NativeOperator implements AutoCloseable {
     private long handle;
     private boolean holdsBundles;
     private OutputRouter output;
+    private Consumer<BatchRef> receiver;
     private long nextClockTime = NEVER;
     private Throwable kept;
 
@@ -69,6 +71,7 @@ final class NativeOperator implements AutoCloseable {
 
     void open(OutputRouter output, long restoredWatermark) throws Exception {
         this.output = output;
+        receiver = output::emit;
         for (JvmCall call : jvmCalls) {
             call.open();
         }
@@ -113,6 +116,13 @@ final class NativeOperator implements AutoCloseable {
         call(this::prepareSnapshot);
     }
 
+    /** For an operator that then emits its state, and no results. */
+    void prepareSnapshot(Consumer<BatchRef> state) throws Exception {
+        receiver = state;
+        prepareSnapshot();
+        receiver = output::emit;
+    }
+
     void finish() throws Exception {
         call(this::finish);
     }
@@ -154,7 +164,7 @@ final class NativeOperator implements AutoCloseable {
     // Called by jni/operator_jni.cc. Each returns false or 0 if it failed.
 
     private boolean onEmit(long batch) {
-        return attempt(() -> output.emit(new BatchRef(batch)));
+        return attempt(() -> receiver.accept(new BatchRef(batch)));
     }
 
     private boolean onWatermark(long time) {

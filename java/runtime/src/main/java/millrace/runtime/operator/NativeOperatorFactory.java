@@ -2,8 +2,9 @@ package millrace.runtime.operator;
 
 import millrace.runtime.NativeLibrary;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperatorFactory;
-import org.apache.flink.streaming.api.operators.ChainingStrategy;
+import org.apache.flink.streaming.api.operators.OperatorAttributes;
 import org.apache.flink.streaming.api.operators.StreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 
 /**
@@ -16,12 +17,24 @@ public final class NativeOperatorFactory extends AbstractStreamOperatorFactory<O
     private final String buildId = NativeLibrary.buildId();
     private final OperatorSpec operator;
     private final OutputSpec output;
+    private final boolean multipleInputs;
+    private final OperatorAttributes attributes;
 
     public NativeOperatorFactory(
-            OperatorSpec operator, OutputSpec output, ChainingStrategy stockChaining) {
+            OperatorSpec operator,
+            OutputSpec output,
+            boolean multipleInputs,
+            StreamOperatorFactory<?> stock) {
+        this.multipleInputs = multipleInputs;
         this.operator = operator;
         this.output = output;
-        setChainingStrategy(stockChaining);
+        attributes = stock.getOperatorAttributes();
+        setChainingStrategy(stock.getChainingStrategy());
+    }
+
+    @Override
+    public OperatorAttributes getOperatorAttributes() {
+        return attributes;
     }
 
     @Override
@@ -29,12 +42,15 @@ public final class NativeOperatorFactory extends AbstractStreamOperatorFactory<O
     public <T extends StreamOperator<Object>> T createStreamOperator(
             StreamOperatorParameters<Object> parameters) {
         NativeLibrary.require(buildId);
-        return (T) new OperatorHost(parameters, operator, output);
+        return (T)
+                (multipleInputs
+                        ? new MultipleInputHost(parameters, operator, output)
+                        : new OperatorHost(parameters, operator, output));
     }
 
     @Override
     @SuppressWarnings("rawtypes")
     public Class<? extends StreamOperator> getStreamOperatorClass(ClassLoader classLoader) {
-        return OperatorHost.class;
+        return multipleInputs ? MultipleInputHost.class : OperatorHost.class;
     }
 }

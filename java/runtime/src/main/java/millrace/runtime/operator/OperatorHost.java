@@ -22,7 +22,7 @@ import org.apache.flink.util.IOUtils;
  * The Flink operator around every native one. Its inputs take batches and rows alike. Rows that it
  * holds are passed on before anything else happens, so nothing overtakes them.
  */
-final class OperatorHost extends AbstractStreamOperator<Object>
+class OperatorHost extends AbstractStreamOperator<Object>
         implements OneInputStreamOperator<Object, Object>,
                 TwoInputStreamOperator<Object, Object, Object> {
     private static final long serialVersionUID = 1L;
@@ -37,6 +37,7 @@ final class OperatorHost extends AbstractStreamOperator<Object>
     private transient NativeOperator operator;
     private transient TaskMemory memory;
     private transient HostedState state;
+    private transient BufferedRows bufferedRows;
     private transient Thread taskThread;
     private transient ScheduledFuture<?> timer;
     private transient long timerTime = NativeOperator.NEVER;
@@ -53,7 +54,9 @@ final class OperatorHost extends AbstractStreamOperator<Object>
     public void initializeState(StateInitializationContext context) throws Exception {
         operator = new NativeOperator(spec, getRuntimeContext(), getContainingTask());
         memory = new TaskMemory(this);
-        if (spec.state != OperatorSpec.State.NONE) {
+        if (spec.state == OperatorSpec.State.BUFFERED_ROWS) {
+            bufferedRows = new BufferedRows(spec.inputs.get(0).type, context);
+        } else if (spec.state != OperatorSpec.State.NONE) {
             state = new HostedState();
             state.open(operator, spec.stateTypes, memory, this);
         }
@@ -70,6 +73,9 @@ final class OperatorHost extends AbstractStreamOperator<Object>
         operator.open(router, state == null ? Long.MIN_VALUE : state.watermark());
         if (spec.followsFirstWatermark) {
             processWatermark2(Watermark.MAX_WATERMARK);
+        }
+        if (bufferedRows != null) {
+            bufferedRows.restore(operator);
         }
         setTimer();
         if (state != null) {
@@ -95,7 +101,7 @@ final class OperatorHost extends AbstractStreamOperator<Object>
         receive(1, record);
     }
 
-    private void receive(int input, StreamRecord<Object> record) throws Exception {
+    final void receive(int input, StreamRecord<Object> record) throws Exception {
         if (record.getValue() instanceof BatchRef) {
             BatchRef batch = (BatchRef) record.getValue();
             rowsIn.inc(batch.size() - 1); // Flink has counted one.
@@ -190,7 +196,11 @@ final class OperatorHost extends AbstractStreamOperator<Object>
     @Override
     public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
         rows.flush();
-        operator.prepareSnapshot();
+        if (bufferedRows == null) {
+            operator.prepareSnapshot();
+        } else {
+            bufferedRows.save(operator);
+        }
         setTimer();
     }
 

@@ -27,6 +27,7 @@ public final class OperatorSpec implements Serializable {
     /** The state that the host keeps for the operator. */
     public enum State {
         NONE,
+        BUFFERED_ROWS,
         KEYED,
         KEYED_AND_WATERMARK
     }
