@@ -1,5 +1,7 @@
 #include "functions/registry.h"
 
+#include "functions/hash_code.h"
+
 namespace millrace {
 
 const FunctionRegistry& FunctionRegistry::BuiltIns() {
@@ -9,6 +11,7 @@ const FunctionRegistry& FunctionRegistry::BuiltIns() {
     RegisterCasts(registry);
     RegisterComparisons(registry);
     RegisterDateFormat(registry);
+    RegisterHashCode(registry);
     RegisterLogic(registry);
     RegisterRegexFunctions(registry);
     RegisterRowConstructor(registry);
