@@ -4,6 +4,7 @@
 #include "jni/guard.h"
 #include "jni/hosted_operator.h"
 #include "operators/bundle/bundle_operator.h"
+#include "operators/gauges.h"
 #include "plan/plan_report.h"
 
 namespace millrace {
@@ -89,6 +90,16 @@ JNIEXPORT jboolean JNICALL Java_millrace_runtime_operator_NativeOperator_holdsBu
   Call(env, self, handle,
        [&](Operator& op, Output&) { holds = dynamic_cast<BundleOperator*>(&op) != nullptr; });
   return holds ? JNI_TRUE : JNI_FALSE;
+}
+
+JNIEXPORT jbyteArray JNICALL
+Java_millrace_runtime_operator_NativeOperator_readGauges(JNIEnv* env, jobject self, jlong handle) {
+  jbyteArray json = nullptr;
+  Call(env, self, handle, [&](Operator& op, Output&) {
+    const auto* gauged = dynamic_cast<const Gauged*>(&op);
+    json = ToJavaBytes(env, gauged == nullptr ? "{}" : GaugesToJson(gauged->ReadGauges()));
+  });
+  return json;
 }
 
 JNIEXPORT jlong JNICALL Java_millrace_runtime_operator_NativeOperator_endBundle(JNIEnv* env,

@@ -1,5 +1,4 @@
 // Flink counterparts: StreamExecGroupAggregate, and its local, incremental and global phases.
-#include <optional>
 #include <utility>
 
 #include "operators/aggregate/group_aggregate.h"
@@ -12,27 +11,6 @@
 
 namespace millrace {
 namespace {
-
-constexpr Gap kPartialViews{
-    "DISTINCT, or MIN or MAX over retractions, is not supported in two phases",
-    "An aggregate is `DISTINCT`, or is a `MIN` or `MAX` over retractions."};
-
-// The calls share one accumulator row and their DISTINCT views, so they all go to the JVM.
-PlannedOperator PlanInJvm(const Json& node, GroupAggregateOptions options) {
-  PlannedOperator result;
-  Demand demand = Demand::Nullness();
-  for (const int field : options.grouping) demand.Add(Demand::OfField(field));
-  for (const Json& call : node["aggCalls"].items()) {
-    for (const int field : call["argList"].AsInts()) demand.Add(Demand::OfField(field));
-    if (const int filter = call["filterArg"].AsInt(); filter >= 0) {
-      demand.Add(Demand::OfField(filter));
-    }
-    result.jvm_aggregates.push_back(DescribeCall(call, options.input));
-  }
-  result.input_demands = {std::move(demand)};
-  result.op = MakeJvmGroupAggregate(std::move(options), ParseStates(node["aggregates"]["states"]));
-  return result;
-}
 
 GroupAggregateOptions ReadOptions(const PlanNode& node) {
   return {.input = node.inputs.at(0),
@@ -51,63 +29,74 @@ std::vector<bool> ReadFlags(const Json& json) {
   return flags;
 }
 
-Refusable<PlannedOperator> PlanGroupAggregate(const PlanNode& node) {
-  GroupAggregateOptions options = ReadOptions(node);
-  const std::vector<bool> retracting = ReadFlags(node.json["aggCallNeedRetractions"]);
-  Refusable<Accumulators> kernels =
-      PlanAccumulators(node.json["aggCalls"], options.input, retracting, options.retracts);
-
-  PlannedOperator result;
-  if (auto* accumulators = std::get_if<Accumulators>(&kernels)) {
-    result.input_demands = {AggregationDemand(*accumulators, options.grouping)};
-    result.op =
-        HasMiniBatch(node)
-            ? MakeMiniBatchAggregate(std::move(options), std::move(*accumulators), BundleSize(node))
-            : MakeGroupAggregate(std::move(options), std::move(*accumulators));
-  } else if (HasMiniBatch(node)) {
-    return std::get<Refusal>(kernels);
-  } else {
-    result = PlanInJvm(node.json, std::move(options));
-  }
-  result.keyed = true;
-  result.worth_row_edges = true;
-  return result;
+AggregateCalls ReadCalls(const Json& node, const Type& input) {
+  return {.calls = node["aggCalls"],
+          .input = input,
+          .retracting = ReadFlags(node["aggCallNeedRetractions"]),
+          .options = {.count_rows = node["needRetraction"].AsBool()}};
 }
 
-Refusable<Accumulators> PlanMergeable(const Json& node, const Type& input, bool count_rows) {
-  Refusable<Accumulators> planned = PlanAccumulators(
-      node["aggCalls"], input, ReadFlags(node["aggCallNeedRetractions"]), count_rows);
-  const auto* accumulators = std::get_if<Accumulators>(&planned);
-  if (accumulators != nullptr && accumulators->has_views()) return Refuse(kPartialViews);
+Refusable<PlannedOperator> PlanGroupAggregate(const PlanNode& node) {
+  GroupAggregateOptions options = ReadOptions(node);
+  PlannedOperator planned = PlannedOperator::Keyed(1);
+  Accumulators accumulators = PlanAggregates(node, ReadCalls(node.json, options.input), planned);
+  planned.input_demands = {AggregationDemand(accumulators, options.grouping)};
+  if (HasMiniBatch(node)) {
+    planned.op =
+        MakeMiniBatchAggregate(std::move(options), std::move(accumulators), BundleSize(node));
+  } else if (accumulators.is_in_jvm()) {
+    planned.op =
+        MakeJvmGroupAggregate(std::move(options), ParseStates(node.json["aggregates"]["states"]));
+  } else {
+    planned.op = MakeGroupAggregate(std::move(options), std::move(accumulators));
+  }
   return planned;
 }
 
 Refusable<PlannedOperator> PlanLocal(const PlanNode& node) {
   GroupAggregateOptions options = ReadOptions(node);
-  Refusable<Accumulators> kernels = PlanMergeable(node.json, options.input, options.retracts);
-  if (const auto* refusal = std::get_if<Refusal>(&kernels)) return *refusal;
-  auto& accumulators = std::get<Accumulators>(kernels);
+  AggregateCalls calls = ReadCalls(node.json, options.input);
+  calls.merges = true;
   PlannedOperator planned;
+  Accumulators accumulators = PlanAggregates(node, calls, planned);
   planned.input_demands = {AggregationDemand(accumulators, options.grouping)};
   planned.worth_row_edges = true;
   planned.op = MakeLocalAggregate(std::move(options), std::move(accumulators), BundleSize(node));
   return planned;
 }
 
-Refusable<PlannedOperator> PlanGlobal(const PlanNode& node) {
-  GroupAggregateOptions options = ReadOptions(node);
-  // After an incremental phase, one of the calls may add up that phase's counts of rows.
-  std::optional<int> count_result;
-  if (const Json& index = node.json["indexOfCountStar"]; !index.is_null()) {
-    count_result = index.AsInt();
-  }
-  Refusable<Accumulators> kernels =
-      PlanMergeable(node.json, Type::FromJson(node.json["localAggInputRowType"]),
-                    options.retracts && !count_result);
-  if (const auto* refusal = std::get_if<Refusal>(&kernels)) return *refusal;
+Refusable<PlannedOperator> PlanIncremental(const PlanNode& node) {
+  const Json& json = node.json;
+  const Type local_input = Type::FromJson(json["partialLocalAggInputRowType"]);
+  const AggregateCalls calls{.calls = json["partialOriginalAggCalls"],
+                             .input = local_input,
+                             .retracting = ReadFlags(json["partialAggCallNeedRetractions"]),
+                             .options = {.count_rows = json["partialAggNeedRetraction"].AsBool(),
+                                         .stores_only_distinct = true},
+                             .merges = true};
   PlannedOperator planned = PlannedOperator::Keyed(1);
-  planned.op = MakeGlobalAggregate(std::move(options), std::get<Accumulators>(std::move(kernels)),
-                                   count_result, BundleSize(node));
+  Accumulators accumulators = PlanAggregates(node, calls, planned);
+  planned.op = MakeIncrementalAggregate({.input = node.inputs.at(0),
+                                         .grouping = json["partialAggGrouping"].AsInts(),
+                                         .output = node.output,
+                                         .ttl = StateTtl(node, 0),
+                                         .batch_size = node.settings.batch_size},
+                                        json["finalAggGrouping"].AsInts(), std::move(accumulators),
+                                        BundleSize(node));
+  return planned;
+}
+
+Refusable<PlannedOperator> PlanGlobal(const PlanNode& node) {
+  const Type local_input = Type::FromJson(node.json["localAggInputRowType"]);
+  AggregateCalls calls = ReadCalls(node.json, local_input);
+  calls.merges = true;
+  // After an incremental phase, one of the calls may add up that phase's counts of rows.
+  if (const Json& index = node.json["indexOfCountStar"]; !index.is_null()) {
+    calls.options.counter = index.AsInt();
+  }
+  PlannedOperator planned = PlannedOperator::Keyed(1);
+  Accumulators accumulators = PlanAggregates(node, calls, planned);
+  planned.op = MakeGlobalAggregate(ReadOptions(node), std::move(accumulators), BundleSize(node));
   return planned;
 }
 
@@ -119,19 +108,20 @@ OperatorEntries GroupAggregateOperators() {
       {"GroupAggregate",
        {"stream-exec-group-aggregate_1"},
        PlanGroupAggregate,
-       "Every aggregate function, with `FILTER`, `DISTINCT` and retractions. Under mini-batch, "
-       "those with a kernel.",
-       {&kAggregateFunction}},
+       "Every aggregate function, with `FILTER`, `DISTINCT` and retractions, and under "
+       "mini-batch."},
       {"LocalGroupAggregate",
        {"stream-exec-local-group-aggregate_1"},
        PlanLocal,
-       "The first of two phases under mini-batch.",
-       {&kAggregateFunction, &kPartialViews}},
+       "The first phase under mini-batch, with every aggregate function."},
+      {"IncrementalGroupAggregate",
+       {"stream-exec-incremental-group-aggregate_1"},
+       PlanIncremental,
+       "The middle phase of the distinct split, with every aggregate function."},
       {"GlobalGroupAggregate",
        {"stream-exec-global-group-aggregate_1"},
        PlanGlobal,
-       "The last phase under mini-batch.",
-       {&kAggregateFunction, &kPartialViews}},
+       "The last phase under mini-batch, with every aggregate function."},
   };
 }
 

@@ -237,7 +237,7 @@ SET 'table.exec.mini-batch.size' = '3';
 SET 'table.optimizer.agg-phase-strategy' = 'ONE_PHASE';
 
 -- query: mini_batch_one_phase
--- fallback: GroupAggregate: the aggregate function FIRST_VALUE(VARCHAR) is not supported
+-- jvm
 SELECT region, COUNT(*), AVG(price), FIRST_VALUE(product), LAST_VALUE(qty), LISTAGG(product) FROM sales GROUP BY region;
 
 -- query: mini_batch_one_phase_retractions
@@ -246,22 +246,20 @@ SELECT grp, COUNT(*), SUM(amount), MIN(amount), COUNT(DISTINCT tag) FROM ledger 
 SET 'table.optimizer.agg-phase-strategy' = 'TWO_PHASE';
 
 -- query: two_phase_append
--- fallback: LocalGroupAggregate: the aggregate function COLLECT(INTEGER) is not supported
+-- jvm
 SELECT region, COUNT(*), SUM(price), AVG(qty), MIN(product), MAX(ts), COUNT(DISTINCT product), COLLECT(qty),
   weighted_avg(CAST(qty AS BIGINT), id) FROM sales GROUP BY region;
 
 -- query: two_phase_retractions
--- fallback: LocalGroupAggregate: DISTINCT, or MIN or MAX over retractions, is not supported in two phases
 SELECT grp, COUNT(*), SUM(fee), AVG(amount), MIN(amount), MAX(tag), COUNT(DISTINCT tag) FROM ledger GROUP BY grp;
 
 SET 'table.optimizer.distinct-agg.split.enabled' = 'true';
 SET 'table.optimizer.distinct-agg.split.bucket-num' = '4';
 
 -- query: distinct_split_incremental
--- fallback: LocalGroupAggregate: DISTINCT, or MIN or MAX over retractions, is not supported in two phases
+-- jvm
 SELECT region, COUNT(DISTINCT product), COUNT(DISTINCT qty) FILTER (WHERE paid), SUM(qty), AVG(qty), MAX(price)
 FROM sales GROUP BY region;
 
 -- query: distinct_split_retractions
--- fallback: LocalGroupAggregate: DISTINCT, or MIN or MAX over retractions, is not supported in two phases
 SELECT grp, COUNT(DISTINCT tag), SUM(DISTINCT amount), COUNT(*) FROM ledger GROUP BY grp;

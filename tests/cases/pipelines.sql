@@ -387,7 +387,6 @@ SET 'table.optimizer.distinct-agg.split.enabled' = 'true';
 SET 'table.exec.state.ttl' = '36 h';
 
 -- query: tuned_sales_dashboard
--- fallback: LocalGroupAggregate: DISTINCT, or MIN or MAX over retractions, is not supported in two phases
 SELECT o.placed, s.country, COUNT(DISTINCT o.order_id), COUNT(DISTINCT o.customer_id) FILTER (WHERE o.status = 'paid'), SUM(l.qty)
 FROM shop_orders o JOIN order_lines l ON o.order_id = l.order_id LEFT JOIN shoppers s ON o.customer_id = s.customer_id
 GROUP BY ROLLUP (o.placed, s.country);

@@ -108,5 +108,5 @@ SET 'table.exec.mini-batch.size' = '1000';
 SET 'table.optimizer.distinct-agg.split.enabled' = 'true';
 
 -- query: parallel_mini_batch_distinct_split
--- fallback: LocalGroupAggregate: DISTINCT, or MIN or MAX over retractions, is not supported in two phases
+-- jvm
 SELECT hot, COUNT(DISTINCT wide), COUNT(DISTINCT name) FILTER (WHERE v > 0), SUM(price), MAX(v) FROM facts GROUP BY hot;

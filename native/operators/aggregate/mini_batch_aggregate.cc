@@ -5,22 +5,22 @@
 
 #include "core/row_codec.h"
 #include "operators/aggregate/stored_groups.h"
-#include "operators/bundle/bundle.h"
 #include "operators/bundle/bundle_operator.h"
 
 namespace millrace {
 namespace {
 
-class MiniBatchAggregate final : public BundleOperator {
+class MiniBatchAggregate final : public MapBundleOperator {
  public:
   MiniBatchAggregate(GroupAggregateOptions options, Accumulators accumulators, int64_t bundle_size)
-      : BundleOperator(bundle_size),
+      : MapBundleOperator(bundle_size),
         options_(std::move(options)),
         accumulators_(std::move(accumulators)),
         demand_(accumulators_.InputDemand()),
         groups_(options_, accumulators_) {}
 
   void DeclareState(StateRegistry& state) override { groups_.Declare(state); }
+  void Open(Output& out) override { accumulators_.Open(out.host()); }
 
  private:
   void Add(int /*input*/, const Batch& batch, Output& /*out*/) override {
@@ -80,7 +80,6 @@ class MiniBatchAggregate final : public BundleOperator {
   Accumulators accumulators_;
   const Demand demand_;
   StoredGroups groups_;
-  Bundle bundle_;
   Arena arena_;
 };
 

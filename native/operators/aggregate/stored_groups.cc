@@ -52,6 +52,7 @@ std::span<std::string_view> StoredGroups::Results() {
 
 void StoredGroups::Commit(Selection kept, Output& out) {
   const std::span<std::string_view> results_after = Results();
+  const int64_t* verdicts = accumulators_.ResultChanges();
   table_.Write(Pick(entries_, kept, arena_), accumulators_.Encode(kept, arena_));
 
   auto* kinds = arena_.Allocate<RowKind>(2 * keys_.size());
@@ -75,7 +76,8 @@ void StoredGroups::Commit(Selection kept, Output& out) {
       dropped[dropped_count++] = keys_[group];
     } else if (!was_stored(group)) {
       add(RowKind::kInsert, after);
-    } else if (options_.ttl != 0 || !equaliser_.AreEqual(before, after)) {
+    } else if (options_.ttl != 0 ||
+               (verdicts != nullptr ? verdicts[group] != 0 : !equaliser_.AreEqual(before, after))) {
       if (options_.emits_update_before) add(RowKind::kUpdateBefore, before);
       add(RowKind::kUpdateAfter, after);
     }

@@ -1,10 +1,10 @@
-// GROUP BY without a window under mini-batch, split around an exchange. What travels are partial
+// GROUP BY without a window under mini-batch, split around exchanges. What travels are partial
 // rows as Flink has them: insertions with the key's fields and then the accumulators'.
 #pragma once
 
 #include <cstdint>
 #include <memory>
-#include <optional>
+#include <vector>
 
 #include "operators/aggregate/group_aggregate.h"
 
@@ -15,11 +15,17 @@ namespace millrace {
 std::unique_ptr<Operator> MakeLocalAggregate(GroupAggregateOptions options,
                                              Accumulators accumulators, int64_t bundle_size);
 
-// Merges a bundle's partial rows with each other, and then into the state. `count_result`, if set,
-// is the result that holds a group's number of rows, which the accumulators then do not count.
+// The middle of the distinct split, whose key has buckets in addition to the fields at
+// `final_grouping`. Emits a partial row for each final key of a bundle, in which DISTINCT
+// aggregates have only the values that appeared in a bucket or left it. State: the DISTINCT views.
+// Flink counterpart: MiniBatchIncrementalGroupAggFunction.
+std::unique_ptr<Operator> MakeIncrementalAggregate(GroupAggregateOptions options,
+                                                   std::vector<int> final_grouping,
+                                                   Accumulators accumulators, int64_t bundle_size);
+
+// Merges a bundle's partial rows with each other, and then into the state.
 // Flink counterpart: MiniBatchGlobalGroupAggFunction.
 std::unique_ptr<Operator> MakeGlobalAggregate(GroupAggregateOptions options,
-                                              Accumulators accumulators,
-                                              std::optional<int> count_result, int64_t bundle_size);
+                                              Accumulators accumulators, int64_t bundle_size);
 
 }  // namespace millrace

@@ -26,4 +26,10 @@ void BundleOperator::EndBundle(Output& out) {
   if (std::exchange(row_count_, 0) != 0) Flush(out);
 }
 
+std::vector<Gauge> MapBundleOperator::ReadGauges() const {
+  const auto keys = static_cast<double>(bundle_.key_count());
+  return {{"bundleSize", row_count()},
+          {"bundleRatio", keys == 0 ? 0.0 : static_cast<double>(row_count()) / keys}};
+}
+
 }  // namespace millrace

@@ -5,11 +5,13 @@
 
 #include <cstdint>
 
+#include "operators/bundle/bundle.h"
+#include "operators/gauges.h"
 #include "operators/operator.h"
 
 namespace millrace {
 
-class BundleOperator : public Operator {
+class BundleOperator : public Operator, public Gauged {
  public:
   void Process(int input, const Batch& batch, Output& out) final;
   void AdvanceWatermark(int64_t time, Output& out) override;
@@ -23,6 +25,8 @@ class BundleOperator : public Operator {
   // Requires: `size` is positive.
   explicit BundleOperator(int64_t size) : size_(size) {}
 
+  int64_t row_count() const { return row_count_; }
+
   virtual void Add(int input, const Batch& batch, Output& out) = 0;
   // Emits what follows from the rows added since the last call. There are some.
   virtual void Flush(Output& out) = 0;
@@ -31,6 +35,17 @@ class BundleOperator : public Operator {
   const int64_t size_;
   int64_t row_count_ = 0;
   Arena slices_;
+};
+
+// One with a single input, which it holds by key.
+class MapBundleOperator : public BundleOperator {
+ public:
+  std::vector<Gauge> ReadGauges() const final;
+
+ protected:
+  using BundleOperator::BundleOperator;
+
+  Bundle bundle_;
 };
 
 }  // namespace millrace

@@ -5,13 +5,14 @@
 #include <optional>
 
 #include "functions/wrapping.h"
+#include "operators/gauges.h"
 
 namespace millrace {
 namespace {
 
 constexpr int64_t kEndOfTime = std::numeric_limits<int64_t>::max();
 
-class ClockAssigner final : public Operator {
+class ClockAssigner final : public Operator, public Gauged {
  public:
   explicit ClockAssigner(int64_t interval) : interval_(interval) {}
 
@@ -28,6 +29,8 @@ class ClockAssigner final : public Operator {
 
   std::optional<int64_t> NextClockTime() const override { return timer_; }
   void AdvanceClock(int64_t /*time*/, Output& out) override { SetTimer(MarkInterval(out)); }
+
+  std::vector<Gauge> ReadGauges() const override { return {{"currentBatch", emitted_}}; }
 
  private:
   // Returns the start of the clock's interval.

@@ -29,6 +29,7 @@ class HeldSide {
 
   void Add(const Batch& batch) {
     arena_.Reset();
+    added_count_ += batch.size;
     const auto rows = EncodeRows(row_type_, batch.fields(), batch.size, RowForm::kStored, arena_);
     if (is_unique_) return FoldByKey(batch, rows);
     // Rows are compared only if the bundle turns out to hold a retraction.
@@ -42,7 +43,9 @@ class HeldSide {
 
   void Flush(int input, RegularJoin& join, Output& out) {
     Bundle& held = std::exchange(has_retractions_, false) ? CancelOpposites(out.host()) : bundle_;
+    spared_count_ = std::exchange(added_count_, 0);
     held.Drain(batch_size_, out.host(), [&](const Bundle::Part& part) {
+      spared_count_ -= std::ssize(part.rows);
       part.ForEachBatch(row_type_, demand_, batch_size_, arena_, out.host(),
                         [&](const Batch& batch, size_t first) {
                           join.Join(input, batch, part.rows.subspan(first, batch.size),
@@ -51,6 +54,9 @@ class HeldSide {
                         });
     });
   }
+
+  // How many rows of the last bundle were never joined.
+  int64_t spared_count() const { return spared_count_; }
 
  private:
   // Leaves each key a retraction, an addition, both in that order, or nothing.
@@ -110,6 +116,8 @@ class HeldSide {
   Bundle bundle_;
   bool has_retractions_ = false;  // Noted only without a unique key.
   Bundle by_row_;
+  int64_t added_count_ = 0;
+  int64_t spared_count_ = 0;
   Arena arena_;
 };
 
@@ -126,6 +134,11 @@ class MiniBatchJoin final : public BundleOperator {
 
   // An input's watermark has already ended the bundle. An input that falls idle does not.
   void AdvanceWatermark(int64_t time, Output& out) override { out.EmitWatermark(time); }
+
+  std::vector<Gauge> ReadGauges() const override {
+    return {{"leftBundleReducedSize", sides_[kLeft].spared_count()},
+            {"rightBundleReducedSize", sides_[kRight].spared_count()}};
+  }
 
  private:
   void Add(int input, const Batch& batch, Output& /*out*/) override { sides_[input].Add(batch); }

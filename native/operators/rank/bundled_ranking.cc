@@ -3,18 +3,17 @@
 #include <utility>
 
 #include "core/row_codec.h"
-#include "operators/bundle/bundle.h"
 #include "operators/bundle/bundle_operator.h"
 #include "operators/timed/rowtime.h"
 
 namespace millrace {
 namespace {
 
-class BundledRanking final : public BundleOperator {
+class BundledRanking final : public MapBundleOperator {
  public:
   BundledRanking(std::unique_ptr<Operator> inner, RankingSpec spec, BundleChoice choice,
                  int64_t bundle_size)
-      : BundleOperator(bundle_size),
+      : MapBundleOperator(bundle_size),
         inner_(std::move(inner)),
         spec_(std::move(spec)),
         key_type_(spec_.row_type.Project(spec_.partition)),
@@ -60,7 +59,6 @@ class BundledRanking final : public BundleOperator {
   const Type key_type_;
   const Rows choice_;
   const Rowtime rowtime_;
-  Bundle bundle_;
   Arena arena_;
 };
 

@@ -12,7 +12,9 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.metrics.reporter.MetricReporterFactory;
 
-/** Keeps the gauges in Millrace's metric group, of jobs named {@link #JOB_NAME}. */
+/**
+ * Keeps the gauges in Millrace's metric group and mini-batch's, of jobs named {@link #JOB_NAME}.
+ */
 public final class StateGauges implements MetricReporterFactory, MetricReporter {
     public static final String JOB_NAME = "gauged";
 
@@ -20,15 +22,20 @@ public final class StateGauges implements MetricReporterFactory, MetricReporter 
 
     /** A value for each subtask of each stateful operator. */
     public static List<Long> read(Job job, String name) {
+        return readNumbers(job, name).stream().map(Number::longValue).toList();
+    }
+
+    public static List<Number> readNumbers(Job job, String name) {
         return GAUGES.getOrDefault(job.id() + name, List.of()).stream()
-                .map(gauge -> (Long) gauge.getValue())
+                .map(gauge -> (Number) gauge.getValue())
                 .toList();
     }
 
     @Override
     public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
         if (JOB_NAME.equals(group.getAllVariables().get("<job_name>"))
-                && group.getMetricIdentifier(name).endsWith(".millrace." + name)) {
+                && (group.getMetricIdentifier(name).endsWith(".millrace." + name)
+                        || name.matches(".*[bB]undle.*|currentBatch"))) {
             GAUGES.computeIfAbsent(
                             group.getAllVariables().get("<job_id>") + name,
                             key -> new CopyOnWriteArrayList<>())

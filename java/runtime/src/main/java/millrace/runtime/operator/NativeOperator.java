@@ -104,6 +104,11 @@ final class NativeOperator implements AutoCloseable {
         call(this::endBundle);
     }
 
+    /** As JSON: see operators/gauges.h. Requires: it is usable. */
+    byte[] readGauges() {
+        return readGauges(handle);
+    }
+
     void changeIdleness(boolean idle) throws Exception {
         call(operator -> changeIdleness(operator, idle));
     }
@@ -258,6 +263,8 @@ final class NativeOperator implements AutoCloseable {
             long handle, int firstKeyGroup, int lastKeyGroup, int maxParallelism);
 
     private native boolean holdsBundles(long handle);
+
+    private native byte[] readGauges(long handle);
 
     private static native void destroy(long handle);
 

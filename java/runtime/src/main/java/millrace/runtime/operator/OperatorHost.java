@@ -35,6 +35,7 @@ class OperatorHost extends AbstractStreamOperator<Object>
     private final transient Closeable failureHook = this::passOnRowsIfFailing;
 
     private transient NativeOperator operator;
+    private transient OperatorGauges gauges;
     private transient TaskMemory memory;
     private transient HostedState state;
     private transient BufferedRows bufferedRows;
@@ -78,7 +79,8 @@ class OperatorHost extends AbstractStreamOperator<Object>
             bufferedRows.restore(operator);
         }
         setTimer();
-        if (state != null) {
+        gauges = new OperatorGauges(operator, getMetricGroup());
+        if (state != null || !gauges.isEmpty()) {
             getProcessingTimeService()
                     .scheduleWithFixedDelay(this::onTick, TICK_MILLIS, TICK_MILLIS);
         }
@@ -188,7 +190,11 @@ class OperatorHost extends AbstractStreamOperator<Object>
     }
 
     private void onTick(long time) throws Exception {
-        if (operator.isUsable()) {
+        if (!operator.isUsable()) {
+            return;
+        }
+        gauges.update();
+        if (state != null) {
             state.storage().tick();
         }
     }
@@ -237,6 +243,7 @@ class OperatorHost extends AbstractStreamOperator<Object>
     public void finish() throws Exception {
         rows.flush();
         operator.finish();
+        gauges.update();
         if (state != null) {
             state.storage().updateGauges();
         }
