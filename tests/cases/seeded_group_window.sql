@@ -35,6 +35,20 @@ FROM events GROUP BY k, HOP(ts, INTERVAL '3' SECOND, INTERVAL '2' SECOND);
 SELECT k, HOP_END(ts, INTERVAL '2' SECOND, INTERVAL '4' SECOND), LISTAGG(name), COUNT(DISTINCT v)
 FROM punctual GROUP BY k, HOP(ts, INTERVAL '2' SECOND, INTERVAL '4' SECOND);
 
+-- Half of the rows lie before 1970, where Flink sets a second timer.
+CREATE TABLE ancient (id INT, k DECIMAL(30, 2), v INT, rt AS TO_TIMESTAMP_LTZ((id - 500) * 10, 3),
+  WATERMARK FOR rt AS rt - INTERVAL '1' SECOND)
+WITH ('connector' = 'generated', 'count' = '1000', 'seed' = '74', 'distinct' = 'k:30,v:12', 'rows-per-watermark' = '30');
+
+SET 'table.local-time-zone' = 'UTC';
+
+-- query: sessions_and_hops_around_the_epoch
+-- jvm
+SELECT k, HOP_END(rt, INTERVAL '1' SECOND, INTERVAL '2' SECOND), COUNT(*), MAX(n) FROM (
+  SELECT k, SESSION_ROWTIME(rt, INTERVAL '0.300' SECOND) AS rt, SUM(v) AS n
+  FROM ancient GROUP BY k, SESSION(rt, INTERVAL '0.300' SECOND))
+GROUP BY k, HOP(rt, INTERVAL '1' SECOND, INTERVAL '2' SECOND);
+
 SET 'table.exec.emit.early-fire.enabled' = 'true';
 SET 'table.exec.emit.early-fire.delay' = '0 ms';
 

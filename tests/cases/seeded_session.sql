@@ -59,3 +59,17 @@ SELECT id, window_end, rn FROM (
 SELECT k, SESSION_START(ts, INTERVAL '0.400' SECOND), SESSION_ROWTIME(ts, INTERVAL '0.400' SECOND),
   AVG(v), COUNT(DISTINCT name)
 FROM punctual GROUP BY k, SESSION(ts, INTERVAL '0.400' SECOND);
+
+SET 'table.local-time-zone' = 'Europe/Berlin';
+
+-- A row a minute, for five hours on either side of both changes of 2024.
+CREATE TABLE berlin (id INT, k INT, v INT NOT NULL,
+  rt AS TO_TIMESTAMP_LTZ(IF(id <= 600, 1711828800000, 1729936800000) + (id - MOD(ABS(v), 25)) * 60000, 3),
+  WATERMARK FOR rt AS rt - INTERVAL '10' MINUTE)
+WITH ('connector' = 'generated', 'count' = '1200', 'seed' = '64', 'distinct' = 'k:9,v:200', 'rows-per-watermark' = '7');
+
+-- query: daylight_saving
+-- jvm
+SELECT k, window_start, window_end, window_time, COUNT(*), SUM(v)
+FROM TABLE(SESSION(TABLE berlin PARTITION BY k, DESCRIPTOR(rt), INTERVAL '12' MINUTE))
+GROUP BY k, window_start, window_end, window_time;
