@@ -167,8 +167,12 @@ std::string ReadBlob(const Serializer& serializer, FlinkInput& in, Arena& scratc
       return RewriteRow(serializer.type, in.ReadSized(), RowForm::kKey, scratch);
     case Kind::kScalar:
       return ReadScalar(serializer.type, in, scratch);
-    case Kind::kOpaque:
-      return std::string(in.ReadRest());
+    case Kind::kOpaque: {
+      if (serializer.type.id != TypeId::kRow) return std::string(in.ReadRest());
+      std::string blob;  // Of a row that native code reads.
+      AppendSized(RewriteRow(serializer.type, in.ReadSized(), RowForm::kStored, scratch), blob);
+      return blob;
+    }
     case Kind::kTimeWindow:
       return std::string(in.Read(2 * sizeof(int64_t)));
     default:

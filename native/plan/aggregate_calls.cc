@@ -1,9 +1,12 @@
 #include "plan/aggregate_calls.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
+#include "functions/aggregate/datum.h"
 #include "operators/aggregate/jvm_accumulators.h"
+#include "plan/mini_batch.h"
 
 namespace millrace {
 namespace {
@@ -14,26 +17,36 @@ std::string NameOf(const Json& call) {
   return qualified.substr(1, qualified.rfind('$') - 1);
 }
 
-Refusable<AggregateCall> PlanCall(const Json& json, const Type& input, bool retracting) {
+// Data views need the facts about Flink's states.
+Refusable<AggregateCall> PlanCall(const Json& json, const Type& input, bool retracting,
+                                  bool has_states) {
   const std::string name = NameOf(json);
   if (!json["userFunction"].is_null()) {
     return Refuse(kAggregateFunction, "user-defined aggregate function " + name);
   }
   const std::string& qualified = json["internalName"].AsString();
   const std::vector<int> arguments = json["argList"].AsInts();
-  const Type* argument = arguments.empty() ? nullptr : &input.children.at(arguments[0]);
 
   AggregateCall call{.argument = arguments.empty() ? -1 : arguments[0],
                      .filter = json["filterArg"].AsInt(),
                      .distinct = json["distinct"].AsBool()};
-  if (arguments.size() <= 1 && qualified.ends_with("$1") && !json["approximate"].AsBool()) {
-    call.function = FindAggregate(name, argument, retracting);
+  if (!arguments.empty()) call.more_arguments.assign(arguments.begin() + 1, arguments.end());
+  std::vector<Type> types;
+  types.reserve(arguments.size());
+  for (const int field : arguments) types.push_back(input.children.at(field));
+  if (qualified.ends_with("$1") && !json["approximate"].AsBool()) {
+    call.function = FindAggregate({.name = name,
+                                   .arguments = types,
+                                   .retracting = retracting,
+                                   .distinct = call.distinct,
+                                   .ignores_nulls = IsTrue(json["ignoreNulls"])});
   }
-  if (call.function.aggregate != nullptr) return call;
+  if (call.function.aggregate != nullptr && (has_states || call.function.data_views.empty()))
+    return call;
   std::string signature = name + "(";
-  for (const int field : arguments) {
+  for (const Type& type : types) {
     if (!signature.ends_with('(')) signature += ", ";
-    signature += input.children.at(field).ToString();
+    signature += type.ToString();
   }
   return Refuse(kAggregateFunction, "aggregate function " + signature + ")");
 }
@@ -42,19 +55,40 @@ Refusable<AggregateCall> PlanCall(const Json& json, const Type& input, bool retr
 bool DependsOnViewOrder(const AggregateCall& call, const Type& input) {
   if (!call.distinct || call.argument < 0 || !call.function.reads_values) return false;
   const TypeId type = input.children.at(call.argument).id;
-  return call.function.has_view || type == TypeId::kFloat || type == TypeId::kDouble;
+  return call.function.has_view || call.function.is_stepwise || type == TypeId::kFloat ||
+         type == TypeId::kDouble;
 }
 
-std::optional<Accumulators> PlanKernels(const AggregateCalls& calls) {
+// Whether OpaqueValueView can take the values of the call's DISTINCT view, if it has one.
+bool HasSerializableView(const AggregateCall& call, const Type& input) {
+  return !call.distinct || call.argument < 0 ||
+         aggregate::DatumType::HasEquals(input.children.at(call.argument));
+}
+
+std::optional<Accumulators> PlanKernels(const PlanNode& node, const AggregateCalls& calls) {
   std::vector<AggregateCall> planned;
   for (const Json& json : calls.calls.items()) {
     Refusable<AggregateCall> call =
-        PlanCall(json, calls.input, calls.retracting.at(planned.size()));
+        PlanCall(json, calls.input, calls.retracting.at(planned.size()), true);
     if (std::holds_alternative<Refusal>(call)) return std::nullopt;
     planned.push_back(std::get<AggregateCall>(std::move(call)));
-    if (calls.merges && DependsOnViewOrder(planned.back(), calls.input)) return std::nullopt;
+    const AggregateFunction& function = planned.back().function;
+    if (calls.merges && (!function.can_merge || DependsOnViewOrder(planned.back(), calls.input)))
+      return std::nullopt;
+    // A bundle compares its results by their bytes.
+    if (function.gives_float_arrays && HasMiniBatch(node)) return std::nullopt;
   }
-  return MakeKernelAccumulators(calls.input, std::move(planned), calls.options);
+  KernelOptions options = calls.options;
+  if (std::ranges::any_of(planned, &AggregateFunction::is_stepwise, &AggregateCall::function)) {
+    options.states = ParseStates(node.json["aggregates"]["states"]);
+    // Checkpoints exist in which the JVM computed these functions for this operator.
+    options.is_serialized =
+        node.json["type"].AsString() == "stream-exec-group-aggregate_1" && !HasMiniBatch(node);
+  }
+  for (const AggregateCall& call : planned) {
+    if (options.is_serialized && !HasSerializableView(call, calls.input)) return std::nullopt;
+  }
+  return MakeKernelAccumulators(calls.input, std::move(planned), options);
 }
 
 Accumulators PlanInJvm(const Json& facts, const AggregateCalls& calls, PlannedOperator& planned) {
@@ -80,7 +114,7 @@ Accumulators PlanInJvm(const Json& facts, const AggregateCalls& calls, PlannedOp
 
 Accumulators PlanAggregates(const PlanNode& node, const AggregateCalls& calls,
                             PlannedOperator& planned) {
-  std::optional<Accumulators> kernels = PlanKernels(calls);
+  std::optional<Accumulators> kernels = PlanKernels(node, calls);
   return kernels ? std::move(*kernels) : PlanInJvm(node.json["aggregates"], calls, planned);
 }
 
@@ -104,7 +138,7 @@ Refusable<Accumulators> PlanAccumulators(const Json& calls, const Type& input,
                                          const std::vector<bool>& retracting, bool count_rows) {
   std::vector<AggregateCall> planned;
   for (const Json& json : calls.items()) {
-    Refusable<AggregateCall> call = PlanCall(json, input, retracting.at(planned.size()));
+    Refusable<AggregateCall> call = PlanCall(json, input, retracting.at(planned.size()), false);
     if (const auto* refusal = std::get_if<Refusal>(&call)) return *refusal;
     planned.push_back(std::get<AggregateCall>(std::move(call)));
   }

@@ -126,12 +126,12 @@ TEST(DistinctTest, SharesOneViewAmongMoreCallsThanAWordHasBits) {
 }
 
 TEST(AggregateCallsTest, RefusesOtherFunctionsByName) {
-  const Json calls = Json::Parse(R"([{"internalName": "$LISTAGG$1", "argList": [0],
+  const Json calls = Json::Parse(R"([{"internalName": "$COLLECT$1", "argList": [0],
       "filterArg": -1, "distinct": false, "approximate": false}])");
   const auto planned =
       PlanAccumulators(calls, Type::Row({Type::Of(TypeId::kVarchar)}), {false}, false);
   EXPECT_EQ(std::get<Refusal>(planned).reason,
-            "the aggregate function LISTAGG(VARCHAR) is not supported");
+            "the aggregate function COLLECT(VARCHAR) is not supported");
 }
 
 }  // namespace

@@ -104,27 +104,28 @@ TEST(GroupAggregateTest, RescansAViewThatIsLargerThanMemory) {
   EXPECT_THROW(process({"-D " + row(kValues - 3)}), HostError);
 }
 
-AggregationSpec WithListAgg() {
+AggregationSpec WithCollect() {
   return {.input = {"VARCHAR", "INTEGER", "INTEGER", "BOOLEAN"},
           .grouping = {0},
-          .calls = {{"LISTAGG", 1, 3, true}},
+          .calls = {{"COLLECT", 1, 3, true}},
           .output = {"VARCHAR", "INTEGER"},
-          .more_members = R"("keyedStates": [
-              {"name": "accState", "kind": "VALUE", "value": {"type": "INTEGER"}, "summary": ""}],)",
+          .more_members =
+              R"("aggregates": {"results": {"type": "ROW"}, "partial": {"type": "ROW"}, "states": [
+              {"name": "accState", "kind": "VALUE", "value": {"type": "INTEGER"}, "summary": ""}]},)",
           .settings = {.batch_size = 1}};
 }
 
 TEST(JvmGroupAggregateTest, TakesAllCallsIfOneHasNoKernel) {
-  AggregationSpec spec = WithListAgg();
+  AggregationSpec spec = WithCollect();
   spec.calls.push_back({"COUNT"});
   const PlannedOperator planned = Planned(spec);
-  EXPECT_EQ(planned.jvm_aggregates, Lines({"LISTAGG(DISTINCT $1) FILTER $3", "COUNT(*)"}));
+  EXPECT_EQ(planned.jvm_aggregates, Lines({"COLLECT(DISTINCT $1) FILTER $3", "COUNT(*)"}));
   EXPECT_EQ(planned.input_demands[0].ToJson(), "[true,true,false,true]");
 }
 
 // The JVM's part counts each group's rows, two rows a call, and fails at a deletion.
 TEST(JvmGroupAggregateTest, GoesOnWhereACallStoppedAndEmitsWhatPrecedesAFailure) {
-  Aggregation aggregation(WithListAgg());
+  Aggregation aggregation(WithCollect());
   Arena arena;
   aggregation.output().host().on_aggregates = [&](const Batch& rows, OpaqueStates& states) {
     Lines changes;

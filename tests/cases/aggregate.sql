@@ -93,12 +93,10 @@ SELECT MIN(b), MAX(b), MIN(i8), MAX(i64), MIN(f), MAX(f), MIN(d), MAX(d), MIN(wi
   MIN(dt), MAX(tm), MIN(ts), MAX(ts), MIN(ltz), MAX(ltz) FROM typed;
 
 -- query: first_and_last_value_skip_nulls
--- jvm: GroupAggregate: FIRST_VALUE
 SELECT region, FIRST_VALUE(product), LAST_VALUE(product), FIRST_VALUE(price), LAST_VALUE(qty), LAST_VALUE(paid)
 FROM sales GROUP BY region;
 
 -- query: listagg_separators_and_empty_strings
--- jvm: GroupAggregate: LISTAGG
 SELECT region, LISTAGG(product), LISTAGG(product, ' → '), LISTAGG(DISTINCT product) FROM sales GROUP BY region;
 
 -- query: array_agg_and_collect
@@ -112,21 +110,21 @@ SELECT region, STDDEV_POP(qty), STDDEV_SAMP(qty), VAR_POP(qty), VAR_SAMP(price),
   STDDEV(CAST(price AS DOUBLE)) FROM sales GROUP BY region;
 
 -- query: percentile_single_array_and_frequency
--- jvm: GroupAggregate: PERCENTILE
+-- jvm
 SELECT region, PERCENTILE(qty, 0.5), PERCENTILE(price, ARRAY[0.0, 0.25, 1.0]), PERCENTILE(price, 0.9, id)
 FROM sales GROUP BY region;
 
 -- query: json_objectagg_null_handling
--- jvm: GroupAggregate: JSON_OBJECTAGG_NULL_ON_NULL
+-- jvm
 SELECT region, JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE product NULL ON NULL),
   JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE price ABSENT ON NULL) FROM sales GROUP BY region;
 
 -- query: json_objectagg_fails_on_duplicate_key
--- jvm: GroupAggregate: JSON_OBJECTAGG_NULL_ON_NULL
+-- jvm
 SELECT JSON_OBJECTAGG(KEY product VALUE qty) FROM sales WHERE product IS NOT NULL;
 
 -- query: json_arrayagg_beside_count
--- jvm: GroupAggregate: JSON_ARRAYAGG_ABSENT_ON_NULL
+-- jvm
 SELECT region, JSON_ARRAYAGG(product), JSON_ARRAYAGG(weight), COUNT(*) FROM sales GROUP BY region;
 
 -- query: distinct_and_filter_share_a_column
@@ -172,7 +170,6 @@ SELECT grp, COUNT(*), COUNT(amount), SUM(amount), AVG(amount), SUM(fee), AVG(fee
 SELECT grp, MIN(amount), MAX(amount), MIN(tag), MAX(tag), MAX(fee) FROM ledger GROUP BY grp;
 
 -- query: retract_first_and_last_value
--- jvm: GroupAggregate: FIRST_VALUE
 SELECT grp, FIRST_VALUE(tag), LAST_VALUE(tag), FIRST_VALUE(amount), LAST_VALUE(fee) FROM ledger GROUP BY grp;
 
 -- query: retract_listagg_array_agg_collect
@@ -183,7 +180,7 @@ SELECT grp, LISTAGG(tag, '|'), ARRAY_AGG(amount), COLLECT(tag) FROM ledger GROUP
 SELECT grp, COUNT(DISTINCT tag), SUM(DISTINCT amount), COUNT(DISTINCT amount) FILTER (WHERE fee > 2) FROM ledger GROUP BY grp;
 
 -- query: retract_percentile_variance_json
--- jvm: GroupAggregate: PERCENTILE
+-- jvm
 SELECT grp, PERCENTILE(amount, 0.5), VAR_POP(CAST(amount AS DOUBLE)), JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE tag)
 FROM ledger GROUP BY grp;
 
@@ -237,7 +234,6 @@ SET 'table.exec.mini-batch.size' = '3';
 SET 'table.optimizer.agg-phase-strategy' = 'ONE_PHASE';
 
 -- query: mini_batch_one_phase
--- jvm
 SELECT region, COUNT(*), AVG(price), FIRST_VALUE(product), LAST_VALUE(qty), LISTAGG(product) FROM sales GROUP BY region;
 
 -- query: mini_batch_one_phase_retractions

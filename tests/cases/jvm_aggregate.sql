@@ -43,8 +43,8 @@ SELECT k, ARRAY_AGG(point), ARRAY_AGG(seen), COLLECT(point), COLLECT(wide), LIST
 
 -- A batch's results are too large for one call.
 -- query: long_results
--- jvm: GroupAggregate: LISTAGG
-SELECT CHAR_LENGTH(names), SUBSTRING(names, -30) FROM (SELECT LISTAGG(name) AS names FROM inserts);
+-- jvm: GroupAggregate: top_count(name)
+SELECT CHAR_LENGTH(names), SUBSTRING(names, -30), n FROM (SELECT LISTAGG(name) AS names, top_count(name) AS n FROM inserts);
 
 -- query: feeds_an_aggregate
 -- jvm: GroupAggregate: top_count(name)

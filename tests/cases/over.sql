@@ -27,7 +27,6 @@ WITH ('connector' = 'inline', 'rows' = '
 SELECT id, SUM(qty) OVER w, COUNT(*) OVER w, MAX(price) OVER w FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts);
 
 -- query: rowtime_rows_unbounded
--- jvm
 SELECT id, SUM(qty) OVER w, AVG(price) OVER w, LISTAGG(venue) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY ts ROWS UNBOUNDED PRECEDING);
 
@@ -48,7 +47,6 @@ SELECT id, COUNT(DISTINCT venue) OVER w, SUM(DISTINCT price) OVER w, COLLECT(ven
 WINDOW w AS (PARTITION BY sym ORDER BY ts ROWS BETWEEN 2 PRECEDING AND CURRENT ROW);
 
 -- query: rowtime_first_and_last_value
--- jvm
 SELECT id, FIRST_VALUE(price) OVER w, LAST_VALUE(qty) OVER w, ARRAY_AGG(id) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY ts RANGE BETWEEN INTERVAL '7' SECOND PRECEDING AND CURRENT ROW);
 
@@ -59,7 +57,6 @@ SELECT id, SUM(CAST(qty AS DOUBLE) / 10) OVER w, STDDEV_SAMP(CAST(id AS DOUBLE))
 FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts ROWS BETWEEN 1 PRECEDING AND CURRENT ROW);
 
 -- query: rowtime_lag_offsets_and_default
--- jvm
 SELECT id, LAG(price) OVER w, LAG(venue, 2) OVER w, LAG(qty, 1, -1) OVER w FROM ticks WINDOW w AS (PARTITION BY sym ORDER BY ts);
 
 -- query: rowtime_row_number
@@ -81,7 +78,6 @@ SELECT id, SUM(qty) OVER w, MAX(price) OVER w, AVG(price) OVER w FROM ticks
 WINDOW w AS (PARTITION BY sym ORDER BY pt ROWS BETWEEN 2 PRECEDING AND CURRENT ROW);
 
 -- query: proctime_lag compare=changelog
--- jvm
 SELECT id, price - LAG(price) OVER (PARTITION BY sym ORDER BY pt) FROM ticks;
 
 CREATE TABLE entries (k STRING, seq BIGINT, v INT)

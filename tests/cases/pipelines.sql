@@ -338,7 +338,7 @@ FROM TABLE(HOP(TABLE logs, DESCRIPTOR(ts), INTERVAL '30' SECOND, INTERVAL '1' MI
 WHERE route IS NOT NULL GROUP BY route, window_start, window_end;
 
 -- query: most_frequent_error_templates
--- jvm: GroupAggregate: LAST_VALUE
+-- jvm
 SELECT svc, REGEXP_REPLACE(msg, '\d+', '#') AS template, COUNT(*) AS n, LAST_VALUE(msg)
 FROM logs WHERE severity IN ('ERROR', 'WARN') GROUP BY svc, REGEXP_REPLACE(msg, '\d+', '#') ORDER BY n DESC, template LIMIT 2;
 

@@ -2,6 +2,8 @@
 
 SET 'parallelism.default' = '1';
 
+CREATE TEMPORARY FUNCTION weighted_avg AS 'millrace.tests.cases.Udfs$WeightedAvg';
+
 -- Many rows are late for some window.
 CREATE TABLE events (id INT, k INT, name STRING, v INT, x DOUBLE, ts TIMESTAMP(3),
   WATERMARK FOR ts AS ts - INTERVAL '1' SECOND)
@@ -31,8 +33,8 @@ SELECT k, HOP_END(ts, INTERVAL '3' SECOND, INTERVAL '2' SECOND), COUNT(*), SUM(v
 FROM events GROUP BY k, HOP(ts, INTERVAL '3' SECOND, INTERVAL '2' SECOND);
 
 -- query: hop_in_the_jvm
--- jvm
-SELECT k, HOP_END(ts, INTERVAL '2' SECOND, INTERVAL '4' SECOND), LISTAGG(name), COUNT(DISTINCT v)
+-- jvm: weighted_avg
+SELECT k, HOP_END(ts, INTERVAL '2' SECOND, INTERVAL '4' SECOND), LISTAGG(name), COUNT(DISTINCT v), weighted_avg(CAST(v AS BIGINT), 1)
 FROM punctual GROUP BY k, HOP(ts, INTERVAL '2' SECOND, INTERVAL '4' SECOND);
 
 -- Half of the rows lie before 1970, where Flink sets a second timer.
@@ -57,8 +59,8 @@ SELECT k, TUMBLE_END(ts, INTERVAL '2' SECOND), MAX(v), COUNT(DISTINCT v)
 FROM corrections GROUP BY k, TUMBLE(ts, INTERVAL '2' SECOND);
 
 -- query: early_results_in_the_jvm compare=changelog
--- jvm
-SELECT k, TUMBLE_ROWTIME(ts, INTERVAL '3' SECOND), LISTAGG(DISTINCT name), MAX(x)
+-- jvm: weighted_avg
+SELECT k, TUMBLE_ROWTIME(ts, INTERVAL '3' SECOND), LISTAGG(DISTINCT name), MAX(x), weighted_avg(CAST(v AS BIGINT), 1)
 FROM punctual GROUP BY k, TUMBLE(ts, INTERVAL '3' SECOND);
 
 SET 'table.exec.emit.late-fire.enabled' = 'true';

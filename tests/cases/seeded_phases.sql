@@ -29,9 +29,9 @@ SET 'table.exec.mini-batch.size' = '40';
 SET 'table.optimizer.agg-phase-strategy' = 'ONE_PHASE';
 
 -- query: one_phase_in_the_jvm compare=bag
--- jvm: LISTAGG
+-- jvm: weighted_avg
 -- no-restore: a barrier ends a bundle
-SELECT k, LISTAGG(DISTINCT name), FIRST_VALUE(v), MAX(price) FROM changes GROUP BY k;
+SELECT k, LISTAGG(DISTINCT name), FIRST_VALUE(v), MAX(price), weighted_avg(CAST(v AS BIGINT), 1) FROM changes GROUP BY k;
 
 -- query: one_phase_with_a_users_views
 -- jvm: census

@@ -2,6 +2,8 @@
 
 SET 'parallelism.default' = '1';
 
+CREATE TEMPORARY FUNCTION weighted_avg AS 'millrace.tests.cases.Udfs$WeightedAvg';
+
 -- Some rows are late.
 CREATE TABLE events (id INT, k INT, name STRING, v INT, x DOUBLE, ts TIMESTAMP(3),
   WATERMARK FOR ts AS ts - INTERVAL '2' SECOND)
@@ -26,8 +28,8 @@ FROM TABLE(SESSION(TABLE events PARTITION BY k, DESCRIPTOR(ts), INTERVAL '0.400'
 GROUP BY k, window_start, window_end;
 
 -- query: merge_order_shows_in_the_jvm
--- jvm
-SELECT k, window_time, LISTAGG(name), COUNT(DISTINCT v)
+-- jvm: weighted_avg
+SELECT k, window_time, LISTAGG(name), COUNT(DISTINCT v), weighted_avg(CAST(v AS BIGINT), 1)
 FROM TABLE(SESSION(TABLE punctual PARTITION BY k, DESCRIPTOR(ts), INTERVAL '0.400' SECOND))
 GROUP BY k, window_start, window_end, window_time;
 

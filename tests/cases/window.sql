@@ -85,7 +85,6 @@ SELECT window_end, COUNT(DISTINCT tag), SUM(DISTINCT v), COUNT(DISTINCT k) FILTE
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start, window_end HAVING COUNT(*) > 1;
 
 -- query: tumble_order_sensitive_aggregates
--- jvm
 SELECT k, window_end, FIRST_VALUE(v), LAST_VALUE(tag), LISTAGG(tag, '/'), ARRAY_AGG(id)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '20' SECOND)) GROUP BY k, window_start, window_end;
 

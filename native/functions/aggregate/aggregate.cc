@@ -20,4 +20,23 @@ AggregateFunction FindAggregate(std::string_view name, const Type* argument, boo
   return {};
 }
 
+AggregateFunction FindAggregate(const AggregateSignature& call) {
+  using aggregate::End;
+  const std::string_view name = call.name;
+  if (call.arguments.empty()) return FindAggregate(name, nullptr, call.retracting);
+  if (call.distinct && call.arguments.size() > 1) return {};  // Its view's keys are rows.
+  if (name == "FIRST_VALUE") return aggregate::MakeEndValue(End::kFirst, call);
+  if (name == "LAST_VALUE") return aggregate::MakeEndValue(End::kLast, call);
+  if (name == "SINGLE_VALUE") return aggregate::MakeSingleValue(call);
+  if (name == "LAG") return aggregate::MakeLag(call);
+  if (name == "ARRAY_AGG") return aggregate::MakeArrayAgg(call);
+  if (name == "LISTAGG") return aggregate::MakeListAgg(call);
+  if (name == "PERCENTILE") return aggregate::MakePercentile(call);
+  if (name.starts_with("JSON_ARRAYAGG_") || name.starts_with("JSON_OBJECTAGG_")) {
+    return aggregate::MakeJsonAggregate(call);
+  }
+  if (call.arguments.size() > 1) return {};
+  return FindAggregate(name, call.arguments.data(), call.retracting);
+}
+
 }  // namespace millrace

@@ -6,16 +6,19 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/arena.h"
 #include "core/column.h"
 #include "core/type.h"
+#include "functions/aggregate/data_view.h"
 
 namespace millrace {
 
@@ -48,6 +51,14 @@ struct AggregateInput {
   const int8_t* signs = nullptr;
   Column argument;
   ValueCounts* counts = nullptr;  // For an aggregate with a view.
+  const Column* more_arguments = nullptr;
+  Selection last_rows = {};  // After each of these rows, its group's data views are cleared.
+};
+
+// The first row at which an aggregate fails as Flink's would.
+struct AggregateFailure {
+  uint32_t row = UINT32_MAX;
+  std::exception_ptr error = nullptr;
 };
 
 // Asks for the result after every row. They come as one column: a result per row, and then
@@ -58,12 +69,17 @@ struct ResultTrace {
   uint8_t* changed = nullptr;
   // If set, the only rows whose results are read. A user's function is asked for no others.
   std::optional<Selection> wanted = std::nullopt;
+  // If set, a kernel notes its failure here in place of throwing. Only the results before that row
+  // are then valid, and no accumulator is.
+  AggregateFailure* failure = nullptr;
 };
 
 class Aggregate {
  public:
   virtual ~Aggregate() = default;
 
+  // One for each of AggregateFunction::data_views.
+  virtual void SetViews(std::span<DataView* const> /*views*/) {}
   // Makes this many empty accumulators, which replace all others and live in `arena`.
   virtual void Start(uint32_t group_count, Arena& arena) = 0;
   // Row i of `fields` replaces, or is merged into, the accumulator of `groups[i]`.
@@ -86,10 +102,29 @@ struct AggregateFunction {
   bool reads_values = true;  // Otherwise only whether the argument is NULL.
   bool takes_nulls = false;
   bool counts_rows = false;  // It is COUNT(*).
+
+  // Flink's names for the MapViews and ListViews that the function itself reads and writes. Their
+  // placeholders are among `fields`.
+  std::vector<std::string> data_views = {};
+  bool is_stepwise = false;  // As in stepwise.h.
+  bool can_merge = true;
+  bool grows = false;  // A result may be as long as all of its group's values.
+  // Flink compares such results by their elements, so their bytes do not tell whether they differ.
+  bool gives_float_arrays = false;
+};
+
+struct AggregateSignature {
+  std::string_view name;  // In SQL.
+  std::vector<Type> arguments;
+  bool retracting = false;
+  bool distinct = false;
+  bool ignores_nulls = false;
 };
 
 // By its name in SQL. `argument` is nullptr for COUNT(*). A MIN or MAX that is not `retracting`
 // ignores retractions: the planner picks one where they cannot change the result.
 AggregateFunction FindAggregate(std::string_view name, const Type* argument, bool retracting);
+// The same for a call with any number of arguments.
+AggregateFunction FindAggregate(const AggregateSignature& call);
 
 }  // namespace millrace

@@ -41,13 +41,21 @@ void AccumulatorTable::Declare(StateRegistry& state, std::string name, const Typ
                                  .mirror = {.value = Serializer::Row(row)}});
 }
 
+void AccumulatorTable::DeclareSerialized(StateRegistry& state, const OpaqueStateSpec& spec,
+                                         const Type& key, int64_t ttl) {
+  prefix_size_ = sizeof(uint32_t);
+  TableSchema schema = SchemaOf(spec, key, ttl, false);
+  schema.mirror.value.type = spec.value;  // So an import checks the rows.
+  table_ = &state.AddValueTable(std::move(schema));
+}
+
 std::span<const char*> AccumulatorTable::Read(std::span<KeyEntry* const> entries,
                                               Arena& arena) const {
   auto* rows = arena.Allocate<const char*>(entries.size());
   for (size_t i = 0; i < entries.size(); ++i) {
     rows[i] = !table_->Has(entries[i]) ? nullptr
               : fixed_size_ != 0       ? table_->Read(entries[i])
-                                       : table_->ReadBlob(entries[i]).data();
+                                       : table_->ReadBlob(entries[i]).data() + prefix_size_;
   }
   return {rows, entries.size()};
 }
@@ -55,7 +63,11 @@ std::span<const char*> AccumulatorTable::Read(std::span<KeyEntry* const> entries
 void AccumulatorTable::Write(std::span<KeyEntry* const> entries,
                              std::span<const std::string_view> rows) {
   for (size_t i = 0; i < entries.size(); ++i) {
-    if (fixed_size_ == 0) {
+    if (prefix_size_ != 0) {
+      blob_.clear();
+      AppendWord(__builtin_bswap32(static_cast<uint32_t>(rows[i].size())), blob_);
+      table_->WriteBlob(entries[i], 0, blob_ += rows[i]);
+    } else if (fixed_size_ == 0) {
       table_->WriteBlob(entries[i], 0, rows[i]);
     } else {
       MILLRACE_CHECK(rows[i].size() == fixed_size_, "an accumulator row has the wrong size");

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "operators/aggregate/opaque_states.h"
 #include "state/state_registry.h"
 
 namespace millrace {
@@ -19,6 +20,9 @@ class AccumulatorTable {
   // RAW fields of `row` are the placeholders of views, unless they have a length.
   void Declare(StateRegistry& state, std::string name, const Type& key, bool has_namespace,
                const Type& row, int64_t ttl = 0);
+  // Or: each row is a blob, after its big-endian size, as Flink's serializer writes it.
+  void DeclareSerialized(StateRegistry& state, const OpaqueStateSpec& spec, const Type& key,
+                         int64_t ttl);
 
   // As in KeyedTable.
   std::span<KeyEntry*> Probe(std::span<const Key> keys, std::span<const int64_t> namespaces,
@@ -42,6 +46,8 @@ class AccumulatorTable {
  private:
   ValueTable* table_ = nullptr;
   uint32_t fixed_size_ = 0;  // Or 0: rows are blobs.
+  size_t prefix_size_ = 0;   // Of a blob, before its row.
+  std::string blob_;
 };
 
 }  // namespace millrace

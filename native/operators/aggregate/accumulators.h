@@ -17,6 +17,7 @@
 
 #include "core/demand.h"
 #include "operators/aggregate/accumulator_set.h"
+#include "operators/aggregate/opaque_states.h"
 
 namespace millrace {
 
@@ -25,6 +26,7 @@ struct AggregateCall {
   int argument = -1;  // Fields of the input, or -1.
   int filter = -1;
   bool distinct = false;
+  std::vector<int> more_arguments = {};
 };
 
 struct AccumulatorLayout {
@@ -37,6 +39,8 @@ struct AccumulatorLayout {
   bool has_views = false;
   bool always_changes = false;
   bool is_in_jvm = false;
+  // If set, the state that holds the stored rows as Flink serializes them.
+  std::optional<OpaqueStateSpec> serialized_rows = std::nullopt;
 };
 
 class Accumulators {
@@ -49,6 +53,7 @@ class Accumulators {
   size_t result_count() const { return layout_.result_count; }
   bool has_views() const { return layout_.has_views; }
   bool is_in_jvm() const { return layout_.is_in_jvm; }
+  const std::optional<OpaqueStateSpec>& serialized_rows() const { return layout_.serialized_rows; }
   // Whether every row that is not skipped changes a result.
   bool always_changes() const { return layout_.always_changes; }
   Demand InputDemand() const { return layout_.input_demand; }

@@ -37,11 +37,26 @@ class GroupAggregate final : public Operator {
 
   void DeclareState(StateRegistry& state) override {
     state_ = &state;
-    table_.Declare(state, "accState", key_type_, false, accumulators_.row_type(), options_.ttl);
+    if (const auto& serialized = accumulators_.serialized_rows()) {
+      table_.DeclareSerialized(state, *serialized, key_type_, options_.ttl);
+    } else {
+      table_.Declare(state, "accState", key_type_, false, accumulators_.row_type(), options_.ttl);
+    }
     accumulators_.DeclareViews(state, key_type_, false, options_.ttl);
   }
 
   void Process(int /*input*/, const Batch& batch, Output& out) override {
+    if (batch.size <= accumulators_.most_traced_rows()) return Trace(batch, out);
+    for (uint32_t first = 0, size = 0; first < batch.size; first += size) {
+      if (first != 0) out.host().CheckCancelled();
+      size = std::min<size_t>(batch.size - first, accumulators_.most_traced_rows());
+      slice_arena_.Reset();
+      Trace(batch.Slice(first, size, slice_arena_), out);
+    }
+  }
+
+ private:
+  void Trace(const Batch& batch, Output& out) {
     arena_.Reset();
     const std::span<Key> keys =
         EncodeKeys(key_type_, batch.Project(options_.grouping, arena_), batch.size, arena_);
@@ -54,7 +69,7 @@ class GroupAggregate final : public Operator {
     if (steps.rows.groups.size() < batch.size) {
       Batch before = batch;
       before.size = static_cast<uint32_t>(steps.rows.groups.size());
-      if (before.size != 0) Process(0, before, out);
+      if (before.size != 0) Trace(before, out);
       FailOnRetraction();
     }
     accumulators_.Start(Places{steps.rows.keys}, arena_);
@@ -62,14 +77,20 @@ class GroupAggregate final : public Operator {
     steps.rows.host = &out.host();
     const bool emits_always = options_.ttl != 0 || accumulators_.always_changes();
     uint8_t* changed = emits_always ? nullptr : arena_.AllocateZeroed<uint8_t>(batch.size);
-    const std::span<Column> results =
-        accumulators_.UpdateAndTrace(steps.rows, {steps.previous, changed}, arena_);
+    AggregateFailure failure;
+    const std::span<Column> results = accumulators_.UpdateAndTrace(
+        steps.rows, {.previous = steps.previous, .changed = changed, .failure = &failure}, arena_);
+    if (failure.error) {
+      Batch before = batch;
+      before.size = failure.row;
+      EmitChanges(before, steps, changed, results, out);
+      std::rethrow_exception(failure.error);
+    }
     Store(entries, steps.keys);
     EmitChanges(batch, steps, changed, results, out);
     state_->EndBatch();
   }
 
- private:
   // A key's first group has the key's number. Stops at a retraction that must fail.
   Steps FollowRowCounts(const Batch& batch, std::span<const Key> keys, const Numbering& numbering,
                         std::span<const char* const> stored) {
@@ -195,6 +216,7 @@ class GroupAggregate final : public Operator {
   StateRegistry* state_ = nullptr;
   AccumulatorTable table_;
   Arena arena_;
+  Arena slice_arena_;
   Arena output_arena_;
 };
 

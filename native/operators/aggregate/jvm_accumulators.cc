@@ -9,6 +9,7 @@
 
 #include "core/errors.h"
 #include "core/row_codec.h"
+#include "operators/aggregate/trace_limit.h"
 
 namespace millrace {
 namespace {
@@ -33,10 +34,6 @@ enum class Verb : uint8_t {
   kRowCount,
   kPartial,
 };
-
-// A result may be as long as all of its group's rows, so traces are kept to about this size.
-constexpr size_t kTraceBytes = size_t{4} << 20;
-constexpr size_t kMostTracedRows = 256;
 
 struct Answers {
   std::span<int64_t> numbers;
@@ -127,11 +124,11 @@ class JvmAccumulators final : public AccumulatorSet {
       results[traced[i]] = answers.rows[i].data();
       longest = std::max(longest, answers.rows[i].size());
     }
-    most_traced_rows_ = std::clamp<size_t>(kTraceBytes / longest, 1, kMostTracedRows);
+    trace_limit_.Adapt(longest);
     return DecodeRows(types_.results, results, Demand::Everything(), arena);
   }
 
-  size_t most_traced_rows() const override { return most_traced_rows_; }
+  size_t most_traced_rows() const override { return trace_limit_.rows(); }
 
   std::span<std::string_view> Encode(Selection groups, Arena& arena) override {
     const Answers answers = Ask(is_stored_ ? Verb::kStore : Verb::kHold, groups, arena);
@@ -256,7 +253,7 @@ class JvmAccumulators final : public AccumulatorSet {
   bool is_stored_ = false;
   uint32_t place_count_ = 0;  // Of the groups. Other places follow theirs.
   size_t held_bytes_ = 0;     // Not 0 while the JVM holds any.
-  size_t most_traced_rows_ = 16;
+  TraceLimit trace_limit_;
   const int64_t* changes_ = nullptr;
 
   std::vector<uint32_t> verbs_;

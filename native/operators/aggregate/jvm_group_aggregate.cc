@@ -22,7 +22,7 @@ class JvmGroupAggregate final : public Operator {
     states_.Declare(state, specs_, key_type_, options_.ttl);
   }
 
-  // The JVM stops early when a call's results or writes grow large, as a hot key's LISTAGG does.
+  // The JVM stops early when a call's results or writes grow large, as a hot key's COLLECT does.
   void Process(int /*input*/, const Batch& batch, Output& out) override {
     arena_.Reset();
     const std::span<Key> keys =

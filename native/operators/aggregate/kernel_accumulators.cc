@@ -7,7 +7,11 @@
 #include <string>
 #include <utility>
 
+#include "core/errors.h"
 #include "core/row_codec.h"
+#include "operators/aggregate/data_views.h"
+#include "operators/aggregate/opaque_value_view.h"
+#include "operators/aggregate/trace_limit.h"
 #include "operators/aggregate/value_view.h"
 #include "state/state_store.h"
 
@@ -45,9 +49,24 @@ ViewHomes HeldHomes(std::span<uint64_t> serials, Arena& arena) {
   return {true, {EncodeKeys(SerialKeyType(), {&column, 1}, size, arena)}};
 }
 
+// The sum of each column's longest value.
+size_t LongestResults(std::span<const Column> results, size_t size) {
+  size_t total = 0;
+  for (const Column& column : results) {
+    size_t longest = 0;
+    for (uint32_t row = 0; column.layout == Layout::kBytes && row < size; ++row) {
+      if (!column.IsNull(row))
+        longest = std::max(longest, column.data<std::string_view>()[row].size());
+    }
+    total += longest;
+  }
+  return total;
+}
+
 class KernelAccumulators final : public AccumulatorSet {
  public:
-  KernelAccumulators(const Type& input, std::vector<AggregateCall> calls, KernelOptions options)
+  KernelAccumulators(const Type& input, std::vector<AggregateCall> calls,
+                     const KernelOptions& options)
       : options_(options), counter_(options.counter) {
     layout_.result_count = calls.size();
     for (AggregateCall& call : calls) AddSlot(input, std::move(call));
@@ -55,17 +74,19 @@ class KernelAccumulators final : public AccumulatorSet {
     first_distinct_field_ = layout_.row.children.size();
     for (size_t i = 0; i < distinct_fields_.size(); ++i) {
       DistinctField& distinct = distinct_fields_[i];
-      distinct.view = AddView({.name = "distinctAcc_" + std::to_string(i),
-                               .field = distinct.field,
-                               .type = input.children.at(distinct.field),
-                               .users = static_cast<uint32_t>(distinct.slots.size()),
-                               .counts = options.count_rows,
-                               .notes_null = true},
-                              false);
+      distinct.view = views_.size();
+      AddView({.name = "distinctAcc_" + std::to_string(i),
+               .field = distinct.field,
+               .type = input.children.at(distinct.field),
+               .users = static_cast<uint32_t>(distinct.slots.size()),
+               .counts = options.count_rows,
+               .notes_null = true},
+              false);
       layout_.row.children.push_back(Type::Of(TypeId::kRaw));
     }
     if (options.count_rows && counter_) layout_.row_count_field = slots_.at(*counter_).first_field;
-    layout_.has_views = !views_.empty();
+    layout_.has_views = !views_.empty() || !data_views_.empty();
+    if (options.is_serialized) layout_.serialized_rows = options.states.at(0);
     layout_.always_changes = !options.counter && counter_ && *counter_ < layout_.result_count;
   }
 
@@ -73,19 +94,22 @@ class KernelAccumulators final : public AccumulatorSet {
 
   void DeclareViews(StateRegistry& state, const Type& key, bool has_namespace,
                     int64_t ttl) override {
+    data_views_.Declare(state, key, has_namespace, ttl);
     for (const View& view : views_) {
-      if (view.is_nested && options_.stores_only_distinct) continue;
+      if (view.opaque || (view.is_nested && options_.stores_only_distinct)) continue;
       view.values->Declare(state, key, has_namespace, ttl);
     }
   }
 
   void Open(Host& host) override {
     for (const View& view : views_) view.values->set_host(&host);
+    data_views_.set_host(&host);
   }
 
   void Start(uint32_t group_count, const Places* places, Arena& arena) override {
     arena_ = &arena;
     for (Slot& slot : slots_) slot.call.function.aggregate->Start(group_count, arena);
+    data_views_.Start(places != nullptr ? *places : Places());
     if (views_.empty()) return;
     DropUnkept(arena);
     stored_ = places != nullptr ? std::optional(*places) : std::nullopt;
@@ -125,7 +149,11 @@ class KernelAccumulators final : public AccumulatorSet {
 
   std::span<Column> Update(const GroupedRows& rows, const ResultTrace* trace,
                            Arena& arena) override {
-    if (!rows.keys.empty()) stored_ = Places{rows.keys, rows.namespaces};
+    if (!rows.keys.empty()) {
+      stored_ = Places{rows.keys, rows.namespaces};
+      data_views_.Start(*stored_);
+    }
+    if (rows.host != nullptr) data_views_.set_host(rows.host);
     const std::span<AggregateInput> inputs = Prepare(rows, arena);
     const size_t traced = trace != nullptr ? layout_.result_count : 0;
     const std::span results(arena.Allocate<Column>(traced), traced);
@@ -137,8 +165,16 @@ class KernelAccumulators final : public AccumulatorSet {
         aggregate.Update(inputs[i]);
       }
     }
-    for (const View& view : views_) view.values->End();
+    for (const View& view : views_) view.opaque ? view.opaque->End() : view.values->End();
+    if (trace_limit_ && trace != nullptr) {
+      trace_limit_->Adapt(LongestResults(results, rows.groups.size()) +
+                          data_views_.longest_written());
+    }
     return results;
+  }
+
+  size_t most_traced_rows() const override {
+    return trace_limit_ ? trace_limit_->rows() : kMaxBatchRows;
   }
 
   std::span<std::string_view> Encode(Selection groups, Arena& arena) override {
@@ -171,7 +207,10 @@ class KernelAccumulators final : public AccumulatorSet {
   }
 
   void ClearViews(Places places, Arena& arena) override {
-    for (const View& view : views_) view.values->Clear({false, places}, arena);
+    data_views_.Clear(places);
+    for (const View& view : views_) {
+      if (!view.opaque) view.values->Clear({false, places}, arena);
+    }
   }
 
   size_t held_bytes() const override { return held_ ? held_->touched_bytes() : 0; }
@@ -182,20 +221,25 @@ class KernelAccumulators final : public AccumulatorSet {
   }
 
  private:
+  struct View {
+    std::unique_ptr<ValueView> values;
+    std::unique_ptr<OpaqueValueView> opaque;  // If set, it takes the other's place.
+    size_t field;                             // Of the accumulator row.
+    bool is_nested;                           // It is the last field within that one.
+
+    ValueCounts* counts() const {
+      return opaque ? static_cast<ValueCounts*>(opaque.get()) : values.get();
+    }
+  };
   struct Slot {
     AggregateCall call;
     size_t first_field = 0;
-    ValueView* counts = nullptr;
+    ValueCounts* counts = nullptr;
   };
   struct DistinctField {
     int field;
     std::vector<uint32_t> slots;
-    ValueView* view = nullptr;
-  };
-  struct View {
-    std::unique_ptr<ValueView> values;
-    size_t field;    // Of the accumulator row.
-    bool is_nested;  // It is the last field within that one.
+    size_t view = 0;
   };
 
   void AddSlot(const Type& input, AggregateCall call) {
@@ -208,11 +252,19 @@ class KernelAccumulators final : public AccumulatorSet {
       slot.counts = AddView({.name = "agg" + std::to_string(index) + "$map",
                              .field = call.argument,
                              .type = input.children.at(call.argument)},
-                            true);
+                            true)
+                        .counts();
     }
+    std::vector<DataView*> data_views;
+    for (const std::string& name : call.function.data_views) {
+      data_views.push_back(AddDataView("agg" + std::to_string(index) + "$" + name));
+    }
+    call.function.aggregate->SetViews(data_views);
+    if (call.function.grows || !data_views.empty()) trace_limit_.emplace();
     layout_.row.children.insert(layout_.row.children.end(), fields.begin(), fields.end());
 
     if (call.filter >= 0) layout_.input_demand.Add(Demand::OfField(call.filter));
+    for (const int field : call.more_arguments) layout_.input_demand.Add(Demand::OfField(field));
     if (call.argument >= 0) {
       const bool reads_values = call.distinct || call.function.reads_values;
       layout_.input_demand.Add(
@@ -232,10 +284,22 @@ class KernelAccumulators final : public AccumulatorSet {
   }
 
   // For the row's next field.
-  ValueView* AddView(ValueView::Options options, bool is_nested) {
-    views_.push_back(
-        {std::make_unique<ValueView>(std::move(options)), layout_.row.children.size(), is_nested});
-    return views_.back().values.get();
+  const View& AddView(const ValueView::Options& options, bool is_nested) {
+    std::unique_ptr<OpaqueValueView> opaque;
+    if (options_.is_serialized) {
+      DataView& values = *AddDataView(options.name);
+      DataView* nulls = options.notes_null ? AddDataView(options.name + "_null_state") : nullptr;
+      opaque = std::make_unique<OpaqueValueView>(options, values, nulls);
+    }
+    views_.push_back({std::make_unique<ValueView>(options), std::move(opaque),
+                      layout_.row.children.size(), is_nested});
+    return views_.back();
+  }
+
+  DataView* AddDataView(const std::string& name) {
+    const auto state = std::ranges::find(options_.states, name, &OpaqueStateSpec::name);
+    MILLRACE_CHECK(state != options_.states.end(), "Flink has no state " + name);
+    return data_views_.Add(*state);
   }
 
   template <typename MaybeConstColumn>
@@ -288,20 +352,30 @@ class KernelAccumulators final : public AccumulatorSet {
   std::span<AggregateInput> Prepare(const GroupedRows& rows, Arena& arena) {
     if (!views_.empty()) {
       const ViewHomes homes = Homes(arena);
-      for (const View& view : views_) view.values->Begin(rows, homes, arena);
+      for (const View& view : views_) {
+        view.opaque ? view.opaque->Begin(rows, *arena_)
+                    : view.values->Begin(rows, homes, *arena_, arena);
+      }
     }
     const std::span signs(arena.Allocate<int8_t*>(slots_.size()), slots_.size());
     const std::span inputs(arena.Allocate<AggregateInput>(slots_.size()), slots_.size());
     for (size_t i = 0; i < slots_.size(); ++i) {
       const AggregateCall& call = slots_[i].call;
       signs[i] = SignsFor(call, rows, arena);
+      auto* more = arena.Allocate<Column>(call.more_arguments.size());
+      std::ranges::transform(call.more_arguments, more,
+                             [&](int field) { return rows.columns[field]; });
       inputs[i] = {.groups = rows.groups,
                    .signs = signs[i],
                    .argument = call.argument < 0 ? Column() : rows.columns[call.argument],
-                   .counts = slots_[i].counts};
+                   .counts = slots_[i].counts,
+                   .more_arguments = more,
+                   .last_rows = rows.last_rows};
     }
     for (const DistinctField& distinct : distinct_fields_) {
-      distinct.view->KeepDistinct(Pick(signs, distinct.slots, arena), arena);
+      const View& view = views_[distinct.view];
+      const std::span<int8_t*> users = Pick(signs, distinct.slots, arena);
+      view.opaque ? view.opaque->KeepDistinct(users) : view.values->KeepDistinct(users, arena);
     }
     return inputs;
   }
@@ -329,7 +403,7 @@ class KernelAccumulators final : public AccumulatorSet {
       }
     }
     for (const DistinctField& distinct : distinct_fields_) {
-      distinct.view->MergeDistinct(
+      views_[distinct.view].values->MergeDistinct(
           [&](const Column& values, Selection rows, int8_t* const* signs, Arena& arena) {
             const Selection value_groups = Pick(groups, rows, arena);
             for (size_t user = 0; user < distinct.slots.size(); ++user) {
@@ -385,6 +459,8 @@ class KernelAccumulators final : public AccumulatorSet {
   std::vector<Slot> slots_;
   std::vector<DistinctField> distinct_fields_;
   std::vector<View> views_;  // In the order of their fields.
+  DataViews data_views_;
+  std::optional<TraceLimit> trace_limit_;  // If a result or a view's value grows.
   size_t first_distinct_field_;
   std::optional<size_t> counter_;  // The slot that counts rows.
 
@@ -400,7 +476,7 @@ class KernelAccumulators final : public AccumulatorSet {
 }  // namespace
 
 Accumulators MakeKernelAccumulators(const Type& input, std::vector<AggregateCall> calls,
-                                    KernelOptions options) {
+                                    const KernelOptions& options) {
   auto set = std::make_unique<KernelAccumulators>(input, std::move(calls), options);
   AccumulatorLayout layout = set->layout();
   return {std::move(layout), std::move(set)};

@@ -17,9 +17,14 @@ struct KernelOptions {
   std::optional<size_t> counter = std::nullopt;
   // An incremental phase stores no other views.
   bool stores_only_distinct = false;
+  // Flink's states: the accumulators', and then the views. Data views need them.
+  std::vector<OpaqueStateSpec> states = {};
+  // All of those hold the bytes of Flink's serializers, as they do if the JVM computes the node, so
+  // either restores the other's checkpoints. Requires: groups are stored, and are never merged.
+  bool is_serialized = false;
 };
 
 Accumulators MakeKernelAccumulators(const Type& input, std::vector<AggregateCall> calls,
-                                    KernelOptions options);
+                                    const KernelOptions& options);
 
 }  // namespace millrace

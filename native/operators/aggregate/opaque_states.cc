@@ -19,21 +19,27 @@ std::string ListLengthValue(uint64_t length) {
   return {reinterpret_cast<const char*>(&length), sizeof(length)};
 }
 
+TableSchema SchemaOf(const OpaqueStateSpec& spec, const Type& key, int64_t ttl,
+                     bool has_namespace) {
+  TableSchema schema{.name = spec.name,
+                     .kind = spec.kind,
+                     .key = key,
+                     .has_namespace = has_namespace,
+                     .map_key = spec.map_key,
+                     .value = spec.value,
+                     .shape = {.blob_count = 1},
+                     .encoding = "serialized " + spec.summary,
+                     .ttl = ttl,
+                     .mirror = {.value = Serializer::Opaque()}};
+  if (spec.kind == FlinkStateKind::kMap) schema.mirror.map_key = Serializer::Opaque();
+  if (spec.kind == FlinkStateKind::kList) schema.mirror.mapping = kOpaqueListMapping;
+  return schema;
+}
+
 void OpaqueStates::Declare(StateRegistry& registry, std::span<const OpaqueStateSpec> specs,
                            const Type& key, int64_t ttl, bool has_namespace) {
   for (const OpaqueStateSpec& spec : specs) {
-    TableSchema schema{.name = spec.name,
-                       .kind = spec.kind,
-                       .key = key,
-                       .has_namespace = has_namespace,
-                       .map_key = spec.map_key,
-                       .value = spec.value,
-                       .shape = {.blob_count = 1},
-                       .encoding = "serialized " + spec.summary,
-                       .ttl = ttl,
-                       .mirror = {.value = Serializer::Opaque()}};
-    if (spec.kind == FlinkStateKind::kMap) schema.mirror.map_key = Serializer::Opaque();
-    if (spec.kind == FlinkStateKind::kList) schema.mirror.mapping = kOpaqueListMapping;
+    TableSchema schema = SchemaOf(spec, key, ttl, has_namespace);
     if (spec.kind == FlinkStateKind::kValue) {
       states_.push_back({.values = &registry.AddValueTable(std::move(schema))});
     } else {

@@ -33,6 +33,8 @@ struct OpaqueStateSpec {
   std::string summary = {};  // Of the types. State with another one is not restored.
 };
 
+TableSchema SchemaOf(const OpaqueStateSpec& spec, const Type& key, int64_t ttl, bool has_namespace);
+
 class OpaqueStates {
  public:
   // One of the states, of one of the groups.

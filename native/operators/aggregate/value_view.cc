@@ -50,11 +50,6 @@ bool AnyUses(std::span<int8_t* const> signs, uint32_t row) {
 ValueView::ValueView(Options options)
     : options_(std::move(options)), value_row_(Type::Row({options_.type})) {}
 
-uint32_t ValueView::word_count() const {
-  if (options_.counts) return options_.users;
-  return options_.users <= 64 ? 1 : options_.users / 64 + 1;
-}
-
 TableSchema ValueView::Schema(const Type& key) const {
   Type value = Type::Of(TypeId::kBigInt);
   if (word_count() > 1) {
@@ -103,7 +98,8 @@ std::span<Key> ValueView::EncodeValues(Column column, uint32_t size, Arena& aren
   }
 }
 
-void ValueView::Begin(const GroupedRows& rows, const ViewHomes& homes, Arena& arena) {
+void ValueView::Begin(const GroupedRows& rows, const ViewHomes& homes, Arena& batch_arena,
+                      Arena& arena) {
   table_ = TableOf(homes);
   values_ =
       EncodeValues(rows.columns[options_.field], static_cast<uint32_t>(rows.groups.size()), arena);
@@ -111,7 +107,7 @@ void ValueView::Begin(const GroupedRows& rows, const ViewHomes& homes, Arena& ar
       Pick(table_->Probe(homes.places.keys, homes.places.namespaces, arena), rows.groups, arena);
   last_rows_ = rows.last_rows;
   if (rows.host != nullptr) host_ = rows.host;
-  batch_arena_ = &arena;
+  batch_arena_ = &batch_arena;
   table_->Prefetch(maps_, values_);
 }
 

@@ -39,6 +39,8 @@ class ValueView final : public ValueCounts {
     // Holds a count for each of them. Otherwise a bit, which cannot be retracted.
     bool counts = true;
     bool notes_null = false;  // Whether Flink does.
+
+    uint32_t word_count() const { return counts ? users : users <= 64 ? 1 : users / 64 + 1; }
   };
 
   explicit ValueView(Options options);
@@ -51,7 +53,7 @@ class ValueView final : public ValueCounts {
 
   // The calls about rows come between these two. `homes` are the groups'. `rows` must last until
   // End.
-  void Begin(const GroupedRows& rows, const ViewHomes& homes, Arena& arena);
+  void Begin(const GroupedRows& rows, const ViewHomes& homes, Arena& batch_arena, Arena& arena);
   void End();
 
   // Given each user's signs, zeroes all but those that make a value appear or disappear.
@@ -85,7 +87,7 @@ class ValueView final : public ValueCounts {
     Arena arena;
   };
 
-  uint32_t word_count() const;
+  uint32_t word_count() const { return options_.word_count(); }
   TableSchema Schema(const Type& key) const;
   MapTable* TableOf(const ViewHomes& homes) const { return homes.is_held ? held_ : stored_; }
   // Calls `visit` with the map's members, some at a time. It may change other maps.

@@ -144,9 +144,9 @@ void Frames::Trace(Selection groups, Selection last_steps, Output& out) {
          .signs = signs_.data() + first,
          .last_rows = TakeBefore(last_steps, first, end, arena),
          .host = &out.host()},
-        {.wanted = wanted}, arena);
+        {.wanted = wanted}, trace_arena_);
     if (wanted.empty()) continue;
-    Batch batch = RowsWithResults(spec_, rows, results, wanted, arena);
+    Batch batch = RowsWithResults(spec_, rows, results, wanted, trace_arena_);
     Column times;
     if (timestamps != nullptr) {
       times = timestamps->Slice(emitted, arena);

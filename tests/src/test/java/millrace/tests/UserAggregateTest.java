@@ -108,7 +108,7 @@ public class UserAggregateTest {
 
     /** However slow the machine is, the second row comes after the first has expired. */
     @ParameterizedTest
-    @ValueSource(strings = {"MAX(name)", "LISTAGG(DISTINCT name)"})
+    @ValueSource(strings = {"MAX(name)", "LISTAGG(DISTINCT name)", "LISTAGG(DISTINCT name, '|')"})
     void anExpiredGroupBeginsAgain(String aggregate) throws Exception {
         for (Engine engine : List.of(STOCK, MILLRACE)) {
             Session session =

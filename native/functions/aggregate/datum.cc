@@ -1,0 +1,235 @@
+#include "functions/aggregate/datum.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "core/errors.h"
+
+namespace millrace::aggregate {
+namespace {
+
+constexpr size_t kLongestInlineText = 7;
+
+size_t ArrayHeaderSize(size_t count) { return 4 + RoundUp(count, 32) / 8; }
+
+std::string_view Part(std::string_view bytes, size_t start, size_t size) {
+  MILLRACE_CHECK(start + size <= bytes.size(), "an accumulator is corrupt");
+  return {bytes.data() + start, size};
+}
+
+// BigInteger.toByteArray. Returns how many bytes that is.
+size_t AppendUnscaled(Int128 value, std::string& to) {
+  size_t size = 1;
+  while (size < 16 && (value >> (8 * size - 1)) != (value < 0 ? -1 : 0)) ++size;
+  for (size_t byte = size; byte-- > 0;) to += static_cast<char>(value >> (8 * byte));
+  return size;
+}
+
+Datum ReadUnscaled(std::string_view bytes) {
+  UInt128 value = !bytes.empty() && static_cast<int8_t>(bytes[0]) < 0 ? ~UInt128{0} : 0;
+  for (const char byte : bytes) value = value << 8 | static_cast<uint8_t>(byte);
+  return Datum::Of(value);
+}
+
+// Fills in the four bytes at `start` with the size of what follows them.
+void SetSize(size_t start, std::string& to) {
+  Store(&to[start], __builtin_bswap32(static_cast<uint32_t>(to.size() - start - 4)));
+}
+
+}  // namespace
+
+std::string_view CopyAligned(std::string_view bytes, Arena& arena) {
+  char* copy = arena.AllocateAligned(bytes.size());
+  CopyBytes(copy, bytes.data(), bytes.size());
+  return {copy, bytes.size()};
+}
+
+void AppendBigEndian(uint64_t number, size_t width, std::string& to) {
+  const uint64_t swapped = __builtin_bswap64(number);
+  to.append(reinterpret_cast<const char*>(&swapped) + 8 - width, width);
+}
+
+std::string_view TakeBytes(size_t size, std::string_view& from) {
+  const std::string_view bytes = Part(from, 0, size);
+  from.remove_prefix(size);
+  return bytes;
+}
+
+uint64_t TakeBigEndian(size_t width, std::string_view& from) {
+  uint64_t number = 0;
+  for (const char byte : TakeBytes(width, from)) number = number << 8 | static_cast<uint8_t>(byte);
+  return number;
+}
+
+bool DatumType::IsScalar(const Type& type) {
+  return type.id >= TypeId::kBoolean && type.id <= TypeId::kIntervalDayTime;
+}
+
+DatumType::DatumType(Type type)
+    : type_(std::move(type)),
+      layout_(type_.layout()),
+      width_(ValueWidth(layout_)),
+      has_nanos_(type_.stores_nanos()) {}
+
+Column DatumType::Allocate(size_t size, Arena& arena) const {
+  Column column{.values = arena.AllocateAligned(size * width_),
+                .nulls = arena.Allocate<uint8_t>(size),
+                .nanos = has_nanos_ ? arena.AllocateZeroed<int32_t>(size) : nullptr,
+                .layout = layout_};
+  std::fill_n(column.data<char>(), size * width_, 0);
+  std::fill_n(column.nulls, size, 1);
+  return column;
+}
+
+Datum DatumType::Get(const Column& column, size_t row) const {
+  Datum value;
+  if (column.IsNull(row)) return value;
+  WithBits(layout_, [&]<typename Bits>() { value = Datum::Of(column.data<Bits>()[row]); });
+  if (has_nanos_) value.bits[1] = column.Nanos(row);
+  return value;
+}
+
+void DatumType::Set(const Column& column, size_t row, const Datum& value) const {
+  column.nulls[row] = value.is_null;
+  WithBits(layout_, [&]<typename Bits>() { column.data<Bits>()[row] = value.as<Bits>(); });
+  if (has_nanos_) column.nanos[row] = static_cast<int32_t>(value.bits[1]);
+}
+
+Datum DatumType::Copy(const Datum& value, Arena& arena) const {
+  return layout_ == Layout::kBytes && !value.is_null ? Datum::Of(arena.Copy(value.bytes())) : value;
+}
+
+Datum DatumType::WithOneNan(const Datum& value) const {
+  if (type_.id == TypeId::kFloat && std::isnan(value.as<float>())) {
+    return Datum::Of(std::numeric_limits<float>::quiet_NaN());
+  }
+  if (type_.id == TypeId::kDouble && std::isnan(value.as<double>())) {
+    return Datum::Of(std::numeric_limits<double>::quiet_NaN());
+  }
+  return value;
+}
+
+bool DatumType::AreSame(const Datum& left, const Datum& right) const {
+  if (left.is_null || right.is_null) return left.is_null == right.is_null;
+  if (layout_ == Layout::kBytes) return left.bytes() == right.bytes();
+  return WithOneNan(left).bits == WithOneNan(right).bits;
+}
+
+bool DatumType::AreEqual(const Datum& left, const Datum& right) const {
+  if (left.is_null || right.is_null) return left.is_null == right.is_null;
+  if (type_.id == TypeId::kFloat) return left.as<float>() == right.as<float>();
+  if (type_.id == TypeId::kDouble) return left.as<double>() == right.as<double>();
+  if (type_.id == TypeId::kArray) return AreEqualArrays(left.bytes(), right.bytes());
+  return AreSame(left, right);
+}
+
+bool DatumType::AreEqualArrays(std::string_view left, std::string_view right) const {
+  const TypeId id = type_.children.at(0).id;
+  if (id != TypeId::kFloat && id != TypeId::kDouble) return left == right;
+  if (Load<uint32_t>(left.data()) != Load<uint32_t>(right.data())) return false;
+  const DatumType element(id);
+  std::vector<Datum> lefts;
+  std::vector<Datum> rights;
+  element.DecodeArray(left, lefts);
+  element.DecodeArray(right, rights);
+  return std::ranges::equal(lefts, rights,
+                            [&](const Datum& a, const Datum& b) { return element.AreEqual(a, b); });
+}
+
+void DatumType::Serialize(const Datum& value, std::string& to) const {
+  if (layout_ == Layout::kBytes) {
+    AppendBigEndian(value.bytes().size(), 4, to);
+    to += value.bytes();
+  } else if (layout_ == Layout::kBits128) {
+    const size_t start = to.size();
+    to.append(4, '\0');
+    AppendUnscaled(value.as<Int128>(), to);
+    SetSize(start, to);
+  } else {
+    AppendBigEndian(WithOneNan(value).bits[0], width_, to);
+    if (has_nanos_) AppendBigEndian(value.bits[1], 4, to);
+  }
+}
+
+Datum DatumType::Deserialize(std::string_view& from) const {
+  if (layout_ > Layout::kBits64) {
+    const std::string_view bytes = TakeBytes(TakeBigEndian(4, from), from);
+    return layout_ == Layout::kBytes ? Datum::Of(bytes) : ReadUnscaled(bytes);
+  }
+  Datum value = Datum::Of(TakeBigEndian(width_, from));
+  if (has_nanos_) value.bits[1] = TakeBigEndian(4, from);
+  return value;
+}
+
+void DatumType::EncodeArray(std::span<const Datum> elements, std::string& to) const {
+  const size_t start = to.size();
+  const size_t slots = ArrayHeaderSize(elements.size());
+  const size_t width = slot_width();
+  to.append(RoundUp(slots + width * elements.size(), 8), '\0');
+  Store(&to[start], static_cast<uint32_t>(elements.size()));
+  for (size_t i = 0; i < elements.size(); ++i) {
+    const Datum& element = elements[i];
+    if (element.is_null) {
+      char& flags = to[start + 4 + i / 8];
+      flags = static_cast<char>(flags | (1 << (i % 8)));
+      continue;
+    }
+    const uint64_t offset = to.size() - start;
+    uint64_t slot = 0;
+    if (has_nanos_) {
+      slot = offset << 32 | element.bits[1];
+      AppendWord(element.bits[0], to);
+    } else if (layout_ == Layout::kBits128) {
+      slot = offset << 32 | AppendUnscaled(element.as<Int128>(), to);
+      to.resize(start + offset + 16);
+    } else if (layout_ != Layout::kBytes) {
+      slot = WithOneNan(element).bits[0];
+    } else if (const std::string_view text = element.bytes(); text.size() <= kLongestInlineText) {
+      slot = (0x80 | uint64_t{text.size()}) << 56;
+      CopyBytes(&slot, text.data(), text.size());
+    } else {
+      slot = offset << 32 | text.size();
+      to.append(text).resize(start + offset + RoundUp(text.size(), 8));
+    }
+    CopyBytes(&to[start + slots + i * width], &slot, width);
+  }
+}
+
+void DatumType::DecodeArray(std::string_view array, std::vector<Datum>& elements) const {
+  const size_t count = Load<uint32_t>(Part(array, 0, 4).data());
+  const size_t width = slot_width();
+  const char* slots = Part(array, ArrayHeaderSize(count), count * width).data();
+  elements.assign(count, Datum());
+  for (size_t i = 0; i < count; ++i) {
+    if (((array[4 + i / 8] >> (i % 8)) & 1) != 0) continue;
+    uint64_t slot = 0;
+    CopyBytes(&slot, slots + i * width, width);
+    const auto size = static_cast<uint32_t>(slot);
+    if (has_nanos_) {
+      elements[i] = {{Load<uint64_t>(Part(array, slot >> 32, 8).data()), size}, false};
+    } else if (layout_ == Layout::kBits128) {
+      elements[i] = ReadUnscaled(Part(array, slot >> 32, size));
+    } else if (layout_ != Layout::kBytes) {
+      elements[i] = Datum::Of(slot);
+    } else if ((slot >> 63) != 0) {
+      elements[i] = Datum::Of(std::string_view(slots + i * 8, (slot >> 56) & kLongestInlineText));
+    } else {
+      elements[i] = Datum::Of(Part(array, slot >> 32, size));
+    }
+  }
+}
+
+void DatumType::SerializeArray(std::span<const Datum> elements, std::string& to) const {
+  to.assign(4, '\0');
+  EncodeArray(elements, to);
+  SetSize(0, to);
+}
+
+void DatumType::DeserializeArray(std::string_view from, std::vector<Datum>& elements) const {
+  const size_t size = TakeBigEndian(4, from);
+  DecodeArray(TakeBytes(size, from), elements);
+}
+
+}  // namespace millrace::aggregate
