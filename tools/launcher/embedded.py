@@ -12,6 +12,7 @@ from launcher.layout import BUILD, CACHE, CLI_JAR, JAR, JAVA
 from launcher.process import LauncherError
 
 _QUERIES = JAVA / "cli/src/main/resources/millrace/cli/bench/queries"
+_OPERATORS = _QUERIES.with_name("operators")
 _OUTPUT_OPTIONS = ("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dlog4j2.level=OFF")
 _SUITE_OPTIONS = (
     "table.exec.mini-batch.enabled=true",
@@ -49,13 +50,15 @@ def run_benchmark(arguments: argparse.Namespace) -> NoReturn:
         *(_SUITE_OPTIONS if arguments.suite else []),
         *arguments.options,
     ]
+    inputs = ["rows"] if arguments.operators else ["json", "rows"]
     settings = [
         f"jar={JAR}",
         f"data={CACHE / 'nexmark'}",
         f"events={arguments.events}",
         f"check-events={min(arguments.check_events, arguments.events)}",
         *(f"query={query}" for query in arguments.queries),
-        *(f"input={name}" for name in ([arguments.input] if arguments.input else ["json", "rows"])),
+        *(f"input={name}" for name in ([arguments.input] if arguments.input else inputs)),
+        *(f"operator={name}" for name in arguments.operators or []),
         *(
             f"engine={e}"
             for e in ([arguments.engine] if arguments.engine else ["stock", "millrace"])
@@ -80,6 +83,10 @@ def run_export(arguments: argparse.Namespace) -> NoReturn:
 
 def benchmark_queries() -> list[str]:
     return sorted((file.stem for file in _QUERIES.glob("q*.sql")), key=lambda name: int(name[1:]))
+
+
+def benchmark_operators() -> list[str]:
+    return sorted(file.stem for file in _OPERATORS.glob("*.sql"))
 
 
 def _build(preset: str) -> None:

@@ -11,7 +11,6 @@ from launcher.layout import BUILD, FLINK_HOME
 from launcher.process import LauncherError, announce
 
 _LANGUAGES = ("cpp", "java", "python")
-_DEFAULT_QUERIES = "q0-q5,q7,q9,q10,q14-q23"
 _LARGE_STATE = ("join-uniform", "join-skewed", "aggregate-uniform", "aggregate-skewed")
 _MAX_EVENTS = 1_000_000_000
 
@@ -111,7 +110,7 @@ def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
     bench.add_argument(
         "--queries",
         type=parse_queries,
-        default=_DEFAULT_QUERIES,
+        default="all",
         metavar="LIST",
         help="names and ranges, or all (default: %(default)s)",
     )
@@ -140,14 +139,19 @@ def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
         action="store_true",
         help="the Nexmark suite's own settings: RocksDB, mini-batch and the distinct split",
     )
-    bench.add_argument(
-        "--large-state",
-        nargs="?",
-        const=list(_LARGE_STATE),
-        type=parse_workloads,
-        metavar="LIST",
-        help=f"instead of Nexmark, all or some of {', '.join(_LARGE_STATE)}",
-    )
+    instead = bench.add_mutually_exclusive_group()
+    for flag, names in (
+        ("--operators", embedded.benchmark_operators()),
+        ("--large-state", list(_LARGE_STATE)),
+    ):
+        instead.add_argument(
+            flag,
+            nargs="?",
+            const=names,
+            type=_some_of(names),
+            metavar="LIST",
+            help=f"instead of Nexmark, all or some of {', '.join(names)}",
+        )
     bench.add_argument(
         "--memory-mb",
         type=_number_between(32, 1 << 16),
@@ -232,11 +236,14 @@ def parse_queries(text: str) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
-def parse_workloads(text: str) -> list[str]:
-    for name in text.split(","):
-        if name not in _LARGE_STATE:
-            raise argparse.ArgumentTypeError(f"'{name}' is not among {', '.join(_LARGE_STATE)}")
-    return text.split(",")
+def _some_of(known: list[str]) -> Callable[[str], list[str]]:
+    def names(text: str) -> list[str]:
+        for name in text.split(","):
+            if name not in known:
+                raise argparse.ArgumentTypeError(f"'{name}' is not among {', '.join(known)}")
+        return text.split(",")
+
+    return names
 
 
 def _number_between(low: int, high: int) -> Callable[[str], int]:

@@ -12,8 +12,8 @@ import millrace.cli.Failures;
 import millrace.cli.nexmark.JsonEventFiles;
 
 /**
- * {@code millrace bench}: Nexmark or large state, on both engines. docs/benchmark.md has the
- * method.
+ * {@code millrace bench}: Nexmark, the operators that it lacks, or large state, on both engines.
+ * docs/benchmark.md has the method.
  *
  * <p>The launcher has checked the command line, and passes it as {@code name=value} arguments.
  */
@@ -61,14 +61,19 @@ public final class Bench {
             report.start(
                     "Input %s on %s: %,d events timed, %,d checked",
                     input, options.get("state.backend.type"), timed.count(), checked.count());
-            for (String name : all("query")) {
-                Query query = Query.named(name);
+            for (Query query : queries()) {
                 Trial trial = new NexmarkTrial(query, checked, timed, options);
-                report.add(name, query.isStateful(), runOnEachEngine(trial));
+                report.add(query.name(), query.isStateful(), runOnEachEngine(trial));
             }
             passed &= report.finish();
         }
         return passed;
+    }
+
+    private List<Query> queries() {
+        return settings.containsKey("operator")
+                ? all("operator").stream().map(Query::ofOperator).toList()
+                : all("query").stream().map(Query::named).toList();
     }
 
     private boolean runLargeState(Map<String, String> options) throws Exception {

@@ -52,6 +52,7 @@ final class BenchCluster {
         config.setString("metrics.reporter.state.factory.class", StateGauges.class.getName());
         config.setString("io.tmp.dirs", folder.toString());
         config.setString(Verdicts.OPTION, folder.resolve("verdicts").toString());
+        EmbeddedFlink.parseOptions(query.option().stream().toList()).forEach(config::setString);
         options.forEach(config::setString);
         flink =
                 new MiniCluster(

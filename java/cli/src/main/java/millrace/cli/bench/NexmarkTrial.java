@@ -10,7 +10,7 @@ import millrace.cli.nexmark.EventGenerator;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.TableDescriptor;
 
-/** One of Nexmark's queries on one input. */
+/** One of Nexmark's queries, or an operator's case, on one input. */
 final class NexmarkTrial implements Trial {
     /** How long a total may stand still, several windows long, before it counts as final. */
     private static final Duration TOTAL_PATIENCE = Duration.ofSeconds(60);

@@ -8,10 +8,17 @@ import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** A SELECT from the folder {@code queries}. Comment lines tell the benchmark how to treat it. */
+/**
+ * A SELECT from the folder {@code queries} or {@code operators}. Comment lines tell the benchmark
+ * how to treat it.
+ */
 record Query(String name, String sql) implements Serializable {
     static Query named(String name) {
         return new Query(name, resource("queries/" + name + ".sql"));
+    }
+
+    static Query ofOperator(String name) {
+        return new Query(name, resource("operators/" + name + ".sql"));
     }
 
     static String resource(String name) {
@@ -37,6 +44,16 @@ record Query(String name, String sql) implements Serializable {
     /** The columns that identify a row of an updating result, separated by commas. */
     Optional<String> key() {
         return directive("key");
+    }
+
+    /** The column that its sink declares as a primary key. */
+    Optional<String> primaryKey() {
+        return directive("primary-key");
+    }
+
+    /** An option that it needs, as key=value. */
+    Optional<String> option() {
+        return directive("set");
     }
 
     /** For a result that depends on the clock: the column that must add up to all the bids. */

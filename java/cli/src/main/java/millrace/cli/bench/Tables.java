@@ -2,11 +2,13 @@ package millrace.cli.bench;
 
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.Optional;
 import millrace.cli.Script;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.utils.EncodingUtils;
 
@@ -35,7 +37,9 @@ final class Tables {
 
     static void createInputs(TableEnvironment tables, Events events, boolean staysOpen) {
         String schema =
-                Query.resource("schema.sql").replace("${connector}", events.connector(staysOpen));
+                (Query.resource("schema.sql") + Query.resource("orders.sql"))
+                        .replace("${events}", Long.toString(events.count()))
+                        .replace("${connector}", events.connector(staysOpen));
         Script.split(schema).forEach(statement -> tables.executeSql(statement.sql()));
     }
 
@@ -70,20 +74,18 @@ final class Tables {
                 .option("sink.rolling-policy.check-interval", "1 min");
     }
 
-    /** The query's columns as a user would declare them: nullable, and none a time attribute. */
+    /**
+     * The query's columns as a user would declare them: nullable outside a primary key, and none a
+     * time attribute.
+     */
     static Schema sinkSchema(TableEnvironment tables, Query query) {
         Schema.Builder schema = Schema.newBuilder();
-        tables.sqlQuery(query.sql())
-                .getResolvedSchema()
-                .getColumns()
-                .forEach(
-                        column ->
-                                schema.column(
-                                        column.getName(),
-                                        column.getDataType()
-                                                .nullable()
-                                                .getLogicalType()
-                                                .asSerializableString()));
+        for (var column : tables.sqlQuery(query.sql()).getResolvedSchema().getColumns()) {
+            boolean isKey = query.primaryKey().equals(Optional.of(column.getName()));
+            LogicalType type = column.getDataType().getLogicalType().copy(!isKey);
+            schema.column(column.getName(), type.asSerializableString());
+        }
+        query.primaryKey().ifPresent(schema::primaryKey);
         return schema.build();
     }
 }

@@ -58,6 +58,10 @@ public final class EventGenerator implements Generator {
         return next % EVENTS_PER_MILLISECOND == 0 ? next + first(readers - 1) : next;
     }
 
+    static long readerOf(long number) {
+        return number / EVENTS_PER_MILLISECOND % READERS;
+    }
+
     public static long bidsAmong(long events) {
         long inLastRound = Math.max(0, events % ROUND - FIRST_BID_OF_ROUND);
         return events / ROUND * (ROUND - FIRST_BID_OF_ROUND) + inLastRound;
@@ -117,7 +121,7 @@ public final class EventGenerator implements Generator {
     private RowData bid(long number) {
         long auction = dice.below(2) > 0 ? hot(newestAuction(number)) : anyAuction(number);
         long bidder = dice.below(4) > 0 ? hot(newestPerson(number)) + 1 : anyPerson(number);
-        long reader = number / EVENTS_PER_MILLISECOND % READERS;
+        long reader = readerOf(number);
         int hotChannels = Vocabulary.HOT_CHANNELS.size();
         int channel =
                 dice.below(2) > 0

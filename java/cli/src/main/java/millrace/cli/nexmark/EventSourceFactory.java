@@ -13,7 +13,7 @@ import org.apache.flink.util.function.SerializableSupplier;
 
 /**
  * The connector {@code nexmark}: {@link EventSource} as a table. It has Nexmark's events, or with
- * the option {@code keys} those of {@link KeyedRows}.
+ * the option {@code keys} those of {@link KeyedRows}, or with {@code orders} {@link Orders}.
  */
 public final class EventSourceFactory implements DynamicTableSourceFactory {
     private static final ConfigOption<Long> EVENTS =
@@ -22,6 +22,8 @@ public final class EventSourceFactory implements DynamicTableSourceFactory {
             ConfigOptions.key("stays-open").booleanType().defaultValue(false);
     private static final ConfigOption<String> KEYS =
             ConfigOptions.key("keys").stringType().noDefaultValue();
+    private static final ConfigOption<String> ORDERS =
+            ConfigOptions.key("orders").stringType().noDefaultValue();
 
     @Override
     public String factoryIdentifier() {
@@ -35,7 +37,7 @@ public final class EventSourceFactory implements DynamicTableSourceFactory {
 
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
-        return Set.of(STAYS_OPEN, KEYS);
+        return Set.of(STAYS_OPEN, KEYS, ORDERS);
     }
 
     @Override
@@ -43,17 +45,30 @@ public final class EventSourceFactory implements DynamicTableSourceFactory {
         FactoryUtil.TableFactoryHelper helper = FactoryUtil.createTableFactoryHelper(this, context);
         helper.validate();
         String keys = helper.getOptions().get(KEYS);
+        String orders = helper.getOptions().get(ORDERS);
+        boolean areUpserts = "upserts".equals(orders);
+        SerializableSupplier<Generator> generators = EventGenerator::new;
+        if (keys != null) {
+            generators = () -> new KeyedRows(keys.equals("skewed"));
+        } else if (orders != null) {
+            generators = () -> new Orders(areUpserts);
+        }
         return new Events(
-                keys == null ? EventGenerator::new : () -> new KeyedRows(keys.equals("skewed")),
+                generators,
+                areUpserts,
                 helper.getOptions().get(EVENTS),
                 helper.getOptions().get(STAYS_OPEN));
     }
 
-    private record Events(SerializableSupplier<Generator> generators, long count, boolean staysOpen)
+    private record Events(
+            SerializableSupplier<Generator> generators,
+            boolean areUpserts,
+            long count,
+            boolean staysOpen)
             implements ScanTableSource {
         @Override
         public ChangelogMode getChangelogMode() {
-            return ChangelogMode.insertOnly();
+            return areUpserts ? ChangelogMode.upsert() : ChangelogMode.insertOnly();
         }
 
         @Override

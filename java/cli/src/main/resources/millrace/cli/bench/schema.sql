@@ -31,3 +31,7 @@ FROM events WHERE event_type = 2;
 CREATE TABLE side_input (id BIGINT, label STRING) WITH ('connector' = 'nexmark-side-input');
 
 CREATE FUNCTION count_char AS 'millrace.cli.nexmark.CountChar';
+
+CREATE FUNCTION url_folders AS 'millrace.cli.nexmark.UrlFolders';
+
+CREATE FUNCTION weighted_average AS 'millrace.cli.nexmark.WeightedAverage';
