@@ -28,6 +28,14 @@ struct JvmCall {
   bool standby = false;
 };
 
+class RowCollector {
+ public:
+  virtual ~RowCollector() = default;
+
+  // `causes` has the row of arguments that gave each of `rows`. Neither outlives the call.
+  virtual void Collect(const Batch& rows, Selection causes) = 0;
+};
+
 // What the JVM made of some rows of a GroupAggregate.
 struct AggregatedRows {
   // An INT column of the input row that caused each change, and then a column per aggregate.
@@ -61,6 +69,11 @@ class Host {
   // binary rows. The changes are valid until the next call. If a row throws, they are those before
   // it, and the host keeps the exception as for CallJvm.
   virtual AggregatedRows CallAggregates(const Batch& rows, OpaqueStates& states) = 0;
+
+  // Calls the node's table function for each row of `arguments`, or ends its input if that is
+  // nullptr. Returns the number of calls before the first that throws, whose exception the host
+  // keeps as for CallJvm. What `collector` throws passes through.
+  virtual uint32_t CallTableFunction(const Batch* arguments, RowCollector& collector) = 0;
 
   // Adds to the operator's counter of this name, creating it if need be. Too slow to call per row.
   virtual void Count(std::string_view counter, int64_t amount) = 0;

@@ -1,9 +1,10 @@
-#include "functions/hash_code.h"
-
+// HASH_CODE, by which the distinct split spreads a group over buckets. Those are keys of state.
+// Flink counterparts: HashCodeCallGen, and SqlFunctionUtils.hashCode for text.
 #include <bit>
 #include <cmath>
 #include <cstdint>
 
+#include "functions/registry.h"
 #include "functions/text.h"
 
 namespace millrace {

@@ -1,7 +1,5 @@
 #include "functions/registry.h"
 
-#include "functions/hash_code.h"
-
 namespace millrace {
 
 const FunctionRegistry& FunctionRegistry::BuiltIns() {

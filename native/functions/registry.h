@@ -73,6 +73,7 @@ void RegisterArithmetic(FunctionRegistry& registry);
 void RegisterCasts(FunctionRegistry& registry);
 void RegisterComparisons(FunctionRegistry& registry);
 void RegisterDateFormat(FunctionRegistry& registry);
+void RegisterHashCode(FunctionRegistry& registry);
 void RegisterLogic(FunctionRegistry& registry);
 void RegisterRegexFunctions(FunctionRegistry& registry);
 void RegisterRowConstructor(FunctionRegistry& registry);

@@ -10,12 +10,11 @@
 
 #include "core/host.h"
 #include "operators/operator.h"
-#include "operators/table/table_function.h"
 #include "state/state_store.h"
 
 namespace millrace {
 
-class HostedOperator final : Output, public Host, public TableFunctionHost {
+class HostedOperator final : Output, public Host {
  public:
   HostedOperator(JNIEnv* env, jobject java, std::string_view node_json, JvmTraits jvm);
 

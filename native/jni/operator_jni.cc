@@ -5,6 +5,7 @@
 #include "jni/hosted_operator.h"
 #include "operators/bundle/bundle_operator.h"
 #include "operators/gauges.h"
+#include "plan/common_gaps.h"
 #include "plan/plan_report.h"
 
 namespace millrace {

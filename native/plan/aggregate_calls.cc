@@ -17,13 +17,9 @@ std::string NameOf(const Json& call) {
   return qualified.substr(1, qualified.rfind('$') - 1);
 }
 
-// Data views need the facts about Flink's states.
-Refusable<AggregateCall> PlanCall(const Json& json, const Type& input, bool retracting,
-                                  bool has_states) {
-  const std::string name = NameOf(json);
-  if (!json["userFunction"].is_null()) {
-    return Refuse(kAggregateFunction, "user-defined aggregate function " + name);
-  }
+// None if it has no kernel.
+std::optional<AggregateCall> PlanCall(const Json& json, const Type& input, bool retracting) {
+  if (!json["userFunction"].is_null()) return std::nullopt;
   const std::string& qualified = json["internalName"].AsString();
   const std::vector<int> arguments = json["argList"].AsInts();
 
@@ -35,20 +31,14 @@ Refusable<AggregateCall> PlanCall(const Json& json, const Type& input, bool retr
   types.reserve(arguments.size());
   for (const int field : arguments) types.push_back(input.children.at(field));
   if (qualified.ends_with("$1") && !json["approximate"].AsBool()) {
-    call.function = FindAggregate({.name = name,
+    call.function = FindAggregate({.name = NameOf(json),
                                    .arguments = types,
                                    .retracting = retracting,
                                    .distinct = call.distinct,
                                    .ignores_nulls = IsTrue(json["ignoreNulls"])});
   }
-  if (call.function.aggregate != nullptr && (has_states || call.function.data_views.empty()))
-    return call;
-  std::string signature = name + "(";
-  for (const Type& type : types) {
-    if (!signature.ends_with('(')) signature += ", ";
-    signature += type.ToString();
-  }
-  return Refuse(kAggregateFunction, "aggregate function " + signature + ")");
+  if (call.function.aggregate == nullptr) return std::nullopt;
+  return call;
 }
 
 // A merge takes a view's values in the order of Java's HashMap, which these would show.
@@ -68,10 +58,9 @@ bool HasSerializableView(const AggregateCall& call, const Type& input) {
 std::optional<Accumulators> PlanKernels(const PlanNode& node, const AggregateCalls& calls) {
   std::vector<AggregateCall> planned;
   for (const Json& json : calls.calls.items()) {
-    Refusable<AggregateCall> call =
-        PlanCall(json, calls.input, calls.retracting.at(planned.size()), true);
-    if (std::holds_alternative<Refusal>(call)) return std::nullopt;
-    planned.push_back(std::get<AggregateCall>(std::move(call)));
+    auto call = PlanCall(json, calls.input, calls.retracting.at(planned.size()));
+    if (!call) return std::nullopt;
+    planned.push_back(std::move(*call));
     const AggregateFunction& function = planned.back().function;
     if (calls.merges && (!function.can_merge || DependsOnViewOrder(planned.back(), calls.input)))
       return std::nullopt;
@@ -134,15 +123,14 @@ std::vector<OpaqueStateSpec> ParseStates(const Json& states) {
   return specs;
 }
 
-Refusable<Accumulators> PlanAccumulators(const Json& calls, const Type& input,
-                                         const std::vector<bool>& retracting, bool count_rows) {
+std::optional<Accumulators> PlanTransientKernels(const Json& calls, const Type& input) {
   std::vector<AggregateCall> planned;
   for (const Json& json : calls.items()) {
-    Refusable<AggregateCall> call = PlanCall(json, input, retracting.at(planned.size()), false);
-    if (const auto* refusal = std::get_if<Refusal>(&call)) return *refusal;
-    planned.push_back(std::get<AggregateCall>(std::move(call)));
+    auto call = PlanCall(json, input, false);
+    if (!call || !call->function.data_views.empty()) return std::nullopt;
+    planned.push_back(std::move(*call));
   }
-  return Accumulators(input, std::move(planned), count_rows);
+  return Accumulators(input, std::move(planned), false);
 }
 
 std::string DescribeCall(const Json& call, const Type& input) {

@@ -1,6 +1,7 @@
 // What the planners of all aggregating nodes share.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,9 +11,6 @@
 #include "plan/plan_node.h"
 
 namespace millrace {
-
-inline constexpr Gap kAggregateFunction{"the {} is not supported",
-                                        "An aggregate function has no kernel."};
 
 struct AggregateCalls {
   const Json& calls;  // The node's "aggCalls".
@@ -30,10 +28,9 @@ Accumulators PlanAggregates(const PlanNode& node, const AggregateCalls& calls,
 // Of "aggregates": the accumulators' state, and then the views.
 std::vector<OpaqueStateSpec> ParseStates(const Json& states);
 
-// For a node's "aggCalls" over `input`. `retracting` says of each whether it must handle
-// retractions.
-Refusable<Accumulators> PlanAccumulators(const Json& calls, const Type& input,
-                                         const std::vector<bool>& retracting, bool count_rows);
+// For accumulators that are never stored or merged, and see no retraction. None if a call lacks a
+// kernel, or has data views.
+std::optional<Accumulators> PlanTransientKernels(const Json& calls, const Type& input);
 
 // One of those calls as Flink's EXPLAIN writes it, such as "LISTAGG(DISTINCT name) FILTER paid".
 std::string DescribeCall(const Json& call, const Type& input);

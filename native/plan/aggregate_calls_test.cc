@@ -125,13 +125,10 @@ TEST(DistinctTest, SharesOneViewAmongMoreCallsThanAWordHasBits) {
             Lines({first + ", 1", second + ", 1"}));
 }
 
-TEST(AggregateCallsTest, RefusesOtherFunctionsByName) {
+TEST(AggregateCallsTest, HasNoKernelForCollect) {
   const Json calls = Json::Parse(R"([{"internalName": "$COLLECT$1", "argList": [0],
       "filterArg": -1, "distinct": false, "approximate": false}])");
-  const auto planned =
-      PlanAccumulators(calls, Type::Row({Type::Of(TypeId::kVarchar)}), {false}, false);
-  EXPECT_EQ(std::get<Refusal>(planned).reason,
-            "the aggregate function COLLECT(VARCHAR) is not supported");
+  EXPECT_FALSE(PlanTransientKernels(calls, Type::Row({Type::Of(TypeId::kVarchar)})));
 }
 
 }  // namespace

@@ -115,12 +115,8 @@ class FormulaPlanner {
                                                          row_type_, settings_, jvm_calls_),
                                   .argument_type = Type::FromJson(json["argumentType"]),
                                   .columns = json["columns"].AsInts()};
-    Refusable<Accumulators> kernels = PlanAccumulators(
-        json["aggCalls"], parts.argument_type, std::vector(parts.columns.size(), false), false);
-    if (auto* accumulators = std::get_if<Accumulators>(&kernels)) {
-      parts.kernels.emplace(std::move(*accumulators));
-      return MatchAggregation(std::move(parts));
-    }
+    parts.kernels = PlanTransientKernels(json["aggCalls"], parts.argument_type);
+    if (parts.kernels) return MatchAggregation(std::move(parts));
     parts.jvm_call = static_cast<int>(jvm_calls_.size());
     JvmCall& call = jvm_calls_.emplace_back();
     call.arguments.push_back(json["endFlag"]["id"].AsInt());

@@ -9,12 +9,10 @@
 
 #include "core/errors.h"
 #include "plan/catalog.h"
+#include "plan/common_gaps.h"
 
 namespace millrace {
 namespace {
-
-constexpr Gap kNoOperator{"there is no native operator for it", ""};
-constexpr Gap kBadTtl{"the state TTL '{}' is not understood", ""};
 
 const OperatorEntry* FindEntry(std::string_view type) {
   for (const OperatorEntry& entry : Catalog()) {
@@ -99,6 +97,9 @@ int64_t StateTtl(const PlanNode& node, int index) {
 }
 
 Refusable<PlannedOperator> Plan(const PlanNode& node) {
+  if (const Json& cause = node.json["unwritable"]; !cause.is_null()) {
+    return Refuse(kUnwritable, cause.AsString());
+  }
   const OperatorEntry* entry = FindEntry(node.json["type"].AsString());
   if (entry == nullptr) return Refuse(kNoOperator);
   if (HasTableState(node.json)) {
@@ -111,6 +112,8 @@ Refusable<PlannedOperator> Plan(const PlanNode& node) {
   if (const auto* refusal = std::get_if<Refusal>(&planned)) {
     MILLRACE_CHECK(std::ranges::count(entry->gaps, refusal->gap) != 0,
                    "the catalog does not list the reason: " + refusal->reason);
+  } else if (auto other = RefuseCircumstances(node, std::get<PlannedOperator>(planned))) {
+    return *other;
   }
   return planned;
 }

@@ -73,10 +73,6 @@ bool CallsUserFunction(const Json& expression);
 // Of a flag that Flink leaves out of its JSON when it is false.
 inline bool IsTrue(const Json& flag) { return !flag.is_null() && flag.AsBool(); }
 
-// For a node on which PlanNode::Parse throws Json::TooDeep.
-inline constexpr Gap kDeepPlan{"{}",
-                               "An expression is nested beyond the [limit](coverage.md#limits)."};
-
 // Picks the planner for the node's "type". A state TTL that is not understood is refused here, so
 // no planner checks for that.
 Refusable<PlannedOperator> Plan(const PlanNode& node);

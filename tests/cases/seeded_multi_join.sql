@@ -1,5 +1,6 @@
 -- Multi-way joins of seeded changelogs, with each layout of an input's state. Keys may be NULL, and rows repeat.
--- After any restore, Flink's heap backend finds no row to retract. The names make each exchange end on RocksDB.
+-- After any restore, Flink's heap backend finds no row to retract.
+SET 'state.backend.type' = 'rocksdb';
 SET 'table.optimizer.multi-join.enabled' = 'true';
 
 CREATE TABLE a (k INT, tag STRING, v INT)

@@ -21,6 +21,9 @@ struct FakeHost : Host {
   AggregatedRows CallAggregates(const Batch& rows, OpaqueStates& states) override {
     return on_aggregates(rows, states);
   }
+  uint32_t CallTableFunction(const Batch* /*arguments*/, RowCollector& /*collector*/) override {
+    throw InternalError("the fake host has no table function");
+  }
   void Count(std::string_view counter, int64_t amount) override {
     counters[std::string(counter)] += amount;
   }

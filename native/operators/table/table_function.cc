@@ -44,14 +44,12 @@ class ReplicateRows final : public TableFunction {
 class JvmTableFunction final : public TableFunction {
  public:
   Progress Apply(const Batch& arguments, Host& host, RowCollector& collector) override {
-    const uint32_t end =
-        dynamic_cast<TableFunctionHost&>(host).CallTableFunction(&arguments, collector);
+    const uint32_t end = host.CallTableFunction(&arguments, collector);
     return {end, end == arguments.size ? nullptr : std::make_exception_ptr(HostError())};
   }
 
   void Finish(Host& host, RowCollector& collector) override {
-    if (dynamic_cast<TableFunctionHost&>(host).CallTableFunction(nullptr, collector) == 0)
-      throw HostError();
+    if (host.CallTableFunction(nullptr, collector) == 0) throw HostError();
   }
 };
 

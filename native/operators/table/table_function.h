@@ -11,25 +11,6 @@
 
 namespace millrace {
 
-class RowCollector {
- public:
-  virtual ~RowCollector() = default;
-
-  // `causes` has the row of arguments that gave each of `rows`. Neither outlives the call.
-  virtual void Collect(const Batch& rows, Selection causes) = 0;
-};
-
-// What the Host of an operator with a table function in the JVM is as well.
-class TableFunctionHost {
- public:
-  virtual ~TableFunctionHost() = default;
-
-  // Calls the node's function for each row of `arguments`, or ends its input if that is nullptr.
-  // Returns the number of calls before the first that throws, whose exception the host keeps as
-  // for Host::CallJvm. What `collector` throws passes through.
-  virtual uint32_t CallTableFunction(const Batch* arguments, RowCollector& collector) = 0;
-};
-
 class TableFunction {
  public:
   struct Progress {
@@ -52,7 +33,7 @@ class TableFunction {
 std::unique_ptr<TableFunction> MakeReplicateRows(int count_field, std::vector<int> fields,
                                                  uint32_t batch_size);
 
-// A user's function or a connector's lookup, by TableFunctionHost.
+// A user's function or a connector's lookup, by Host::CallTableFunction.
 std::unique_ptr<TableFunction> MakeJvmTableFunction();
 
 }  // namespace millrace

@@ -30,30 +30,24 @@ final class BuiltRows {
     private final List<LogicalType> types = new ArrayList<>();
 
     /** Requires: C++ accepts the stage, and the rows of the stages before it were added. */
-    Optional<String> refusal(Stage stage) {
-        Optional<LogicalType> found = Optional.empty();
-        if (!types.isEmpty() && (stage.isKeyed() || stage.owner instanceof StreamExecSort)) {
-            boolean comparesRows =
-                    stage.owner instanceof StreamExecJoin
-                            || stage.owner instanceof StreamExecMultiJoin
-                            || (stage.owner instanceof StreamExecOverAggregate
-                                    && !OverNodes.isOrderedByTime(stage.owner))
-                            || stage.owner instanceof StreamExecRank
-                            || stage.owner instanceof StreamExecSink
-                            || stage.owner instanceof StreamExecSort
-                            || stage.hasJvmAggregates();
-            List<? extends LogicalType> compared =
-                    comparesRows
-                            ? stage.node.inputs
-                            : List.of(StockStates.keyOf(stage.transformation).toLogicalType());
-            found = compared.stream().flatMap(row -> findIn(row).stream()).findFirst();
+    Optional<LogicalType> comparedBy(Stage stage) {
+        if (types.isEmpty() || !(stage.isKeyed() || stage.owner instanceof StreamExecSort)) {
+            return Optional.empty();
         }
-        return found.map(
-                type ->
-                        "comparing a "
-                                + type.asSummaryString()
-                                + " that the query builds is not supported, as it may hold a NULL"
-                                + " wide decimal or timestamp");
+        boolean comparesRows =
+                stage.owner instanceof StreamExecJoin
+                        || stage.owner instanceof StreamExecMultiJoin
+                        || (stage.owner instanceof StreamExecOverAggregate
+                                && !OverNodes.isOrderedByTime(stage.owner))
+                        || stage.owner instanceof StreamExecRank
+                        || stage.owner instanceof StreamExecSink
+                        || stage.owner instanceof StreamExecSort
+                        || stage.hasJvmAggregates();
+        List<? extends LogicalType> compared =
+                comparesRows
+                        ? stage.node.inputs
+                        : List.of(StockStates.keyOf(stage.transformation).toLogicalType());
+        return compared.stream().flatMap(row -> findIn(row).stream()).findFirst();
     }
 
     void addThoseOf(Stage stage) {

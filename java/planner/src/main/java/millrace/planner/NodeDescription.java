@@ -39,9 +39,9 @@ final class NodeDescription {
         return envelope.get("node").path("type").asText();
     }
 
-    /** Why Flink could not write the node as JSON, or null. */
-    String writingFailure() {
-        return envelope.get("node").path("unwritable").textValue();
+    /** An empty object for the facts that plan/common_gaps.cc reads. */
+    ObjectNode putCircumstances() {
+        return ((ObjectNode) envelope.get("node")).putObject("circumstances");
     }
 
     JsonNode member(String name) {

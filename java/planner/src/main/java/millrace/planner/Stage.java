@@ -17,11 +17,13 @@ import millrace.runtime.state.StateTypes;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecSort;
+import org.apache.flink.table.types.logical.LogicalType;
 
 /** One of Flink's operators, and what C++ says of taking its place. */
 final class Stage {
@@ -57,26 +59,24 @@ final class Stage {
     }
 
     /** Why the operator must stay Flink's. Ask this first. */
-    Optional<String> refusal() {
-        if (node.writingFailure() != null) {
-            return Optional.of("Flink cannot describe it: " + node.writingFailure());
-        }
-        ask(node.toJson(BatchBuilder.EVERYTHING));
-        if (answer.has("refusal")) {
-            return Optional.of(answer.get("refusal").textValue());
-        }
+    Optional<String> refusal(BuiltRows builtRows) {
+        ObjectNode circumstances = node.putCircumstances();
         if (transformationCount != 1) {
-            return Optional.of("Flink runs it as " + transformationCount + " operators");
+            circumstances.put("severalOperators", transformationCount);
         }
-        return isKeyed() ? stateRefusal() : Optional.empty();
-    }
-
-    private Optional<String> stateRefusal() {
-        if (node.config.get(ExecutionConfigOptions.TABLE_EXEC_ASYNC_STATE_ENABLED)) {
-            return Optional.of("asynchronous state is not supported");
+        circumstances.put(
+                "asyncState",
+                node.config.get(ExecutionConfigOptions.TABLE_EXEC_ASYNC_STATE_ENABLED));
+        StateBackends.unsupported(node.config)
+                .ifPresent(backend -> circumstances.put("otherBackend", backend));
+        ask(node.toJson(BatchBuilder.EVERYTHING));
+        Optional<LogicalType> builtRow =
+                answer.has("refusal") ? Optional.empty() : builtRows.comparedBy(this);
+        if (builtRow.isPresent()) {
+            circumstances.put("builtRow", builtRow.get().asSummaryString());
+            ask(node.toJson(BatchBuilder.EVERYTHING));
         }
-        return StateBackends.unsupported(node.config)
-                .map(backend -> "the state backend " + backend + " is not supported");
+        return Optional.ofNullable(answer.path("refusal").textValue());
     }
 
     /** Requires: it was not refused, and is still Flink's. */

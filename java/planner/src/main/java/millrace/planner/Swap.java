@@ -64,8 +64,7 @@ final class Swap {
         List<Stage> accepted = new ArrayList<>();
         BuiltRows builtRows = new BuiltRows();
         for (Stage stage : query.stages) {
-            stage.refusal()
-                    .or(() -> builtRows.refusal(stage))
+            stage.refusal(builtRows)
                     .ifPresentOrElse(
                             reason -> verdict.refuse(stage.name + ": " + reason),
                             () -> accepted.add(stage));

@@ -54,7 +54,7 @@ final class EngineRelay {
     private static Session session(Query query, Engine engine, int turn) {
         return new Session(engine)
                 .set("pipeline.operator-chaining.enabled", false)
-                .setUp(query.setUp().toArray(String[]::new))
-                .set("state.backend.type", BACKENDS.get(turn & 1));
+                .set("state.backend.type", BACKENDS.get(turn & 1))
+                .setUp(query.setUp().toArray(String[]::new));
     }
 }

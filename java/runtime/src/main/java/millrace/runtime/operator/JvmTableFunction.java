@@ -14,8 +14,8 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.Collector;
 
 /**
- * Java's half of TableFunctionHost (operators/table/table_function.h). A function cannot be paused,
- * so each full batch of its rows goes to C++, and down the chain, from inside its call to collect.
+ * Java's half of Host::CallTableFunction (core/host.h). A function cannot be paused, so each full
+ * batch of its rows goes to C++, and down the chain, from inside its call to collect.
  */
 final class JvmTableFunction implements AutoCloseable {
     /** A slow function's rows wait no longer than this, plus one call. Nor does cancelling. */
