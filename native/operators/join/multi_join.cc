@@ -256,6 +256,7 @@ class MultiJoin final : public Operator {
     Level& level = *levels_[depth];
     const uint32_t count = std::exchange(level.pair_count, 0);
     if (count == 0) return;
+    if (++rounds_ == 0) pass.out.host().CheckCancelled();
     Evaluation tested{AllRows(count), {}, count, nullptr};
     if (std::optional<Evaluator>& condition = inputs_[depth].condition) {
       level.pair_arena.Reset();
