@@ -27,8 +27,9 @@ void Pad(std::span<Column> columns, std::span<const uint8_t> pads, Arena& arena)
   for (Column& column : columns) {
     if (column.is_absent()) continue;
     auto* nulls = arena.Allocate<uint8_t>(pads.size());
-    for (uint32_t row = 0; row < pads.size(); ++row)
+    for (uint32_t row = 0; row < pads.size(); ++row) {
       nulls[row] = column.IsNull(row) ? 1 : pads[row];
+    }
     column.nulls = nulls;
     Pad(column.children(), pads, arena);
   }
