@@ -4,6 +4,7 @@
 #include "operators/join/multi_join.h"
 
 #include <algorithm>
+#include <memory>
 #include <span>
 #include <utility>
 
@@ -67,13 +68,15 @@ Demand DemandOfFields(std::span<const int> fields) {
   return demand;
 }
 
+Demand DemandOfCondition(const MultiJoinInput& input) {
+  return input.condition ? input.condition->input_demand() : Demand::Nothing();
+}
+
 struct Level {
   Level(std::span<const MultiJoinInput> inputs, size_t depth, uint32_t capacity)
       : key_type(inputs[depth].side.row_type.Project(inputs[depth].common_key)),
         key_decoder(inputs.first(depth), DemandOfFields(inputs[depth].earlier_key)),
-        pair_decoder(inputs.first(depth + 1), inputs[depth].condition
-                                                  ? inputs[depth].condition->input_demand()
-                                                  : Demand::Nothing()),
+        pair_decoder(inputs.first(depth + 1), DemandOfCondition(inputs[depth])),
         matches(capacity),
         pair_rows(depth + 1, std::vector<const char*>(capacity)),
         pair_paths(capacity) {}
@@ -81,7 +84,7 @@ struct Level {
   const Type key_type;
   const PathDecoder key_decoder;
   const PathDecoder pair_decoder;
-  std::optional<MultiJoinSide> side;
+  std::unique_ptr<MultiJoinSide> side;
   std::span<KeyEntry*> maps;  // For each row of the input batch.
 
   std::vector<uint32_t> matches;  // Of each path, among the stored rows.
@@ -109,7 +112,8 @@ class MultiJoin final : public Operator {
   void DeclareState(StateRegistry& state) override {
     state_ = &state;
     for (size_t i = 0; i < inputs_.size(); ++i) {
-      levels_[i]->side.emplace(inputs_[i].side, levels_[0]->key_type, static_cast<int>(i), state);
+      levels_[i]->side = std::make_unique<MultiJoinSide>(inputs_[i].side, levels_[0]->key_type,
+                                                         static_cast<int>(i), state);
     }
   }
 
