@@ -81,7 +81,6 @@ class GroupWindowAggregate final : public Operator {
     const int64_t dropped = spec_.counts_rows ? AssignByCount(input) : AssignByTime(input);
     WorkOffQueue(input);
     if (dropped != 0) out.host().Count(kLateRowCounter, dropped);
-    state_->EndBatch();
   }
 
   void AdvanceWatermark(int64_t time, Output& out) override {
@@ -125,13 +124,23 @@ class GroupWindowAggregate final : public Operator {
     return windows_.is_event_time() && spec_.CleanupTime(window) <= watermark_;
   }
 
+  // For each row, how many of its key came before it.
+  std::span<int64_t> CountRows(std::span<const Key> keys) {
+    const std::span<KeyEntry*> entries = counts_.Probe(keys, arena_);
+    const std::span counts(arena_.Allocate<int64_t>(keys.size()), keys.size());
+    for (size_t row = 0; row < keys.size(); ++row) {
+      counts[row] = counts_.Get(entries[row]).value_or(0);
+      counts_.Set(entries[row], counts[row] + 1);
+    }
+    return counts;
+  }
+
   // These two return how many rows were dropped.
   int64_t AssignByCount(Input& input) {
-    const std::span<KeyEntry*> entries = counts_.Probe(input.keys, arena_);
+    const std::span<int64_t> counts = CountRows(input.keys);
     int64_t dropped = 0;
     for (uint32_t row = 0; row < input.batch.size; ++row) {
-      const int64_t count = counts_.Get(entries[row]).value_or(0);
-      counts_.Set(entries[row], count + 1);
+      const int64_t count = counts[row];
       if (!spec_.fires_when_full()) AwaitFirings(input, row);
       const int64_t last = count / windows_.step;
       int64_t window = last;
@@ -198,6 +207,7 @@ class GroupWindowAggregate final : public Operator {
     return true;
   }
 
+  // Ends the state's batch, which frees the accumulators and results that this turn replaced.
   void WorkOffQueue(Input& input) {
     ++input.turn;
     turn_arena_.Reset();
@@ -205,6 +215,7 @@ class GroupWindowAggregate final : public Operator {
     queued_rows_.clear();
     queued_.Clear();
     Fire(input.out);
+    state_->EndBatch();
   }
 
   void FireUpTo(TimeDomain domain, int64_t time, Output& out) {
