@@ -71,6 +71,14 @@ AggregationSpec Global(AggregationSpec spec, const AggregationSpec& local, Windo
 
 std::string At(int64_t time, int64_t value) { return ModelRow{"'a'", value, true, time}.ToText(); }
 
+TEST(WindowAggregateTest, AWindowOfMillionsOfSlicesCanBeCancelled) {
+  Aggregation windows(
+      OnePhase({.window = R"("type": "HoppingWindow", "size": "PT24H", "slide": "PT0.001S")"}));
+  windows.Feed({At(0, 1)});
+  windows.output().host().cancelled = true;
+  EXPECT_THROW(windows.AdvanceWatermark(0), HostError);
+}
+
 TEST(WindowAggregateTest, FiresAtTheLastMillisecondAndThenDropsRows) {
   Aggregation windows(OnePhase({}));
   EXPECT_EQ(windows.Feed({At(-1, 1) + " @5", At(0, 2), At(10, 4)}), Lines());

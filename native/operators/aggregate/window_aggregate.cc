@@ -14,6 +14,8 @@ namespace millrace {
 namespace {
 
 constexpr int64_t kNoWatermark = std::numeric_limits<int64_t>::min();
+// Between two looks at whether the task is cancelled.
+constexpr uint32_t kStepsPerCheck = 256;
 
 // Lateness, timers and firing. The subclasses differ in how rows reach the state.
 class KeyedWindows : public Operator {
@@ -173,10 +175,11 @@ class KeyedWindows : public Operator {
       arena_.Reset();
       const DueTimers due = PopWindow(time);
       if (due.keys.empty()) break;
+      Step(out.host());
       const int64_t window = due.namespaces[0];
       const Selection groups = !slicing_.shares_slices() ? CloseAlone(due)
                                : slicing_.shape == Slicing::Shape::kHop
-                                   ? CloseHopping(due.keys, window)
+                                   ? CloseHopping(due.keys, window, out.host())
                                    : CloseCumulating(due.keys, window);
       EmitResults(due.keys, groups, window, out);
       ClearExpiredViews(due.keys);
@@ -193,10 +196,11 @@ class KeyedWindows : public Operator {
     return NotEmpty(due.keys);
   }
 
-  Selection CloseHopping(std::span<const Key> keys, int64_t window) {
+  Selection CloseHopping(std::span<const Key> keys, int64_t window, Host& host) {
     accumulators_.Start(static_cast<uint32_t>(keys.size()), arena_);
     const int64_t first = slicing_.FirstSlice(window);
     for (int64_t slice = window; slice != first; slice = slicing_.Previous(slice)) {
+      Step(host);
       MergeSlice(keys, slice);
     }
     Expire(MergeSlice(keys, first), first);
@@ -269,6 +273,10 @@ class KeyedWindows : public Operator {
                         slicing_, arena_));
   }
 
+  void Step(Host& host) {
+    if (++steps_ % kStepsPerCheck == 0) host.CheckCancelled();
+  }
+
   static std::span<int64_t> Repeat(int64_t time, size_t count, Arena& arena) {
     const std::span times(arena.Allocate<int64_t>(count), count);
     std::ranges::fill(times, time);
@@ -277,6 +285,7 @@ class KeyedWindows : public Operator {
 
   TimerTable* timers_ = nullptr;
   int64_t watermark_ = kNoWatermark;
+  uint32_t steps_ = 0;
   Arena slice_arena_;
   std::vector<int64_t> expired_slices_;
 };
