@@ -146,14 +146,14 @@ class UpsertMaterializer final : public RankingOperator {
 
   Rows::iterator Find(Rows& rows, std::string_view row) const {
     return std::ranges::find_if(rows, [&](const StampedRow& other) {
-      return upsert_key_ ? HaveEqualKeys(row.data(), other.row.data()) : row == other.row;
+      if (!upsert_key_) return row == other.row;
+      return HaveEqualKeys(*upsert_key_, row.data(), other.row.data());
     });
   }
 
   // To a sort order a NaN ties with everything, and to Flink's equaliser it equals nothing.
-  bool HaveEqualKeys(const char* a, const char* b) const {
-    return upsert_key_->Compare(a, b) == 0 &&
-           (!upsert_key_->has_floats() || (!HasNanInKey(a) && !HasNanInKey(b)));
+  bool HaveEqualKeys(const SortOrder& key, const char* a, const char* b) const {
+    return key.Compare(a, b) == 0 && (!key.has_floats() || (!HasNanInKey(a) && !HasNanInKey(b)));
   }
 
   bool HasNanInKey(const char* row) const {
