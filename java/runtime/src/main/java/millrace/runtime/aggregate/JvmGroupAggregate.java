@@ -85,9 +85,6 @@ final class JvmGroupAggregate implements JvmAggregates {
     public int apply(BatchRef batch, long statesHandle) throws Exception {
         changes.clear();
         if (batch.size() == 0) {
-            while (!overflow.isEmpty() && !changes.isFull()) {
-                changes.add(overflow.remove());
-            }
             return 0;
         }
         rows.pointTo(batch);
@@ -108,6 +105,10 @@ final class JvmGroupAggregate implements JvmAggregates {
 
     @Override
     public BatchRef changes() {
+        // Not in apply, where a call without rows has no way to report a failure.
+        while (!overflow.isEmpty() && !changes.isFull()) {
+            changes.add(overflow.remove());
+        }
         return changes.build();
     }
 
