@@ -16,7 +16,7 @@ namespace millrace {
 
 // A row that some match has taken: its time, and how many of that time were taken before.
 struct EventId {
-  auto operator<=>(const EventId&) const = default;
+  auto operator<=>(const EventId&) const = default;  // NOLINT(modernize-use-nullptr)
 
   int64_t time;
   int32_t turn;
@@ -71,9 +71,7 @@ class CepWriter {
     bytes_.clear();
     return *this;
   }
-  CepWriter& Flag(bool value) {
-    return Raw(value ? std::string_view("\1") : std::string_view("", 1));
-  }
+  CepWriter& Flag(bool value) { return Word(static_cast<uint8_t>(value)); }
   CepWriter& Int(size_t value) { return Word(__builtin_bswap32(static_cast<uint32_t>(value))); }
   CepWriter& Long(int64_t value) { return Word(__builtin_bswap64(value)); }
   CepWriter& State(uint32_t state) { return Raw(pattern_.state_names[state]); }
