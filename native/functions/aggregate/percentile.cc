@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
+#include <string>
 
 #include "core/errors.h"
 #include "functions/aggregate/families.h"
@@ -40,13 +41,26 @@ int64_t ToRank(double position) {
   return std::isnan(position) ? 0 : position >= 0x1p63 ? INT64_MAX : static_cast<int64_t>(position);
 }
 
+// As Java prints it. Requires: it is neither zero nor a NaN.
+std::string JavaText(double number) {
+  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
+  const bool is_plain = std::abs(number) >= 1e-3 && std::abs(number) < 1e7;
+  const auto format = is_plain ? std::chars_format::fixed : std::chars_format::scientific;
+  std::array<char, 32> buffer{};
+  const std::string digits(buffer.data(),
+                           std::to_chars(buffer.begin(), buffer.end(), number, format).ptr);
+  const size_t exponent = digits.find('e');
+  std::string text = digits.substr(0, exponent);
+  if (text.find('.') == text.npos) text += ".0";
+  if (!is_plain) text.append("E").append(std::to_string(std::stoi(digits.substr(exponent + 1))));
+  return text;
+}
+
 void CheckPercentage(const Datum& percentage) {
   if (percentage.is_null) throw UserError("java.lang.NullPointerException", "a percentage is NULL");
   const auto number = percentage.as<double>();
   if (std::isnan(number) || (number >= 0 && number <= 1)) return;
-  std::array<char, 32> digits{};
-  std::string text(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
-  if (text.find_first_of(".ei") == text.npos) text += ".0";
+  const std::string text = JavaText(number);
   throw UserError("java.lang.IllegalArgumentException",
                   "Percentage of PERCENTILE should be between [0.0, 1.0], but was '" + text + "'.");
 }
