@@ -80,7 +80,7 @@ class DatumType {
   bool has_nanos_;
 };
 
-// For an array, which is read in words.
+// For an array or a row, which is read in words.
 std::string_view CopyAligned(std::string_view bytes, Arena& arena);
 
 // The numbers of Java's DataOutput, which are big-endian.

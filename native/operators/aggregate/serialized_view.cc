@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/row_codec.h"
+#include "formats/array_elements.h"
 #include "formats/binary_collections.h"
 #include "operators/aggregate/accumulator_table.h"
 
@@ -48,16 +49,16 @@ std::string_view SerializeView(const Type& key_row, const Column& keys, const in
 }
 
 SerializedView::Array::Array(const char* bytes)
-    : start(bytes), size(Load<uint32_t>(bytes)), slots(bytes + ArrayHeaderSize(size)) {}
+    : start(bytes), size(ArraySize(bytes)), slots(bytes + ArrayHeaderSize(size)) {}
 
 SerializedView::SerializedView(std::string_view bytes, const Type& key_type, uint32_t word_count)
     : key_type_(key_type),
       word_count_(word_count),
-      keys_(bytes.data() + kMapStart + 4),
-      values_(keys_.start + Load<uint32_t>(bytes.data() + kMapStart)) {}
+      keys_(MapKeys(bytes.data() + kMapStart)),
+      values_(MapValues(bytes.data() + kMapStart)) {}
 
 bool SerializedView::IsNull(uint32_t entry) const {
-  return ((keys_.start[4 + entry / 8] >> (entry % 8)) & 1) != 0;
+  return ArrayElement{keys_.start, entry}.is_null();
 }
 
 std::string_view SerializedView::CopyKey(uint32_t entry, Arena& arena) const {

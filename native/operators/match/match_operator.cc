@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/row_codec.h"
+#include "functions/aggregate/datum.h"
 #include "functions/wrapping.h"
 #include "operators/aggregate/grouped_rows.h"
 #include "operators/match/matcher.h"
@@ -14,6 +15,8 @@
 
 namespace millrace {
 namespace {
+
+using aggregate::CopyAligned;  // For what must survive the end of the state's batch.
 
 // After so much work on partial matches, the state's batch ends, which frees what it replaced.
 constexpr size_t kBytesPerRound = size_t{16} << 20;
@@ -102,7 +105,7 @@ class MatchOperator final : public Operator {
                [&](const Firing& due) {
                  const Numbering distinct = Numbering::Of(waiting_.Probe(due.keys, arena_), arena_);
                  std::span<Key> keys = Pick(due.keys, distinct.first_rows, arena_);
-                 for (Key& key : keys) key.data = Outlasting(key.bytes(), arena_).data();
+                 for (Key& key : keys) key.data = CopyAligned(key.bytes(), arena_).data();
                  while (!keys.empty()) {
                    const size_t drained = Drain(keys);
                    Run(keys.first(visits_.size()), out);
@@ -110,13 +113,6 @@ class MatchOperator final : public Operator {
                    if (!keys.empty()) out.host().CheckCancelled();
                  }
                });
-  }
-
-  // A copy that survives the end of the state's batch.
-  static std::string_view Outlasting(std::string_view row, Arena& arena) {
-    char* copy = arena.AllocateAligned(row.size());
-    CopyBytes(copy, row.data(), row.size());
-    return {copy, row.size()};
   }
 
   // Plans visits for about a batch of the rows that are due. Returns how many keys have none left.
@@ -146,7 +142,7 @@ class MatchOperator final : public Operator {
   void DrainTime(KeyEntry* queue, int64_t time) {
     const size_t first = arrivals_.size();
     waiting_.ForEachAt(queue, time, [&](Member* row, bool /*is_newest*/) {
-      arrivals_.push_back({Outlasting(waiting_.Read(row), drained_rows_), time});
+      arrivals_.push_back({CopyAligned(waiting_.Read(row), drained_rows_), time});
       waiting_.Remove(queue, row);
     });
     if (spec_.order.empty() || arrivals_.size() - first < 2) return;
