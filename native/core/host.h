@@ -64,10 +64,10 @@ class Host {
   // throwing HostError fails the job with the one that it kept last.
   virtual Batch CallJvm(int call, const Batch& arguments) = 0;
 
-  // Applies one or more of `rows`, in order, with Flink's generated code for the node's aggregates.
-  // `rows` has an INT column of groups, numbered in the order of their first rows, and a column of
-  // binary rows. The changes are valid until the next call. If a row throws, they are those before
-  // it, and the host keeps the exception as for CallJvm.
+  // Applies the first of `rows` and maybe more, in order, with Flink's generated code for the
+  // node's aggregates. jvm_group_aggregate.cc and jvm_accumulators.cc each have a form of rows.
+  // The changes are valid until the next call. If a row throws, they are those before it, and the
+  // host keeps the exception as for CallJvm.
   virtual AggregatedRows CallAggregates(const Batch& rows, OpaqueStates& states) = 0;
 
   // Calls the node's table function for each row of `arguments`, or ends its input if that is

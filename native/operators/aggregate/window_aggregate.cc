@@ -45,7 +45,7 @@ class KeyedWindows : public Operator {
   void Process(int /*input*/, const Batch& batch, Output& out) final {
     arena_.Reset();
     const std::span<int64_t> slices = slicing_.Assign(batch, out.host(), arena_);
-    const Selection kept = AdmitLateRows(batch, slices);
+    const Selection kept = AdmitLateRows(batch, slices, out.host());
     if (kept.size() == batch.size) {
       Add(batch, slices);
     } else {
@@ -137,7 +137,7 @@ class KeyedWindows : public Operator {
 
   // The rows that have a window left. Those that missed some get a timer for the first that they
   // did not miss, and the slice in which it will look for them.
-  Selection AdmitLateRows(const Batch& batch, std::span<int64_t> slices) {
+  Selection AdmitLateRows(const Batch& batch, std::span<int64_t> slices, Host& host) {
     if (!AnyHasFired(slices)) return AllRows(batch.size);
     const std::span<Key> keys = KeysOf(batch);
     auto* kept = arena_.Allocate<uint32_t>(batch.size);
@@ -146,7 +146,7 @@ class KeyedWindows : public Operator {
       if (int64_t window = slices[row]; HasFired(window)) {
         if (HasFired(slicing_.LastWindow(window))) continue;
         if (slicing_.shape == Slicing::Shape::kCumulate) slices[row] = slicing_.FirstSlice(window);
-        while (HasFired(window)) window = slicing_.Next(window);
+        for (; HasFired(window); Step(host)) window = slicing_.Next(window);
         SetTimer(keys[row], window);
       }
       kept[count++] = row;

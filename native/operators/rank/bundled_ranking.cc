@@ -21,6 +21,7 @@ class BundledRanking final : public MapBundleOperator {
         rowtime_(spec_.row_type, choice.rowtime_field) {}
 
   void DeclareState(StateRegistry& state) override { inner_->DeclareState(state); }
+  void Open(Output& out) override { inner_->Open(out); }
 
  private:
   using Rows = BundleChoice::Rows;

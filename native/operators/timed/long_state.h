@@ -37,6 +37,17 @@ class LongState {
     if (table_->Has(entry)) table_->Remove(entry);
   }
 
+  // Counts the rows of each key, and returns for each row how many of its key came before it.
+  std::span<int64_t> CountRows(std::span<const Key> keys, Arena& arena) {
+    const std::span<KeyEntry*> entries = Probe(keys, arena);
+    const std::span counts(arena.Allocate<int64_t>(keys.size()), keys.size());
+    for (size_t row = 0; row < keys.size(); ++row) {
+      counts[row] = Get(entries[row]).value_or(0);
+      Set(entries[row], counts[row] + 1);
+    }
+    return counts;
+  }
+
  private:
   ValueTable* table_ = nullptr;
 };

@@ -124,20 +124,9 @@ class GroupWindowAggregate final : public Operator {
     return windows_.is_event_time() && spec_.CleanupTime(window) <= watermark_;
   }
 
-  // For each row, how many of its key came before it.
-  std::span<int64_t> CountRows(std::span<const Key> keys) {
-    const std::span<KeyEntry*> entries = counts_.Probe(keys, arena_);
-    const std::span counts(arena_.Allocate<int64_t>(keys.size()), keys.size());
-    for (size_t row = 0; row < keys.size(); ++row) {
-      counts[row] = counts_.Get(entries[row]).value_or(0);
-      counts_.Set(entries[row], counts[row] + 1);
-    }
-    return counts;
-  }
-
   // These two return how many rows were dropped.
   int64_t AssignByCount(Input& input) {
-    const std::span<int64_t> counts = CountRows(input.keys);
+    const std::span<int64_t> counts = counts_.CountRows(input.keys, arena_);
     int64_t dropped = 0;
     for (uint32_t row = 0; row < input.batch.size; ++row) {
       const int64_t count = counts[row];

@@ -67,7 +67,7 @@ class SessionTableFunction final : public SessionOperator {
 
   void Add(const Batch& batch, Host& host) {
     const std::span<Key> keys = KeysOf(batch);
-    const std::span<uint64_t> numbers = Number(keys);
+    const std::span<int64_t> numbers = Number(keys);
     const PlacedRows placed = Place(batch, keys, host);
     const auto rows =
         EncodeRows(options_.input, batch.fields(), batch.size, RowForm::kStored, arena());
@@ -86,14 +86,9 @@ class SessionTableFunction final : public SessionOperator {
   }
 
   // Each row's place among those of its key, late ones included, in big-endian bytes.
-  std::span<uint64_t> Number(std::span<const Key> keys) {
-    const std::span<KeyEntry*> entries = counts_.Probe(keys, arena());
-    const std::span numbers(arena().Allocate<uint64_t>(keys.size()), keys.size());
-    for (size_t row = 0; row < keys.size(); ++row) {
-      const int64_t count = counts_.Get(entries[row]).value_or(0);
-      counts_.Set(entries[row], count + 1);
-      numbers[row] = __builtin_bswap64(static_cast<uint64_t>(count));
-    }
+  std::span<int64_t> Number(std::span<const Key> keys) {
+    const std::span<int64_t> numbers = counts_.CountRows(keys, arena());
+    for (int64_t& number : numbers) number = static_cast<int64_t>(__builtin_bswap64(number));
     return numbers;
   }
 
