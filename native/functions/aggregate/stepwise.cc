@@ -102,7 +102,7 @@ Column Stepwise::UpdateAndTrace(const AggregateInput& input, ResultTrace trace, 
       if (!trace.wanted || TakeRow(row, *trace.wanted)) {
         const Datum result = Result(group, arena);
         result_type_.Set(results, row, result);
-        if (trace.changed != nullptr) {
+        if (trace.changed != nullptr && trace.previous != nullptr) {
           trace.changed[row] |=
               !result_type_.AreEqual(result, result_type_.Get(results, trace.previous[row]));
         }

@@ -291,8 +291,9 @@ class KernelAccumulators final : public AccumulatorSet {
       DataView* nulls = options.notes_null ? AddDataView(options.name + "_null_state") : nullptr;
       opaque = std::make_unique<OpaqueValueView>(options, values, nulls);
     }
-    views_.push_back({std::make_unique<ValueView>(options), std::move(opaque),
-                      layout_.row.children.size(), is_nested});
+    auto values = std::make_unique<ValueView>(options);
+    views_.push_back(
+        {std::move(values), std::move(opaque), layout_.row.children.size(), is_nested});
     return views_.back();
   }
 

@@ -17,8 +17,8 @@ struct MatchedRow {
 struct MatchedRows {
   std::span<const MatchedRow> Of(int variable) const {
     if (variable == kAnyVariable) return rows;
-    const auto found = std::ranges::equal_range(rows, variable, {}, &MatchedRow::variable);
-    return {found.begin(), found.end()};
+    return {std::ranges::lower_bound(rows, variable, {}, &MatchedRow::variable),
+            std::ranges::upper_bound(rows, variable, {}, &MatchedRow::variable)};
   }
 
   std::span<const MatchedRow> rows;  // Their variables ascend.
