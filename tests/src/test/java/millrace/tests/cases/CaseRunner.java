@@ -44,19 +44,14 @@ final class CaseRunner {
 
     /** The result comes first, so that a stale mark never hides a wrong one. */
     void check(Query query) throws Exception {
-        assertRecorded(
-                query,
-                millrace.run(query, expected(query).compare(), job -> assertEngine(query, job)));
+        runThrough(millrace, query);
         if (Engine.MILLRACE.isNative()) {
             Marks.check(query, explain(query));
         }
     }
 
     void replayWithOneRowBatches(Query query) throws Exception {
-        assertRecorded(
-                query,
-                oneRowBatches.run(
-                        query, expected(query).compare(), job -> assertEngine(query, job)));
+        runThrough(oneRowBatches, query);
     }
 
     /** State is always behind an exchange. VALUES keeps no position, and would come twice. */
@@ -83,12 +78,31 @@ final class CaseRunner {
             runWithRestore(onDisk, query);
             return;
         }
-        onDisk.sessionFor(query)
-                .set("restart-strategy.type", "none")
-                .holdAt(Double.POSITIVE_INFINITY);
+        onDisk.sessionFor(query).set("restart-strategy.type", "none");
+        runThrough(onDisk, query);
+    }
+
+    /**
+     * A job that is to fail gets its rows only when all its tasks run. Flink's collecting sink
+     * takes the TaskManager down if it is cancelled before it has started.
+     */
+    private void runThrough(CaseSession session, Query query) throws Exception {
+        Result expected = expected(query);
+        Playback playback =
+                session.sessionFor(query)
+                        .holdAt(expected.isFailure() ? 0 : Double.POSITIVE_INFINITY);
         assertRecorded(
                 query,
-                onDisk.run(query, expected(query).compare(), job -> assertEngine(query, job)));
+                session.run(
+                        query,
+                        expected.compare(),
+                        job -> {
+                            if (expected.isFailure()) {
+                                job.awaitRunningOrEnd();
+                                playback.release();
+                            }
+                            assertEngine(query, job);
+                        }));
     }
 
     boolean hasState(Query query) {

@@ -110,6 +110,10 @@ public final class Job implements AutoCloseable {
         await("every task ran", this::allTasksStarted);
     }
 
+    public void awaitRunningOrEnd() throws Exception {
+        Await.until("every task ran", () -> result.isDone() || allTasksStarted());
+    }
+
     public boolean hasFinishedTask() throws Exception {
         for (AccessExecutionVertex task : executionGraph().getAllExecutionVertices()) {
             if (task.getExecutionState() == ExecutionState.FINISHED) {
