@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +14,7 @@
 namespace millrace {
 
 class OpaqueStates;
+enum class MathFunction : uint8_t;
 
 // A piece of a node's expressions that Flink's generated code evaluates. The planner gives every
 // expression in a node's JSON an "id"; these are such ids.
@@ -63,6 +66,13 @@ class Host {
   // If a row throws, only the rows before it are returned. The host then keeps that exception, and
   // throwing HostError fails the job with the one that it kept last.
   virtual Batch CallJvm(int call, const Batch& arguments) = 0;
+
+  // What only the task's JVM knows, such as a zone's rules. JvmFacts.java has the topics. Too slow
+  // to call per row.
+  virtual std::string AskJvm(std::string_view topic, std::string_view subject) = 0;
+  // Replaces each of `values` by what java.lang.Math makes of it, and of its place in `others` if
+  // the function takes two.
+  virtual void CallMath(MathFunction function, std::span<double> values, const double* others) = 0;
 
   // Applies the first of `rows` and maybe more, in order, with Flink's generated code for the
   // node's aggregates. jvm_group_aggregate.cc and jvm_accumulators.cc each have a form of rows.

@@ -11,6 +11,7 @@ Settings Settings::FromJson(const Json& json) {
   settings.batch_size = json["batchSize"].AsInt();
   MILLRACE_CHECK(settings.batch_size >= 1 && settings.batch_size <= kMaxBatchRows,
                  "the batch size is out of range");
+  settings.zone = json["zone"].AsString();
   const Json& offset = json["fixedZoneOffsetMillis"];
   settings.fixed_zone_offset_millis =
       offset.is_null() ? std::nullopt : std::optional<int32_t>(offset.AsInt());

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 namespace millrace {
 
@@ -14,7 +15,8 @@ struct Settings {
 
   // Operators cut their output into batches of at most this many rows.
   uint32_t batch_size = 1024;
-  // The offset from UTC of table.local-time-zone, if it is the same at all times.
+  std::string zone = "UTC";  // The id of table.local-time-zone.
+  // Its offset from UTC, if it is the same at all times.
   std::optional<int32_t> fixed_zone_offset_millis = 0;
   bool legacy_cast = false;  // table.exec.legacy-cast-behaviour
 };

@@ -60,7 +60,8 @@ class KernelNode : public Node {
   Vector Compute(Selection rows, Frame& frame) override {
     const std::span<const Vector> operands = EvaluateAll(operands_, rows, frame);
     if (rows.empty()) return {};
-    const bool scalar = std::ranges::all_of(operands, &Vector::is_scalar);
+    const bool scalar =
+        !binding_.traits.varies && std::ranges::all_of(operands, &Vector::is_scalar);
     KernelCall call(type(), operands, scalar ? AllRows(1) : rows, frame.host, frame.arena);
     binding_.kernel(call);
     if (!call.deferred().empty()) FinishInJvm(call, operands, frame);

@@ -20,8 +20,9 @@ bool IsOutsideValue(const Expression& expression) {
 
 // Flink's generator specialises on constants, so they stay where they are.
 bool CanBeArgument(const Expression& expression) {
-  return expression.native && !expression.constant && expression.id != Expression::kNoId &&
-         expression.type.id != TypeId::kNull && !expression.mixes_forms;
+  return expression.native && !expression.constant && !expression.varies &&
+         expression.id != Expression::kNoId && expression.type.id != TypeId::kNull &&
+         !expression.mixes_forms;
 }
 
 bool IsPath(const Expression& expression) {

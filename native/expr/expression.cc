@@ -187,8 +187,7 @@ void ExpressionParser::ReadCall(const Json& json, Expression& expression) {
 
   std::vector<Expression>& operands = expression.operands;
   for (const Json& operand : json["operands"].items()) operands.push_back(Parse(operand));
-  if (expression.inseparable || operands.empty() ||
-      std::ranges::any_of(operands, &Expression::inseparable) ||
+  if (expression.inseparable || std::ranges::any_of(operands, &Expression::inseparable) ||
       std::ranges::count_if(operands, &Expression::ordered) > 1) {
     // Left to the JVM.
   } else if (name == "AND" || name == "OR") {
@@ -231,8 +230,8 @@ bool ExpressionParser::CastBranches(Expression& expression) {
 void ExpressionParser::Bind(Expression& expression) const {
   CallSite site{.operands = {}, .type = expression.type, .settings = settings_};
   for (const Expression& operand : expression.operands) {
-    site.operands.push_back(
-        {operand.type, operand.literal.get(), operand.sarg, operand.native, operand.mixes_forms});
+    site.operands.push_back({operand.type, operand.literal.get(), operand.sarg,
+                             operand.native && !operand.varies, operand.mixes_forms, operand.name});
   }
   MaybeBinding binding = FunctionRegistry::BuiltIns().Bind(expression.name, site);
   if (!binding) return;
@@ -243,18 +242,21 @@ void ExpressionParser::Bind(Expression& expression) const {
 void ExpressionParser::Describe(Expression& expression, const std::string& detail) {
   const std::vector<Expression>& operands = expression.operands;
   expression.native = !expression.in_jvm() && std::ranges::all_of(operands, &Expression::native);
-  expression.constant =
-      expression.kind == Kind::kLiteral || (expression.native && !operands.empty() &&
-                                            std::ranges::all_of(operands, &Expression::constant));
+  expression.varies =
+      expression.binding.traits.varies || std::ranges::any_of(operands, &Expression::varies);
+  expression.constant = expression.kind == Kind::kLiteral ||
+                        (expression.native && !expression.varies && !operands.empty() &&
+                         std::ranges::all_of(operands, &Expression::constant));
   expression.can_fail = expression.in_jvm() || expression.binding.traits.can_fail ||
                         std::ranges::any_of(operands, &Expression::can_fail);
-  expression.ordered = expression.user_function ||
-                       std::ranges::count(kOrderedBuiltIns, expression.name) > 0 ||
-                       std::ranges::any_of(operands, &Expression::ordered);
+  expression.ordered =
+      expression.user_function ||
+      (expression.in_jvm() && std::ranges::count(kOrderedBuiltIns, expression.name) > 0) ||
+      std::ranges::any_of(operands, &Expression::ordered);
   expression.mixes_forms = MixesForms(expression);
 
   expression.shape = next_shape_++;
-  if (!expression.native) return;
+  if (!expression.native || expression.varies) return;
   std::string key = std::to_string(static_cast<int>(expression.kind)) + ' ' + expression.name +
                     ' ' + std::to_string(expression.index) + ' ';
   AppendKey(expression.type, key);

@@ -55,6 +55,7 @@ struct Expression {
   bool native = false;    // No part is in the JVM.
   bool constant = false;  // Native, and computed from literals alone.
   bool can_fail = true;
+  bool varies = false;  // See KernelTraits.
   // Has a call that must run in one loop with all others of its sort: a user's function, which
   // may have state, or a clock, which Flink reads once per row.
   bool ordered = false;

@@ -1,16 +1,21 @@
 #include "functions/kernel.h"
 
+#include <limits>
+
+#include "core/errors.h"
+
 namespace millrace {
 
-Selection KernelCall::BeginStrict() {
-  result = Column::Allocate(type, size(), arena);
+Selection KernelCall::BeginStrict(uint64_t lenient) {
+  Begin();
   Selection present = rows;
   uint32_t* kept = nullptr;
   for (const Vector& operand : operands) {
     if (operand.column.nanos != nullptr && type.is_timestamp() && result.nanos == nullptr) {
       result.nanos = arena.AllocateZeroed<int32_t>(size());
     }
-    const uint8_t* nulls = operand.column.nulls;
+    const uint8_t* nulls = (lenient & 1) != 0 ? nullptr : operand.column.nulls;
+    lenient >>= 1;
     if (nulls == nullptr) continue;
     if (kept == nullptr) kept = arena.Allocate<uint32_t>(rows.size());
     const uint32_t mask = operand.mask;
@@ -22,6 +27,13 @@ Selection KernelCall::BeginStrict() {
     for (const uint32_t row : present) nulls[row] = 0;
   }
   return present;
+}
+
+char* KernelCall::AllocateLarge(size_t bytes) {
+  if (bytes > std::numeric_limits<int32_t>::max()) {
+    throw UserError("java.lang.OutOfMemoryError", "A function's result is larger than 2 GiB.");
+  }
+  return arena.Allocate<char>(bytes);
 }
 
 void KernelCall::Defer(uint32_t row) {

@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -32,7 +33,22 @@ class KernelCall {
   uint32_t size() const { return rows.back() + 1; }
 
   // Allocates `result`, makes it NULL wherever an operand is, and returns the other rows.
-  Selection BeginStrict();
+  // `lenient` has a bit for each operand whose NULLs are the kernel's own business.
+  Selection BeginStrict(uint64_t lenient = 0);
+  // Allocates `result`, with no NULLs yet.
+  void Begin() { result = Column::Allocate(type, size(), arena); }
+  // Room for the bytes of a row's result that may be far larger than its operands, as REPEAT's.
+  // Throws UserError if there is too little memory.
+  char* AllocateLarge(size_t bytes);
+  void SetNanos(uint32_t row, int32_t nanos) {
+    if (result.nanos == nullptr) result.nanos = arena.AllocateZeroed<int32_t>(size());
+    result.nanos[row] = nanos;
+  }
+  // For a kernel with a loop of its own, which then returns.
+  void Fail(uint32_t row, std::exception_ptr error) {
+    failure = std::move(error);
+    failed_row = row;
+  }
   void SetNull(uint32_t row) {
     if (result.nulls == nullptr) result.nulls = arena.AllocateZeroed<uint8_t>(size());
     result.nulls[row] = 1;
@@ -69,6 +85,7 @@ struct CallSite {
     // Its texts may be Java objects in some rows and bytes in others. Column::java_objects cannot
     // say that, so only Flink's code knows their order.
     bool mixes_forms = false;
+    std::string_view call = {};  // The name of the built-in that gives it, if one does.
   };
 
   const Type& operand_type(size_t index) const { return operands[index].type; }
@@ -90,6 +107,8 @@ struct KernelTraits {
   bool costly = false;
   // Flink's function returns a String: see Column::java_objects.
   bool java_objects = false;
+  // Equal operands may give different results, as with a clock or a random number.
+  bool varies = false;
 };
 
 struct Binding {

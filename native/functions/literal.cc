@@ -3,8 +3,8 @@
 #include <charconv>
 #include <optional>
 
-#include "functions/calendar.h"
-#include "functions/decimal.h"
+#include "functions/number/decimal.h"
+#include "functions/time/calendar.h"
 
 namespace millrace {
 namespace {

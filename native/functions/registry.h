@@ -3,18 +3,42 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "functions/kernel.h"
 #include "functions/row_kernel.h"
 
 namespace millrace {
 
+// The SQL type that a body's parameter or result stands for.
+template <typename T>
+struct SqlTypeOf;
+template <TypeId kId>
+using Is = std::integral_constant<TypeId, kId>;
+// clang-format off
+template <> struct SqlTypeOf<bool> : Is<TypeId::kBoolean> {};
+template <> struct SqlTypeOf<int8_t> : Is<TypeId::kTinyInt> {};
+template <> struct SqlTypeOf<int16_t> : Is<TypeId::kSmallInt> {};
+template <> struct SqlTypeOf<int32_t> : Is<TypeId::kInt> {};
+template <> struct SqlTypeOf<int64_t> : Is<TypeId::kBigInt> {};
+template <> struct SqlTypeOf<float> : Is<TypeId::kFloat> {};
+template <> struct SqlTypeOf<double> : Is<TypeId::kDouble> {};
+template <> struct SqlTypeOf<std::string_view> : Is<TypeId::kVarchar> {};
+template <> struct SqlTypeOf<ByteString> : Is<TypeId::kVarbinary> {};
+template <> struct SqlTypeOf<Date> : Is<TypeId::kDate> {};
+template <> struct SqlTypeOf<TimeOfDay> : Is<TypeId::kTime> {};
+template <> struct SqlTypeOf<Timestamp> : Is<TypeId::kTimestamp> {};
+template <typename T> struct SqlTypeOf<std::optional<T>> : SqlTypeOf<T> {};
+template <typename T> struct SqlTypeOf<Partial<T>> : SqlTypeOf<T> {};
+// clang-format on
+
 class FunctionRegistry {
  public:
-  using Binder = MaybeBinding (*)(const CallSite&);
+  using Binder = std::function<MaybeBinding(const CallSite&)>;
 
   static const FunctionRegistry& BuiltIns();
 
@@ -23,17 +47,17 @@ class FunctionRegistry {
 
   // For a kernel that depends on literals, settings or the details of types. `binder` sees only
   // calls with from `least` to `most` operands.
-  void Add(std::string_view name, size_t least, size_t most, Binder binder);
-  void Add(std::string_view name, size_t arity, Binder binder) { Add(name, arity, arity, binder); }
+  void Add(std::string_view name, size_t least, size_t most,
+           MaybeBinding (*binder)(const CallSite&));
+  void Add(std::string_view name, size_t arity, MaybeBinding (*binder)(const CallSite&)) {
+    Add(name, arity, arity, binder);
+  }
 
-  // For a body as in row_kernel.h, whose signature gives the SQL types: bool, int32_t for INT,
-  // int64_t for BIGINT, double, and std::string_view for text.
+  // For a body as in row_kernel.h, whose signature gives the SQL types. As in Java, an operand may
+  // be a narrower primitive number than its parameter. The first body that fits is chosen.
   template <auto kFunction, KernelTraits kTraits = KernelTraits{}>
   void AddScalar(std::string_view name) {
-    Add(name, 0, SIZE_MAX, [](const CallSite& site) -> MaybeBinding {
-      if (!Matches(site, kFunction)) return std::nullopt;
-      return BindRows<kFunction>(kTraits);
-    });
+    AddTyped(name, TypesOf(kFunction), BindRows<kFunction>(kTraits));
   }
 
  private:
@@ -43,42 +67,29 @@ class FunctionRegistry {
     Binder binder;
   };
 
-  static bool Holds(const Type& type, bool* /*tag*/) { return type.id == TypeId::kBoolean; }
-  static bool Holds(const Type& type, int32_t* /*tag*/) { return type.id == TypeId::kInt; }
-  static bool Holds(const Type& type, int64_t* /*tag*/) { return type.id == TypeId::kBigInt; }
-  static bool Holds(const Type& type, double* /*tag*/) { return type.id == TypeId::kDouble; }
-  static bool Holds(const Type& type, std::string_view* /*tag*/) { return type.is_text(); }
-  template <template <typename> typename Wrapper, typename T>
-  static bool Holds(const Type& type, Wrapper<T>* /*tag*/) {
-    return Holds(type, static_cast<T*>(nullptr));
+  // The operands', and then the result's.
+  template <typename Result, typename... Operands>
+  static std::vector<TypeId> TypesOf(Result (*)(Operands...)) {
+    return {SqlTypeOf<Operands>::value..., SqlTypeOf<Result>::value};
+  }
+  template <typename Result, typename... Operands>
+  static std::vector<TypeId> TypesOf(Result (*)(KernelCall&, Operands...)) {
+    return TypesOf(static_cast<Result (*)(Operands...)>(nullptr));
   }
 
-  template <typename Result, typename... Operands>
-  static bool Matches(const CallSite& site, Result (*)(Operands...)) {
-    size_t index = 0;
-    return site.operands.size() == sizeof...(Operands) &&
-           Holds(site.type, static_cast<Result*>(nullptr)) &&
-           (Holds(site.operand_type(index++), static_cast<Operands*>(nullptr)) && ...);
-  }
-  template <typename Result, typename... Operands>
-  static bool Matches(const CallSite& site, Result (*)(KernelCall&, Operands...)) {
-    return Matches(site, static_cast<Result (*)(Operands...)>(nullptr));
-  }
+  void AddTyped(std::string_view name, std::vector<TypeId> types, Binding binding);
 
   std::multimap<std::string, Entry, std::less<>> entries_;
 };
 
-// A family each, in the file of that name.
-void RegisterArithmetic(FunctionRegistry& registry);
-void RegisterCasts(FunctionRegistry& registry);
-void RegisterComparisons(FunctionRegistry& registry);
-void RegisterDateFormat(FunctionRegistry& registry);
-void RegisterHashCode(FunctionRegistry& registry);
-void RegisterLogic(FunctionRegistry& registry);
-void RegisterRegexFunctions(FunctionRegistry& registry);
-void RegisterRowConstructor(FunctionRegistry& registry);
-void RegisterSearch(FunctionRegistry& registry);
-void RegisterStringFunctions(FunctionRegistry& registry);
+// A folder each.
+void RegisterCastFunctions(FunctionRegistry& registry);
+void RegisterCollectionFunctions(FunctionRegistry& registry);
+void RegisterJsonFunctions(FunctionRegistry& registry);
+void RegisterLogicFunctions(FunctionRegistry& registry);
+void RegisterNumberFunctions(FunctionRegistry& registry);
+void RegisterPatternFunctions(FunctionRegistry& registry);
+void RegisterTextFunctions(FunctionRegistry& registry);
 void RegisterTimeFunctions(FunctionRegistry& registry);
 
 }  // namespace millrace

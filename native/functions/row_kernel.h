@@ -1,8 +1,9 @@
 // Makes a kernel of a function of one row's values, by supplying the loop, constants and NULLs.
 //
 // The body takes a parameter per operand, of a type that Reader can read, after an optional
-// KernelCall&. It is not called where an operand is NULL. It returns a value, a std::optional that
-// is empty for NULL, or a Partial, and throws UserError where Flink throws.
+// KernelCall&. It is not called where an operand is NULL, unless that parameter is a
+// std::optional. It returns a value, a std::optional that is empty for NULL, or a Partial, and
+// throws UserError where Flink throws.
 #pragma once
 
 #include <optional>
@@ -39,10 +40,9 @@ struct Writer {
   void Put(uint32_t row, T value) const {
     static_cast<T*>(values)[row] = value;
   }
-  // There is room for nanoseconds if an operand has any.
   void Put(uint32_t row, Timestamp value) const {
     Put(row, value.millis);
-    if (call.result.nanos != nullptr) call.result.nanos[row] = value.nanos;
+    if (value.nanos != 0) call.SetNanos(row, value.nanos);
   }
   template <typename T>
   void Put(uint32_t row, std::optional<T> value) const {
@@ -57,12 +57,18 @@ struct Writer {
   void* values;
 };
 
+template <typename T>
+inline constexpr uint64_t kTakesNull = 0;
+template <typename T>
+inline constexpr uint64_t kTakesNull<std::optional<T>> = 1;
+
 template <typename... Operands>
 struct Loop {
   template <typename Body>
   static void Run(KernelCall& call, Body body) {
-    const Selection rows = call.BeginStrict();
     [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+      const Selection rows =
+          call.BeginStrict((uint64_t{0} | ... | (kTakesNull<Operands> << kIndex)));
       Over(call, rows, body, Reader<Operands>(call.operands[kIndex])...);
     }
     (std::index_sequence_for<Operands...>());
@@ -75,9 +81,7 @@ struct Loop {
       try {
         writer.Put(row, body(readers(row)...));
       } catch (const UserError&) {
-        call.failure = std::current_exception();
-        call.failed_row = row;
-        return;
+        return call.Fail(row, std::current_exception());
       }
     }
   }

@@ -4,6 +4,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "core/arena.h"
@@ -34,7 +35,16 @@ struct Timestamp {
   int32_t nanos;
 };
 
-// Reads non-NULL rows as the C++ type that TypeId names, as bool, or as Timestamp.
+// These tell a body's signature from that of an INT or a text.
+struct Date {
+  int32_t days;
+};
+struct TimeOfDay {
+  int32_t millis;
+};
+struct ByteString : std::string_view {};
+
+// Reads non-NULL rows as the C++ type that TypeId names, as bool, or as one of the types above.
 template <typename T>
 class Reader {
  public:
@@ -57,6 +67,20 @@ class Reader<Timestamp> {
 
  private:
   Vector vector_;
+};
+
+// Reads any row.
+template <typename T>
+class Reader<std::optional<T>> {
+ public:
+  explicit Reader(const Vector& vector) : vector_(vector), values_(vector) {}
+  std::optional<T> operator()(uint32_t row) const {
+    return vector_.IsNull(row) ? std::nullopt : std::optional<T>(values_(row));
+  }
+
+ private:
+  Vector vector_;
+  Reader<T> values_;
 };
 
 // `size` if none of that many rows is NULL.

@@ -34,6 +34,8 @@ HostedOperator::HostedOperator(JNIEnv* env, jobject java, std::string_view node_
       on_idleness_(FindMethod(env, java, "onIdleness", "(Z)Z")),
       on_activity_time_(FindMethod(env, java, "onActivityTime", "()J")),
       on_jvm_call_(FindMethod(env, java, "onJvmCall", "(IJ)J")),
+      on_question_(FindMethod(env, java, "onQuestion", "([B[B)[B")),
+      on_math_(FindMethod(env, java, "onMath", "(IJJI)Z")),
       on_aggregate_(FindMethod(env, java, "onAggregate", "(JJ)I")),
       on_aggregated_changes_(FindMethod(env, java, "onAggregatedChanges", "()J")),
       on_table_function_(FindMethod(env, java, "onTableFunction", "(JJ)I")),
@@ -88,6 +90,26 @@ int64_t HostedOperator::ActivityTime() {
 
 Batch HostedOperator::CallJvm(int call, const Batch& arguments) {
   return RequireBatch(env_->CallLongMethod(java_, on_jvm_call_, call, ToHandle(&arguments)));
+}
+
+std::string HostedOperator::AskJvm(std::string_view topic, std::string_view subject) {
+  jbyteArray java_topic = ToJavaBytes(env_, topic);
+  jbyteArray java_subject = ToJavaBytes(env_, subject);
+  auto* java_answer = static_cast<jbyteArray>(
+      env_->CallObjectMethod(java_, on_question_, java_topic, java_subject));
+  env_->DeleteLocalRef(java_topic);
+  env_->DeleteLocalRef(java_subject);
+  Require(java_answer != nullptr);
+  std::string answer = FromJavaBytes(env_, java_answer);
+  env_->DeleteLocalRef(java_answer);
+  return answer;
+}
+
+void HostedOperator::CallMath(MathFunction function, std::span<double> values,
+                              const double* others) {
+  Require(env_->CallBooleanMethod(java_, on_math_, static_cast<jint>(function),
+                                  ToHandle(values.data()), ToHandle(others),
+                                  static_cast<jint>(values.size())) != JNI_FALSE);
 }
 
 AggregatedRows HostedOperator::CallAggregates(const Batch& rows, OpaqueStates& states) {

@@ -44,6 +44,8 @@ class HostedOperator final : Output, public Host {
   int64_t ActivityTime() override;
   int64_t CurrentWatermark() const override { return watermark_; }
   Batch CallJvm(int call, const Batch& arguments) override;
+  std::string AskJvm(std::string_view topic, std::string_view subject) override;
+  void CallMath(MathFunction function, std::span<double> values, const double* others) override;
   AggregatedRows CallAggregates(const Batch& rows, OpaqueStates& states) override;
   uint32_t CallTableFunction(const Batch* arguments, RowCollector& collector) override;
   void Count(std::string_view counter, int64_t amount) override;
@@ -64,6 +66,8 @@ class HostedOperator final : Output, public Host {
   jmethodID on_idleness_;
   jmethodID on_activity_time_;
   jmethodID on_jvm_call_;
+  jmethodID on_question_;
+  jmethodID on_math_;
   jmethodID on_aggregate_;
   jmethodID on_aggregated_changes_;
   jmethodID on_table_function_;

@@ -7,9 +7,9 @@
 #include <span>
 #include <string_view>
 
+#include "core/array_elements.h"
 #include "core/errors.h"
-#include "formats/array_elements.h"
-#include "functions/text.h"
+#include "functions/text/text.h"
 #include "functions/vector.h"
 
 namespace millrace {

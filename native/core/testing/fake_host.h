@@ -18,6 +18,12 @@ struct FakeHost : Host {
   int64_t ActivityTime() override { return now - back_pressured; }
   int64_t CurrentWatermark() const override { return watermark; }
   Batch CallJvm(int call, const Batch& arguments) override { return on_jvm_call(call, arguments); }
+  std::string AskJvm(std::string_view topic, std::string_view subject) override {
+    return on_question(topic, subject);
+  }
+  void CallMath(MathFunction function, std::span<double> values, const double* others) override {
+    on_math(function, values, others);
+  }
   AggregatedRows CallAggregates(const Batch& rows, OpaqueStates& states) override {
     return on_aggregates(rows, states);
   }
@@ -37,6 +43,8 @@ struct FakeHost : Host {
   int64_t back_pressured = 0;
   int64_t watermark = std::numeric_limits<int64_t>::min();
   std::function<Batch(int, const Batch&)> on_jvm_call;
+  std::function<std::string(std::string_view, std::string_view)> on_question;
+  std::function<void(MathFunction, std::span<double>, const double*)> on_math;
   std::function<AggregatedRows(const Batch&, OpaqueStates&)> on_aggregates;
   std::map<std::string, int64_t> counters;
 };

@@ -9,8 +9,8 @@
 
 #include "core/errors.h"
 #include "core/unaligned.h"
-#include "functions/calendar.h"
-#include "functions/text.h"
+#include "functions/text/text.h"
+#include "functions/time/calendar.h"
 
 namespace millrace::csv {
 namespace {

@@ -5,7 +5,7 @@
 #include <new>
 #include <utility>
 
-#include "formats/binary_collections.h"
+#include "core/binary_collections.h"
 #include "formats/json/numbers.h"
 
 // NOLINTBEGIN(misc-no-recursion): the recursion follows the type, whose depth Refusal bounds.

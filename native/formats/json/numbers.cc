@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "functions/decimal.h"
+#include "functions/number/decimal.h"
 
 namespace millrace::json {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "formats/json/scanner.h"
-#include "functions/calendar.h"
+#include "functions/time/calendar.h"
 
 namespace millrace::json {
 namespace {

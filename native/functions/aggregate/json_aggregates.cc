@@ -6,7 +6,7 @@
 #include "core/errors.h"
 #include "functions/aggregate/families.h"
 #include "functions/aggregate/stepwise.h"
-#include "functions/text.h"
+#include "functions/text/text.h"
 
 namespace millrace::aggregate {
 namespace {

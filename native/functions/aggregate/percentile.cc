@@ -10,7 +10,7 @@
 #include "core/errors.h"
 #include "functions/aggregate/families.h"
 #include "functions/aggregate/stepwise.h"
-#include "functions/decimal.h"
+#include "functions/number/decimal.h"
 #include "functions/wrapping.h"
 
 namespace millrace::aggregate {

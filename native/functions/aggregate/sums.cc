@@ -9,7 +9,7 @@
 
 #include "functions/aggregate/adapter.h"
 #include "functions/aggregate/families.h"
-#include "functions/decimal.h"
+#include "functions/number/decimal.h"
 #include "functions/wrapping.h"
 
 namespace millrace::aggregate {

@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "core/array_elements.h"
+#include "core/binary_collections.h"
 #include "core/row_codec.h"
-#include "formats/array_elements.h"
-#include "formats/binary_collections.h"
 #include "operators/aggregate/accumulator_table.h"
 
 namespace millrace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.h"
-#include "functions/calendar.h"
+#include "functions/time/calendar.h"
 #include "functions/wrapping.h"
 
 namespace millrace {

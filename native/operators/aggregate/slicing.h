@@ -10,7 +10,7 @@
 #include "core/arena.h"
 #include "core/batch.h"
 #include "core/host.h"
-#include "functions/time_zone.h"
+#include "functions/time/time_zone.h"
 
 namespace millrace {
 

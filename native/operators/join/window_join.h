@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "expr/evaluator.h"
-#include "functions/time_zone.h"
+#include "functions/time/time_zone.h"
 #include "operators/join/join_spec.h"
 #include "operators/operator.h"
 

@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "core/array_elements.h"
 #include "core/errors.h"
 #include "expr/not_null.h"
-#include "formats/array_elements.h"
 
 namespace millrace {
 namespace {

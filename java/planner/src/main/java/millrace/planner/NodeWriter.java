@@ -132,6 +132,7 @@ final class NodeWriter {
         settings.put(
                 "legacyCast",
                 config.get(ExecutionConfigOptions.TABLE_EXEC_LEGACY_CAST_BEHAVIOUR).isEnabled());
+        settings.put("zone", TableConfigUtils.getLocalTimeZone(config).getId());
         ZoneRules zone = TableConfigUtils.getLocalTimeZone(config).getRules();
         if (zone.isFixedOffset()) {
             settings.put(

@@ -9,6 +9,8 @@ import java.util.function.LongUnaryOperator;
 import millrace.runtime.NativeErrors;
 import millrace.runtime.aggregate.JvmAggregates;
 import millrace.runtime.edge.BatchRef;
+import millrace.runtime.functions.JvmFacts;
+import millrace.runtime.functions.JvmMath;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.state.KeyGroupRange;
@@ -166,7 +168,7 @@ final class NativeOperator implements AutoCloseable {
         unusable = false;
     }
 
-    // Called by jni/operator_jni.cc. Each returns false or 0 if it failed.
+    // Called by jni/operator_jni.cc. Each returns false, 0 or null if it failed.
 
     private boolean onEmit(long batch) {
         return attempt(() -> receiver.accept(new BatchRef(batch)));
@@ -213,6 +215,19 @@ final class NativeOperator implements AutoCloseable {
             keep(failure);
             return 0;
         }
+    }
+
+    private byte[] onQuestion(byte[] topic, byte[] subject) {
+        try {
+            return JvmFacts.answer(new String(topic, UTF_8), new String(subject, UTF_8));
+        } catch (Throwable failure) {
+            keep(failure);
+            return null;
+        }
+    }
+
+    private boolean onMath(int function, long values, long others, int count) {
+        return attempt(() -> JvmMath.apply(function, values, others, count));
     }
 
     private int onAggregate(long rows, long states) {

@@ -1,0 +1,7 @@
+#include "functions/collection/families.h"
+
+namespace millrace {
+
+void RegisterCollectionFunctions(FunctionRegistry& registry) { RegisterRowConstructor(registry); }
+
+}  // namespace millrace

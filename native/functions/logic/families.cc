@@ -1,0 +1,12 @@
+#include "functions/logic/families.h"
+
+namespace millrace {
+
+void RegisterLogicFunctions(FunctionRegistry& registry) {
+  RegisterComparisons(registry);
+  RegisterHashCode(registry);
+  RegisterLogic(registry);
+  RegisterSearch(registry);
+}
+
+}  // namespace millrace

@@ -1,0 +1,102 @@
+// HASH_CODE, by which the distinct split spreads a group over buckets. Those are keys of state.
+// Flink counterparts: HashCodeCallGen, and SqlFunctionUtils.hashCode for text.
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include "functions/logic/families.h"
+#include "functions/text/text.h"
+
+namespace millrace {
+namespace {
+
+// The arithmetic is unsigned, so that it wraps as Java's does.
+int32_t Signed(uint32_t hash) { return static_cast<int32_t>(hash); }
+uint32_t Fold(uint64_t bits) { return static_cast<uint32_t>(bits ^ bits >> 32); }
+
+int32_t OfBoolean(int8_t value) { return value != 0 ? 1231 : 1237; }
+
+template <typename T>
+int32_t OfSmallInteger(T value) {
+  return value;
+}
+
+int32_t OfLong(int64_t value) { return Signed(Fold(value)); }
+
+int32_t OfFloat(float value) {
+  return std::isnan(value) ? 0x7fc00000 : std::bit_cast<int32_t>(value);
+}
+
+int32_t OfDouble(double value) {
+  return std::isnan(value) ? 0x7ff80000 : OfLong(std::bit_cast<int64_t>(value));
+}
+
+int32_t OfTimestamp(Timestamp value) { return Signed(31 * Fold(value.millis) + value.nanos); }
+
+template <typename Unscaled>
+Binding BindDecimal(int scale) {
+  return BindRows([scale](Unscaled value) {
+    const Int128 magnitude = value < 0 ? -Int128{value} : Int128{value};
+    uint32_t hash = 0;
+    for (int shift = 96; shift >= 0; shift -= 32) {
+      hash = 31 * hash + static_cast<uint32_t>(magnitude >> shift);
+    }
+    return Signed(31 * (value < 0 ? -hash : hash) + scale);
+  });
+}
+
+// The magnitude of a Java String's, which is over UTF-16 units.
+Partial<int32_t> OfText(std::string_view text) {
+  if (!IsAscii(text) && !IsValidUtf8(text)) return kLeaveToJvm;
+  uint32_t hash = 0;
+  for (size_t i = 0; i < text.size();) {
+    const auto lead = static_cast<uint8_t>(text[i++]);
+    const int size = std::countl_one(lead);
+    uint32_t point = lead & 0x7FU >> size;
+    for (int byte = 1; byte < size; ++byte) point = point << 6 | (text[i++] & 0x3FU);
+    if (point > 0xFFFF) {
+      hash = 31 * hash + 0xD7C0 + (point >> 10);
+      point = 0xDC00 | (point & 0x3FF);
+    }
+    hash = 31 * hash + point;
+  }
+  return Signed(Signed(hash) < 0 ? -hash : hash);
+}
+
+MaybeBinding BindHashCode(const CallSite& site) {
+  const Type& type = site.operand_type(0);
+  switch (type.id) {
+    case TypeId::kBoolean:
+      return BindRows<OfBoolean>();
+    case TypeId::kTinyInt:
+      return BindRows<OfSmallInteger<int8_t>>();
+    case TypeId::kSmallInt:
+      return BindRows<OfSmallInteger<int16_t>>();
+    case TypeId::kInt:
+    case TypeId::kDate:
+    case TypeId::kTime:
+      return BindRows<OfSmallInteger<int32_t>>();
+    case TypeId::kBigInt:
+      return BindRows<OfLong>();
+    case TypeId::kFloat:
+      return BindRows<OfFloat>();
+    case TypeId::kDouble:
+      return BindRows<OfDouble>();
+    case TypeId::kDecimal:
+      return type.layout() == Layout::kBits128 ? BindDecimal<Int128>(type.scale)
+                                               : BindDecimal<int64_t>(type.scale);
+    case TypeId::kTimestamp:
+      return BindRows<OfTimestamp>();
+    case TypeId::kChar:
+    case TypeId::kVarchar:
+      return BindRows<OfText>({.can_defer = true});
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace
+
+void RegisterHashCode(FunctionRegistry& registry) { registry.Add("HASH_CODE", 1, BindHashCode); }
+
+}  // namespace millrace
