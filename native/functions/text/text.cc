@@ -2,40 +2,93 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
+
+#include "core/errors.h"
 
 namespace millrace {
 namespace {
 
-size_t CharSize(char first) {
-  const auto byte = static_cast<uint8_t>(first);
-  if (byte < 0xC2 || byte >= 0xF8) return 1;
-  if (byte < 0xE0) return 2;
-  return byte < 0xF0 ? 3 : 4;
-}
+struct Sequence {
+  size_t size;
+  bool valid;
+};
 
-// Whether `bytes`, which are as many as their first announces, encode a character beyond ASCII.
-bool IsWellFormed(std::string_view bytes) {
-  if (bytes.size() == 1) return false;
-  uint32_t code = static_cast<uint8_t>(bytes[0]) & (0x7FU >> bytes.size());
-  for (const char byte : bytes.substr(1)) {
-    if ((byte & 0xC0) != 0x80) return false;
-    code = code << 6 | (byte & 0x3F);
+// The first character, or the bytes that Java's decoder replaces by one U+FFFD.
+// Requires: the text begins beyond ASCII.
+inline Sequence FirstSequence(std::string_view text) {
+  const auto first = static_cast<uint8_t>(text[0]);
+  if (first < 0xC2 || first > 0xF4 || text.size() == 1) return {1, false};
+  const auto second = static_cast<uint8_t>(text[1]);
+  const uint8_t least = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80;
+  if (second < least || second > (first == 0xF4 ? 0x8F : 0xBF)) return {1, false};
+  const size_t size = CharSize(text[0]);
+  for (size_t i = 2; i < size; ++i) {
+    if (i == text.size() || !IsContinuation(text[i])) return {i, false};
   }
-  if (bytes.size() == 3) return code >= 0x800 && (code < 0xD800 || code > 0xDFFF);
-  return bytes.size() == 2 || (code >= 0x10000 && code <= 0x10FFFF);
+  return {size, first != 0xED || second < 0xA0};
 }
 
 }  // namespace
 
 bool IsValidUtf8(std::string_view text) {
   if (IsAscii(text)) return true;
-  while (!text.empty()) {
-    const size_t size = CharSize(text[0]);
-    const bool ascii = static_cast<uint8_t>(text[0]) < 0x80;
-    if (!ascii && (size > text.size() || !IsWellFormed(text.substr(0, size)))) return false;
-    text.remove_prefix(size);
+  for (size_t i = 0; i < text.size();) {
+    if (static_cast<uint8_t>(text[i]) < 0x80) {
+      ++i;
+      continue;
+    }
+    const Sequence sequence = FirstSequence(text.substr(i));
+    if (!sequence.valid) return false;
+    i += sequence.size;
   }
   return true;
+}
+
+std::string_view RepairUtf8(std::string_view text, Arena& arena) {
+  if (IsValidUtf8(text)) return text;
+  TextBuffer repaired(arena);
+  while (!text.empty()) {
+    const bool ascii = static_cast<uint8_t>(text[0]) < 0x80;
+    const Sequence sequence = ascii ? Sequence{1, true} : FirstSequence(text);
+    repaired.Append(sequence.valid ? text.substr(0, sequence.size) : "\uFFFD");
+    text.remove_prefix(sequence.size);
+  }
+  return repaired.Finish();
+}
+
+size_t Utf16Length(std::string_view text) {
+  if (IsAscii(text)) return text.size();
+  size_t count = 0;
+  for (const char byte : text) {
+    count += (IsContinuation(byte) ? 0 : 1) + (static_cast<uint8_t>(byte) >= 0xF0 ? 1 : 0);
+  }
+  return count;
+}
+
+std::optional<size_t> Utf16Offset(std::string_view text, size_t count) {
+  size_t offset = 0;
+  while (count > 0 && offset < text.size()) {
+    const size_t size = CharSize(text[offset]);
+    if (size == 4 && count == 1) return std::nullopt;
+    count -= size == 4 ? 2 : 1;
+    offset += size;
+  }
+  return offset;
+}
+
+void TextBuffer::Grow(size_t added) {
+  constexpr size_t kLongest = std::numeric_limits<int32_t>::max();
+  constexpr size_t kLargestLeastBlock = size_t{32} << 10;
+  const std::string_view text = view();
+  if (added > kLongest - text.size()) {
+    throw UserError("java.lang.OutOfMemoryError", "A function's result is larger than 2 GiB.");
+  }
+  const size_t capacity = std::clamp(2 * text.size() + added, least_block_, kLongest) + 1;
+  least_block_ = std::min(4 * least_block_, kLargestLeastBlock);
+  begin_ = arena_.Allocate<char>(capacity);
+  end_ = PutText(text, begin_);
+  limit_ = begin_ + capacity;
 }
 
 size_t CharCount(std::string_view text) {
