@@ -61,31 +61,8 @@ bool IsIntervalAsInteger(TypeId interval, TypeId integer) {
          (interval == TypeId::kIntervalDayTime && integer == TypeId::kBigInt);
 }
 
-// No cast here can fail, so TRY_CAST is the same.
-MaybeBinding BindCast(const CallSite& site) {
-  const Type& from = site.operand_type(0);
-  const Type& to = site.type;
-  if (NeedsNoCast(from, to) || IsIntervalAsInteger(from.id, to.id) ||
-      IsIntervalAsInteger(to.id, from.id)) {
-    return Binding::Identity();
-  }
-  if (IsNumber(from) && IsNumber(to)) return BindNumericCast(from, to);
-  if (from.is_text() && to.is_text()) return CastText(from, to, site.settings);
-  if (from.is_timestamp() && to.is_timestamp()) return CastTimestamp(from, to, site.settings);
-  if (from.id == to.id && (from.id == TypeId::kBoolean || IsIntegerTemporal(from))) {
-    return Binding::Identity();
-  }
-  if (IsInteger(from) && to.id == TypeId::kVarchar && to.precision == kUnboundedLength) {
-    return WithOperandTypes(BindRows<PrintInteger>({.java_objects = true}), site,
-                            {Type::Of(TypeId::kBigInt)});
-  }
-  if (from.id == TypeId::kTimestamp && to.id == TypeId::kDate) {
-    return BindRows([](int64_t millis) { return static_cast<int32_t>(millis / kMillisPerDay); });
-  }
-  if (from.id == TypeId::kDate && to.id == TypeId::kTimestamp) {
-    return BindRows([](int32_t days) { return days * kMillisPerDay; });
-  }
-  return std::nullopt;
+MaybeBinding BindCastCall(const CallSite& site) {
+  return BindCast(site.operand_type(0), site.type, site.settings, OnCastFailure::kThrow);
 }
 
 // Flink counterpart: ScalarOperatorGens.generateReinterpret.
@@ -120,9 +97,46 @@ bool NeedsNoCast(const Type& from, const Type& to) {
          std::ranges::equal(from.children, to.children, NeedsNoCast);
 }
 
+MaybeBinding BindCast(const Type& from, const Type& to, const Settings& settings,
+                      OnCastFailure /*on_failure*/) {
+  if (NeedsNoCast(from, to) || IsIntervalAsInteger(from.id, to.id) ||
+      IsIntervalAsInteger(to.id, from.id)) {
+    return Binding::Identity();
+  }
+  if (IsNumber(from) && IsNumber(to)) return BindNumericCast(from, to);
+  if (from.is_text() && to.is_text()) return CastText(from, to, settings);
+  if (from.is_timestamp() && to.is_timestamp()) return CastTimestamp(from, to, settings);
+  if (from.id == to.id && (from.id == TypeId::kBoolean || IsIntegerTemporal(from))) {
+    return Binding::Identity();
+  }
+  if (IsInteger(from) && to.id == TypeId::kVarchar && to.precision == kUnboundedLength) {
+    const CallSite site{.operands = {{from}}, .type = to, .settings = settings};
+    return WithOperandTypes(BindRows<PrintInteger>({.java_objects = true}), site,
+                            {Type::Of(TypeId::kBigInt)});
+  }
+  if (from.id == TypeId::kTimestamp && to.id == TypeId::kDate) {
+    return BindRows([](int64_t millis) { return static_cast<int32_t>(millis / kMillisPerDay); });
+  }
+  if (from.id == TypeId::kDate && to.id == TypeId::kTimestamp) {
+    return BindRows([](int32_t days) { return days * kMillisPerDay; });
+  }
+  return std::nullopt;
+}
+
+CastResult RunCast(const Binding& cast, const Type& to, const Vector& operand, Selection rows,
+                   const KernelCall& outer) {
+  if (cast.is_identity()) return {operand, {}};
+  KernelCall call(to, {&operand, 1}, operand.is_scalar() ? AllRows(1) : rows, outer.host,
+                  outer.arena);
+  cast.kernel(call);
+  call.result.java_objects = call.result.java_objects || cast.traits.java_objects;
+  const bool defers_all = operand.is_scalar() && !call.deferred().empty();
+  return {{call.result, operand.mask}, defers_all ? rows : call.deferred()};
+}
+
 void RegisterCastFunctions(FunctionRegistry& registry) {
-  registry.Add("CAST", 1, BindCast);
-  registry.Add("TRY_CAST", 1, BindCast);
+  registry.Add("CAST", 1, BindCastCall);
+  registry.Add("TRY_CAST", 1, BindCastCall);
   registry.Add("REINTERPRET", 1, BindReinterpret);
 }
 

@@ -1,12 +1,31 @@
 // CAST. Flink counterparts: CastRuleProvider and its rules.
 #pragma once
 
+#include <cstdint>
+
+#include "core/settings.h"
 #include "core/type.h"
+#include "functions/kernel.h"
 
 namespace millrace {
 
 // Whether Flink passes a value on untouched: LogicalTypeCasts.supportsAvoidingCast. False for the
 // types that Type does not describe fully.
 bool NeedsNoCast(const Type& from, const Type& to);
+
+enum class OnCastFailure : uint8_t { kThrow, kNull };
+
+// A kernel of one operand. It leaves the rows that throw to the JVM, so it never stops at a row.
+MaybeBinding BindCast(const Type& from, const Type& to, const Settings& settings,
+                      OnCastFailure on_failure);
+
+struct CastResult {
+  Vector values;
+  Selection deferred;  // These have no value. Empty unless KernelTraits::can_defer.
+};
+
+// Runs a result of BindCast inside another kernel. Requires: `rows` is not empty.
+CastResult RunCast(const Binding& cast, const Type& to, const Vector& operand, Selection rows,
+                   const KernelCall& outer);
 
 }  // namespace millrace
