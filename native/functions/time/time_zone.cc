@@ -10,19 +10,25 @@
 namespace millrace {
 namespace {
 
-// Dates and weekdays repeat after 400 years.
-constexpr int64_t kCycle = 146'097 * kMillisPerDay;
+constexpr int64_t kCycle = kDaysPerCycle * kMillisPerDay;
+// A stretch of the index lasts 99 days.
+constexpr int kStretchBits = 33;
 
 }  // namespace
 
 TimeZone TimeZone::FromJson(const Json& json) {
   TimeZone zone(json["firstOffset"].AsInt());
+  const bool classic = !json["classic"].is_null();
   for (const Json& change : json["changes"].items()) {
     const int64_t time = change.items()[0].AsInt64();
     const int32_t offset = change.items()[1].AsInt();
     zone.changes_.push_back(time);
-    zone.wall_changes_.push_back(time + std::max(offset, zone.offsets_.back()));
+    zone.wall_changes_.push_back(time +
+                                 (classic ? offset : std::max(offset, zone.offsets_.back())));
     zone.offsets_.push_back(offset);
+  }
+  for (uint32_t count = 0; count < zone.changes_.size(); ++count) {
+    zone.index_.resize(((zone.changes_[count] - zone.changes_[0]) >> kStretchBits) + 1, count);
   }
   zone.recurs_ = json["recurs"].AsBool();
   zone.has_daylight_saving_ = json["daylightSaving"].AsBool();
@@ -38,8 +44,11 @@ bool TimeZone::IsSteady(int64_t from, int64_t to) const {
 int64_t TimeZone::ToWall(int64_t epoch) const { return WrappingAdd(epoch, OffsetAt(epoch)); }
 
 int64_t TimeZone::ToEpoch(int64_t wall) const {
-  const auto next = std::ranges::upper_bound(wall_changes_, Fold(wall));
-  return WrappingSubtract(wall, int64_t{offsets_[next - wall_changes_.begin()]});
+  const int64_t folded = Fold(wall);
+  size_t count = ChangesUpTo(folded);
+  while (count > 0 && wall_changes_[count - 1] > folded) --count;
+  while (count < wall_changes_.size() && wall_changes_[count] <= folded) ++count;
+  return WrappingSubtract(wall, int64_t{offsets_[count]});
 }
 
 int64_t TimeZone::Fold(int64_t time) const {
@@ -48,7 +57,12 @@ int64_t TimeZone::Fold(int64_t time) const {
 }
 
 size_t TimeZone::ChangesUpTo(int64_t epoch) const {
-  return std::ranges::upper_bound(changes_, epoch) - changes_.begin();
+  if (is_fixed() || epoch < changes_.front()) return 0;
+  if (epoch >= changes_.back()) return changes_.size();
+  size_t count = index_[(epoch - changes_.front()) >> kStretchBits];
+  count += changes_[count] <= epoch ? 1 : 0;
+  while (changes_[count] <= epoch) ++count;
+  return count;
 }
 
 }  // namespace millrace

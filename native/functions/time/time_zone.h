@@ -1,4 +1,4 @@
-// A time zone as the planning JVM knows it. The system's zone files may be of another age, so they
+// A time zone as the JVM knows it. The system's zone files may be of another age, so they
 // are never read. Wall time is counted like epoch time, in milliseconds from a local 1970-01-01.
 #pragma once
 
@@ -27,7 +27,8 @@ class TimeZone {
   bool IsSteady(int64_t from, int64_t to) const;
 
   int64_t ToWall(int64_t epoch) const;
-  // A wall time that is skipped or repeated gets the offset from before the change, as in Java.
+  // A skipped wall time gets the offset from before the change. So does a repeated one in the rules
+  // of java.time, but not in those of java.util.TimeZone.
   int64_t ToEpoch(int64_t wall) const;
 
  private:
@@ -38,6 +39,7 @@ class TimeZone {
   std::vector<int64_t> changes_;       // In epoch time.
   std::vector<int64_t> wall_changes_;  // The first wall time that gets the new offset.
   std::vector<int32_t> offsets_;       // Before each change, and after the last.
+  std::vector<uint32_t> index_;        // How many changes precede each stretch of some months.
   bool recurs_ = false;
   bool has_daylight_saving_ = false;
 };
