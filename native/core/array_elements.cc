@@ -3,8 +3,6 @@
 #include <string_view>
 #include <type_traits>
 
-#include "core/row_codec.h"
-
 namespace millrace {
 namespace {
 
@@ -31,6 +29,40 @@ T ReadFixed(const char* array, size_t slot) {
 }
 
 }  // namespace
+
+ElementForm ElementForm::Of(const Type& element) {
+  if (element.id == TypeId::kFloat) return {Kind::kFloat, 4};
+  if (element.id == TypeId::kDouble) return {Kind::kDouble, 8};
+  if (element.stores_nanos()) return {Kind::kNanos, 8};
+  if (element.is_text() || element.is_binary()) return OfStrings();
+  if (element.id == TypeId::kNull) return {Kind::kBits64, 8};
+  switch (element.layout()) {
+    case Layout::kBits8:
+      return {Kind::kBits8, 1};
+    case Layout::kBits16:
+      return {Kind::kBits16, 2};
+    case Layout::kBits32:
+      return {Kind::kBits32, 4};
+    case Layout::kBits64:
+      return {Kind::kBits64, 8};
+    case Layout::kBits128:
+      return {Kind::kWideDecimal, 8};
+    default:
+      return {Kind::kBytes, 8};
+  }
+}
+
+void ArrayView::GetAll(ElementForm form, Datum* to) const {
+  using enum ElementForm::Kind;
+  // Each call has a loop of its own, in which the form is a constant.
+  const auto get_all = [ array = *this, to ](ElementForm known) __attribute__((always_inline)) {
+    for (uint32_t i = 0; i < array.size(); ++i) to[i] = array.Get(known, i);
+  };
+  if (form.width == 4) return get_all({kBits32, 4});
+  if (form.kind == kBits64 || form.kind == kDouble) return get_all({kBits64, 8});
+  if (form.kind >= kString) return get_all({kBytes, 8});
+  get_all(form);
+}
 
 Column DecodeElements(const Type& type, std::span<const ArrayElement> elements,
                       const Demand& demand, Arena& arena) {

@@ -1,11 +1,11 @@
 #include "core/row_codec.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <limits>
 #include <new>
 
+#include "core/binary_collections.h"
 #include "core/errors.h"
 
 namespace millrace {
@@ -25,17 +25,6 @@ size_t ReservedSize(const Type& type) {
 // Values shorter than this lie in their slot.
 size_t InlineLimit(const Type& type) {
   return type.is_text() || type.is_binary() ? kMaxInlineBytes + 1 : 0;
-}
-
-// Writes what BigInteger.toByteArray gives, and returns its length.
-size_t WriteBigEndian(Int128 value, char* to) {
-  const auto magnitude = static_cast<UInt128>(value < 0 ? ~value : value);
-  const auto high = static_cast<uint64_t>(magnitude >> 64);
-  const size_t bits = high != 0 ? 128 - std::countl_zero(high)
-                                : 64 - std::countl_zero(static_cast<uint64_t>(magnitude));
-  const size_t size = bits / 8 + 1;
-  for (size_t i = 0; i < size; ++i) to[i] = static_cast<char>(value >> (8 * (size - 1 - i)));
-  return size;
 }
 
 // Encodes a field at a time: sizes first, then the values into zeroed rows.
@@ -164,7 +153,7 @@ class RowEncoder {
         return WriteSlots(field, column, [&](uint32_t row) {
           const size_t offset = Append(row, 16);
           return OffsetAndSize(offset,
-                               WriteBigEndian(column.data<Int128>()[row], rows_[row] + offset));
+                               WriteUnscaled(column.data<Int128>()[row], rows_[row] + offset));
         });
       case Layout::kBytes:
       case Layout::kFields:

@@ -1,5 +1,6 @@
 #include "mirror/foreign_rows.h"
 
+#include "core/array_elements.h"
 #include "mirror/flink_bytes.h"
 
 namespace millrace {
@@ -54,11 +55,11 @@ void CheckRow(const Type& type, std::string_view row) {
 // Returns the number of elements.
 uint32_t CheckArray(const Type& element, std::string_view array) {
   const auto size = Load<uint32_t>(Within(array, 0, 4).data());
-  const size_t width = element.layout() < Layout::kBits64 ? ValueWidth(element.layout()) : 8;
-  const size_t header_size = 4 + RoundUp(size, 32) / 8;
+  const size_t width = ElementForm::Of(element).width;
+  const size_t header_size = ArrayHeaderSize(size);
   Within(array, header_size, size * width);
   for (size_t i = 0; i < size; ++i) {
-    if (((array[4 + i / 8] >> (i % 8)) & 1) != 0) continue;
+    if (ArrayView(array).IsNull(i)) continue;
     CheckSlot(element, array, header_size + i * width, false);
   }
   return size;

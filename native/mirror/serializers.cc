@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/array_elements.h"
 #include "core/errors.h"
 #include "mirror/foreign_rows.h"
 #include "operators/aggregate/accumulator_table.h"
@@ -65,7 +66,7 @@ std::string ReadScalar(const Type& type, FlinkInput& in, Arena& scratch) {
 std::string LongsHeader(size_t bytes) {
   std::string header;
   AppendNative(static_cast<uint32_t>(bytes / 8), header);
-  header.resize(4 + RoundUp(bytes / 8, 32) / 8);
+  header.resize(ArrayHeaderSize(bytes / 8));
   return header;
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/binary_collections.h"
+#include "core/java_hash_map.h"
 #include "formats/json/numbers.h"
 
 // NOLINTBEGIN(misc-no-recursion): the recursion follows the type, whose depth Refusal bounds.
@@ -76,7 +77,6 @@ FieldDecoder::FieldDecoder(const Type& type, const Demand& demand, uint32_t capa
       const bool needed = !demand.is_nothing() || (id_ == TypeId::kMap && i == 0);
       children_.emplace_back(type.children[i], needed ? Demand::Everything() : Demand::Nothing(),
                              kMaxElements, context);
-      wrappers_.push_back(Type::Row({type.children[i]}));
     }
   }
 }
@@ -186,7 +186,7 @@ const char* FieldDecoder::DecodeArray(const char* at, uint32_t row) {
   });
   if (at != nullptr && row_mask_ != 0) {
     ValueAt<std::string_view>(row) =
-        EncodeArray(wrappers_[0], elements.Finish(size), size, context_.scanner.arena());
+        EncodeArray(type_.children[0], elements.Finish(size), size, context_.scanner.arena());
   }
   elements.Clear(size);
   return at;
@@ -201,12 +201,14 @@ const char* FieldDecoder::DecodeMap(const char* at, uint32_t row) {
     return entry == nullptr ? nullptr : values.Decode(SkipSpace(entry), size++);
   });
   Arena& arena = context_.scanner.arena();
-  const auto order = at == nullptr ? std::nullopt : JavaHashMapOrder(keys, size, arena);
+  auto order = at == nullptr ? std::nullopt : JavaHashMapOrder({keys, size}, StringDataHash, arena);
+  if (order && order->size() < size) order.reset();
   if (order && row_mask_ != 0) {
     const Column key_column{.values = keys, .layout = Layout::kBytes};
     ValueAt<std::string_view>(row) = EncodeMap(
-        EncodeArray(wrappers_[0], key_column.Gather(*order, arena), size, arena),
-        EncodeArray(wrappers_[1], values.Finish(size).Gather(*order, arena), size, arena), arena);
+        EncodeArray(type_.children[0], key_column.Gather(*order, arena), size, arena),
+        EncodeArray(type_.children[1], values.Finish(size).Gather(*order, arena), size, arena),
+        arena);
   }
   values.Clear(size);
   return order ? at : nullptr;

@@ -94,7 +94,6 @@ class FieldDecoder {
   DecodeContext& context_;
   const Type& type_;
   std::unordered_map<std::string_view, size_t> positions_;  // Of a row's fields, by name.
-  std::vector<Type> wrappers_;  // Of a collection's children, as EncodeArray wants them.
 };
 
 }  // namespace millrace::json

@@ -1,10 +1,12 @@
 #include "functions/aggregate/datum.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <utility>
 
+#include "core/binary_collections.h"
 #include "core/errors.h"
 
 namespace millrace::aggregate {
@@ -12,19 +14,9 @@ namespace {
 
 constexpr size_t kLongestInlineText = 7;
 
-size_t ArrayHeaderSize(size_t count) { return 4 + RoundUp(count, 32) / 8; }
-
 std::string_view Part(std::string_view bytes, size_t start, size_t size) {
   MILLRACE_CHECK(start + size <= bytes.size(), "an accumulator is corrupt");
   return {bytes.data() + start, size};
-}
-
-// BigInteger.toByteArray. Returns how many bytes that is.
-size_t AppendUnscaled(Int128 value, std::string& to) {
-  size_t size = 1;
-  while (size < 16 && (value >> (8 * size - 1)) != (value < 0 ? -1 : 0)) ++size;
-  for (size_t byte = size; byte-- > 0;) to += static_cast<char>(value >> (8 * byte));
-  return size;
 }
 
 Datum ReadUnscaled(std::string_view bytes) {
@@ -143,10 +135,10 @@ void DatumType::Serialize(const Datum& value, std::string& to) const {
     AppendBigEndian(value.bytes().size(), 4, to);
     to += value.bytes();
   } else if (layout_ == Layout::kBits128) {
-    const size_t start = to.size();
-    to.append(4, '\0');
-    AppendUnscaled(value.as<Int128>(), to);
-    SetSize(start, to);
+    std::array<char, 16> unscaled{};
+    const size_t size = WriteUnscaled(value.as<Int128>(), unscaled.data());
+    AppendBigEndian(size, 4, to);
+    to.append(unscaled.data(), size);
   } else {
     AppendBigEndian(WithOneNan(value).bits[0], width_, to);
     if (has_nanos_) AppendBigEndian(value.bits[1], 4, to);
@@ -165,45 +157,18 @@ Datum DatumType::Deserialize(std::string_view& from) const {
 
 void DatumType::EncodeArray(std::span<const Datum> elements, std::string& to) const {
   const size_t start = to.size();
-  const size_t slots = ArrayHeaderSize(elements.size());
-  const size_t width = slot_width();
-  to.append(RoundUp(slots + width * elements.size(), 8), '\0');
-  Store(&to[start], static_cast<uint32_t>(elements.size()));
-  for (size_t i = 0; i < elements.size(); ++i) {
-    const Datum& element = elements[i];
-    if (element.is_null) {
-      char& flags = to[start + 4 + i / 8];
-      flags = static_cast<char>(flags | (1 << (i % 8)));
-      continue;
-    }
-    const uint64_t offset = to.size() - start;
-    uint64_t slot = 0;
-    if (has_nanos_) {
-      slot = offset << 32 | element.bits[1];
-      AppendWord(element.bits[0], to);
-    } else if (layout_ == Layout::kBits128) {
-      slot = offset << 32 | AppendUnscaled(element.as<Int128>(), to);
-      to.resize(start + offset + 16);
-    } else if (layout_ != Layout::kBytes) {
-      slot = WithOneNan(element).bits[0];
-    } else if (const std::string_view text = element.bytes(); text.size() <= kLongestInlineText) {
-      slot = (0x80 | uint64_t{text.size()}) << 56;
-      CopyBytes(&slot, text.data(), text.size());
-    } else {
-      slot = offset << 32 | text.size();
-      to.append(text).resize(start + offset + RoundUp(text.size(), 8));
-    }
-    CopyBytes(&to[start + slots + i * width], &slot, width);
-  }
+  const ElementForm form = ElementForm::Of(type_);
+  to.resize(start + EncodedArraySize(form, elements));
+  WriteArray(form, elements, &to[start]);
 }
 
 void DatumType::DecodeArray(std::string_view array, std::vector<Datum>& elements) const {
   const size_t count = Load<uint32_t>(Part(array, 0, 4).data());
-  const size_t width = slot_width();
+  const size_t width = ElementForm::Of(type_).width;
   const char* slots = Part(array, ArrayHeaderSize(count), count * width).data();
   elements.assign(count, Datum());
   for (size_t i = 0; i < count; ++i) {
-    if (((array[4 + i / 8] >> (i % 8)) & 1) != 0) continue;
+    if (ArrayView(array).IsNull(i)) continue;
     uint64_t slot = 0;
     CopyBytes(&slot, slots + i * width, width);
     const auto size = static_cast<uint32_t>(slot);

@@ -1,8 +1,7 @@
-// One value of a type that is known only when the job is planned, and the forms that Flink gives
-// it. For aggregates that move values about rather than compute with them.
+// The forms that Flink gives a Datum, for aggregates that move values about rather than compute
+// with them.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -10,26 +9,9 @@
 #include <vector>
 
 #include "core/column.h"
+#include "core/datum.h"
 
 namespace millrace::aggregate {
-
-// Like a column, it does not own the bytes of a string.
-struct Datum {
-  template <typename T>
-  static Datum Of(T value) {
-    Datum datum{.is_null = false};
-    Store(datum.bits.data(), value);
-    return datum;
-  }
-  template <typename T>
-  T as() const {
-    return Load<T>(bits.data());
-  }
-  std::string_view bytes() const { return as<std::string_view>(); }
-
-  std::array<uint64_t, 2> bits = {};  // As in a column. A timestamp's nanoseconds come second.
-  bool is_null = true;
-};
 
 class DatumType {
  public:
@@ -72,7 +54,6 @@ class DatumType {
  private:
   Datum WithOneNan(const Datum& value) const;
   bool AreEqualArrays(std::string_view left, std::string_view right) const;
-  size_t slot_width() const { return layout_ < Layout::kBits64 ? width_ : 8; }
 
   Type type_;
   Layout layout_;

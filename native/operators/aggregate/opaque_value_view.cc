@@ -7,8 +7,6 @@
 
 namespace millrace {
 
-using aggregate::Datum;
-
 OpaqueValueView::OpaqueValueView(const ValueView::Options& options, DataView& values,
                                  DataView* nulls)
     : options_(options), type_(options.type), values_(values), nulls_(nulls) {}

@@ -44,7 +44,7 @@ class OpaqueValueView final : public ValueCounts {
   Arena walk_arena_;
   std::string key_;
   std::string bytes_;
-  std::vector<aggregate::Datum> words_;
+  std::vector<Datum> words_;
 };
 
 }  // namespace millrace

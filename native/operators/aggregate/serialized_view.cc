@@ -13,8 +13,6 @@ namespace {
 constexpr RowShape kOneField(1);
 constexpr size_t kMapStart = 4 + kOneField.fixed_size;
 
-size_t ArrayHeaderSize(uint32_t size) { return 4 + RoundUp(size, 32) / 8; }
-
 std::string_view EncodeLongs(const int64_t* longs, uint32_t size, Arena& arena) {
   const size_t bytes = RoundUp(ArrayHeaderSize(size) + size_t{8} * size, 8);
   char* array = arena.AllocateZeroed<char>(bytes);
@@ -26,11 +24,11 @@ std::string_view EncodeLongs(const int64_t* longs, uint32_t size, Arena& arena) 
 std::string_view EncodeValues(const int64_t* words, uint32_t word_count, uint32_t size,
                               Arena& arena) {
   if (word_count == 1) return EncodeLongs(words, size, arena);
-  static const Type kArrayRow = Type::Row({Type::Of(TypeId::kArray)});
+  static const Type kArray = Type::Of(TypeId::kArray);
   auto* arrays = arena.Allocate<std::string_view>(size);
   for (size_t i = 0; i < size; ++i)
     arrays[i] = EncodeLongs(words + i * word_count, word_count, arena);
-  return EncodeArray(kArrayRow, {.values = arrays, .layout = Layout::kBytes}, size, arena);
+  return EncodeArray(kArray, {.values = arrays, .layout = Layout::kBytes}, size, arena);
 }
 
 }  // namespace
@@ -38,7 +36,7 @@ std::string_view EncodeValues(const int64_t* words, uint32_t word_count, uint32_
 std::string_view SerializeView(const Type& key_row, const Column& keys, const int64_t* words,
                                uint32_t word_count, uint32_t size, Arena& arena) {
   static const Type kMapRow = Type::Row({Type::Of(TypeId::kMap)});
-  std::string_view map = EncodeMap(EncodeArray(key_row, keys, size, arena),
+  std::string_view map = EncodeMap(EncodeArray(key_row.children[0], keys, size, arena),
                                    EncodeValues(words, word_count, size, arena), arena);
   const std::array field = {Column{.values = &map, .layout = Layout::kBytes}};
   const std::string_view row = EncodeRows(kMapRow, field, 1, RowForm::kStored, arena)[0];
@@ -48,34 +46,29 @@ std::string_view SerializeView(const Type& key_row, const Column& keys, const in
   return {bytes, 4 + row.size()};
 }
 
-SerializedView::Array::Array(const char* bytes)
-    : start(bytes), size(ArraySize(bytes)), slots(bytes + ArrayHeaderSize(size)) {}
-
 SerializedView::SerializedView(std::string_view bytes, const Type& key_type, uint32_t word_count)
     : key_type_(key_type),
       word_count_(word_count),
       keys_(MapKeys(bytes.data() + kMapStart)),
       values_(MapValues(bytes.data() + kMapStart)) {}
 
-bool SerializedView::IsNull(uint32_t entry) const {
-  return ArrayElement{keys_.start, entry}.is_null();
-}
+bool SerializedView::IsNull(uint32_t entry) const { return keys_.IsNull(entry); }
 
 std::string_view SerializedView::CopyKey(uint32_t entry, Arena& arena) const {
   if (FitsInSlot(key_type_)) {
     const size_t width = ValueWidth(key_type_.layout());
     auto* slot = reinterpret_cast<char*>(arena.AllocateZeroed<uint64_t>(1));
-    CopyBytes(slot, keys_.slots + entry * width, width);
+    CopyBytes(slot, keys_.slots() + entry * width, width);
     return {slot, 8};
   }
-  auto slot = Load<uint64_t>(keys_.slots + size_t{8} * entry);
+  auto slot = Load<uint64_t>(keys_.slots() + size_t{8} * entry);
   std::string_view tail;
   if ((slot >> 63) == 0) {
     const size_t size = key_type_.stores_nanos() ? 8
                         : key_type_.layout() == Layout::kBits128
                             ? 16
                             : RoundUp(static_cast<uint32_t>(slot), 8);
-    tail = {keys_.start + (slot >> 32), size};
+    tail = {keys_.data() + (slot >> 32), size};
     slot = uint64_t{kOneField.fixed_size} << 32 | static_cast<uint32_t>(slot);
   }
   const size_t size = kOneField.fixed_size + tail.size();
@@ -86,9 +79,9 @@ std::string_view SerializedView::CopyKey(uint32_t entry, Arena& arena) const {
 }
 
 const char* SerializedView::Words(uint32_t entry) const {
-  const char* slot = values_.slots + size_t{8} * entry;
+  const char* slot = values_.slots() + size_t{8} * entry;
   if (word_count_ == 1) return slot;
-  return Array(values_.start + (Load<uint64_t>(slot) >> 32)).slots;
+  return ArrayView(values_.data() + (Load<uint64_t>(slot) >> 32)).slots();
 }
 
 }  // namespace millrace

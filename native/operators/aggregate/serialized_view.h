@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/arena.h"
+#include "core/array_elements.h"
 #include "core/column.h"
 #include "core/type.h"
 
@@ -20,7 +21,7 @@ class SerializedView {
  public:
   SerializedView(std::string_view bytes, const Type& key_type, uint32_t word_count);
 
-  uint32_t size() const { return keys_.size; }
+  uint32_t size() const { return keys_.size(); }
   bool IsNull(uint32_t entry) const;
   // The slot that a binary row would give the key or, if it needs more room, a key row of one
   // field.
@@ -29,18 +30,10 @@ class SerializedView {
   const char* Words(uint32_t entry) const;
 
  private:
-  struct Array {
-    explicit Array(const char* bytes);
-
-    const char* start;
-    uint32_t size;
-    const char* slots;
-  };
-
   const Type& key_type_;
   const uint32_t word_count_;
-  const Array keys_;
-  const Array values_;
+  const ArrayView keys_;
+  const ArrayView values_;
 };
 
 }  // namespace millrace

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <limits>
 
+#include "core/array_elements.h"
+
 namespace millrace {
 namespace {
 
@@ -14,23 +16,6 @@ bool HasFloats(const Type& type) {
   return type.id == TypeId::kFloat || type.id == TypeId::kDouble ||
          std::ranges::any_of(type.children, HasFloats);
 }
-
-// Flink's BinaryArrayData: a count, null bits in 4-byte words, and a slot per element.
-class ArrayShape {
- public:
-  ArrayShape(const char* array, const Type& element)
-      : array_(array), width_(std::min<size_t>(ValueWidth(element.layout()), 8)) {
-    if (element.id == TypeId::kRow) width_ = 8;
-  }
-
-  size_t size() const { return Load<uint32_t>(array_); }
-  bool IsNull(size_t i) const { return ((array_[4 + i / 8] >> (i % 8)) & 1) != 0; }
-  size_t slot(size_t i) const { return 4 + (size() + 31) / 32 * 4 + width_ * i; }
-
- private:
-  const char* array_;
-  size_t width_;
-};
 
 int Sign(int order) { return static_cast<int>(order > 0) - static_cast<int>(order < 0); }
 
@@ -70,9 +55,10 @@ void AppendNested(const Type& type, const char* nested, std::string& to) {
     if (!is_null) AppendValue(child, nested, slot, to);
   };
   if (type.id == TypeId::kArray) {
-    const ArrayShape shape(nested, type.children[0]);
-    for (size_t i = 0; i < shape.size(); ++i) {
-      append(type.children[0], shape.IsNull(i), shape.slot(i));
+    const ArrayView array(nested);
+    const size_t width = ElementForm::Of(type.children[0]).width;
+    for (size_t i = 0; i < array.size(); ++i) {
+      append(type.children[0], array.IsNull(i), array.slot(i, width));
     }
     to.push_back(kEndOfArray);
     return;
@@ -225,12 +211,13 @@ int SortOrder::CompareValues(const Type& type, const char* a, const char* b, siz
 }
 
 int SortOrder::CompareArrays(const Type& element, const char* a, const char* b) {
-  const ArrayShape x(a, element);
-  const ArrayShape y(b, element);
+  const ArrayView x(a);
+  const ArrayView y(b);
+  const size_t width = ElementForm::Of(element).width;
   for (size_t i = 0; i < std::min(x.size(), y.size()); ++i) {
     if (x.IsNull(i) != y.IsNull(i)) return x.IsNull(i) ? -1 : 1;
     if (x.IsNull(i)) continue;
-    const int order = CompareValues(element, a, b, x.slot(i), y.slot(i));
+    const int order = CompareValues(element, a, b, x.slot(i, width), y.slot(i, width));
     if (order != 0) return order;
   }
   return CompareAs<uint32_t>(a, b);

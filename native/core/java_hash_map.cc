@@ -1,0 +1,96 @@
+#include "core/java_hash_map.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/key_group.h"
+#include "core/unaligned.h"
+
+namespace millrace {
+namespace {
+
+constexpr uint32_t kLongestChain = 8;
+// With fewer buckets, a chain that gets too long doubles them instead of becoming a tree.
+constexpr uint32_t kBucketsForTrees = 64;
+constexpr uint32_t kNone = ~0U;
+
+struct Entry {
+  uint32_t hash;
+  uint32_t position;
+  uint32_t next;
+};
+
+// The first entry of each bucket. A chain is in the order of insertion, which resizing keeps.
+std::span<uint32_t> Chain(std::span<Entry> entries, size_t bucket_count, Arena& arena) {
+  const std::span heads(arena.Allocate<uint32_t>(bucket_count), bucket_count);
+  std::ranges::fill(heads, kNone);
+  for (auto entry = static_cast<uint32_t>(entries.size()); entry-- > 0;) {
+    uint32_t& head = heads[entries[entry].hash & (bucket_count - 1)];
+    entries[entry].next = head;
+    head = entry;
+  }
+  return heads;
+}
+
+}  // namespace
+
+uint32_t StringDataHash(std::string_view bytes) {
+  Murmur3 murmur(42);
+  size_t i = 0;
+  for (; i + 4 <= bytes.size(); i += 4) murmur.Add(Load<uint32_t>(bytes.data() + i));
+  for (; i < bytes.size(); ++i) murmur.Add(static_cast<uint32_t>(int32_t{Load<int8_t>(&bytes[i])}));
+  return static_cast<uint32_t>(murmur.Finish(static_cast<uint32_t>(bytes.size())));
+}
+
+uint32_t JavaStringHash(std::string_view text) {
+  uint32_t hash = 0;
+  for (size_t i = 0; i < text.size();) {
+    const auto lead = static_cast<uint8_t>(text[i++]);
+    const int size = std::countl_one(lead);
+    uint32_t point = lead & 0x7FU >> size;
+    for (int byte = 1; byte < size; ++byte) point = point << 6 | (text[i++] & 0x3FU);
+    if (point > 0xFFFF) {
+      hash = 31 * hash + 0xD7C0 + (point >> 10);
+      point = 0xDC00 | (point & 0x3FF);
+    }
+    hash = 31 * hash + point;
+  }
+  return hash;
+}
+
+std::optional<Selection> JavaHashMapOrder(std::span<const std::string_view> keys,
+                                          uint32_t (*hash)(std::string_view), Arena& arena,
+                                          uint32_t capacity) {
+  auto* entries = arena.Allocate<Entry>(keys.size());
+  uint32_t size = 0;
+  std::span<uint32_t> heads = Chain({}, std::bit_ceil(capacity), arena);
+  for (uint32_t position = 0; position < keys.size(); ++position) {
+    uint32_t spread = hash(keys[position]);
+    spread ^= spread >> 16;
+    uint32_t* link = &heads[spread & (heads.size() - 1)];
+    uint32_t chain = 0;
+    for (; *link != kNone; link = &entries[*link].next, ++chain) {
+      if (entries[*link].hash == spread && keys[entries[*link].position] == keys[position]) break;
+    }
+    if (*link != kNone) {
+      entries[*link].position = position;
+      continue;
+    }
+    entries[size] = {spread, position, kNone};
+    *link = size++;
+    if (chain >= kLongestChain) {
+      if (heads.size() >= kBucketsForTrees) return std::nullopt;
+      heads = Chain({entries, size}, 2 * heads.size(), arena);
+    }
+    if (size > heads.size() * 3 / 4) heads = Chain({entries, size}, 2 * heads.size(), arena);
+  }
+
+  auto* order = arena.Allocate<uint32_t>(size);
+  uint32_t* next = order;
+  for (const uint32_t head : heads) {
+    for (uint32_t at = head; at != kNone; at = entries[at].next) *next++ = entries[at].position;
+  }
+  return Selection(order, size);
+}
+
+}  // namespace millrace
