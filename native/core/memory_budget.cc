@@ -11,7 +11,7 @@ std::shared_ptr<MemoryBudget>& BudgetOfThisThread() {
 }
 
 MemoryAccount::MemoryAccount(std::shared_ptr<MemoryBudget> budget, Use use)
-    : budget_(std::move(budget)), use_(use) {
+    : budget_(std::move(budget)), use_(use), known_shortages_(budget_->shortages_) {
   if (use_ == Use::kCache) ++budget_->cache_count_;
 }
 
@@ -30,13 +30,19 @@ void MemoryAccount::Set(size_t bytes) {
   }
 }
 
-bool MemoryAccount::MustShrink() const {
+bool MemoryAccount::MustShrink() {
+  const size_t shortages = budget_->shortages_;
+  const bool crowds_out = std::exchange(known_shortages_, shortages) != shortages;
   // A small cache would free little, and be asked again after every batch.
   if (bytes_ <= fair_share() / 4) return false;
   const size_t used = budget_->used();
-  const bool is_large = bytes_ * budget_->cache_count_ >= budget_->caches_;
+  if (bytes_ * budget_->cache_count_ >= budget_->caches_) {
+    return crowds_out || used > budget_->soft_limit();
+  }
+  if (used <= budget_->limit_) return false;
   // A larger cache may be idle, and only shrinks at its own next turn.
-  return used > (is_large ? budget_->soft_limit() : budget_->limit_);
+  known_shortages_ = ++budget_->shortages_;
+  return true;
 }
 
 size_t MemoryAccount::fair_share() const { return budget_->ShareOf(budget_->limit_); }

@@ -30,6 +30,8 @@ class MemoryBudget {
   std::atomic<size_t> fixed_ = 0;
   std::atomic<size_t> peak_ = 0;
   std::atomic<size_t> cache_count_ = 0;
+  // How often one of the smaller caches had to shrink.
+  std::atomic<size_t> shortages_ = 0;
 };
 
 // What the arenas that this thread fills are charged to, or nullptr.
@@ -47,8 +49,9 @@ class MemoryAccount {
 
   size_t bytes() const { return bytes_; }
   void Set(size_t bytes);
-  // Whether the budget is spent, or nearly so and this is one of the larger caches.
-  bool MustShrink() const;
+  // Whether the budget is spent. For one of the larger caches also whether it nearly is, or has
+  // made a smaller cache shrink since the last call.
+  bool MustShrink();
   // The limit, divided among the caches.
   size_t fair_share() const;
   // What is left of it, likewise.
@@ -60,6 +63,7 @@ class MemoryAccount {
   const std::shared_ptr<MemoryBudget> budget_;
   const Use use_;
   size_t bytes_ = 0;
+  size_t known_shortages_;
 };
 
 }  // namespace millrace
