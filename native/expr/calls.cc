@@ -63,7 +63,11 @@ class KernelNode : public Node {
     const bool scalar =
         !binding_.traits.varies && std::ranges::all_of(operands, &Vector::is_scalar);
     KernelCall call(type(), operands, scalar ? AllRows(1) : rows, frame.host, frame.arena);
+    call.scope = &frame.scope;
+    const size_t room = frame.scope.room;
     binding_.kernel(call);
+    // A failure may only end the batch early, and then the other kernels need room for their rows.
+    if (call.failure) frame.scope.room = room;
     if (!call.deferred().empty()) FinishInJvm(call, operands, frame);
     if (call.failure) frame.Fail(scalar ? rows.front() : call.failed_row, call.failure);
     if (binding_.traits.java_objects) call.result.java_objects = true;

@@ -29,10 +29,13 @@ struct Program {
   std::vector<Type> output_types;
   std::vector<size_t> undemanded;
   bool only_filters = false;
+  bool repeatable = true;  // Nothing shows if a row is evaluated twice.
   uint64_t frame_count = 0;
 };
 
 namespace {
+
+constexpr size_t kUsualRoom = size_t{32} << 20;
 
 // Decides which projections share a JvmCall, and the order of the steps.
 class StepPlanner {
@@ -128,31 +131,9 @@ void RunInJvm(const Program::Step& step, Selection& rows, Frame& frame, Column* 
   }
 }
 
-}  // namespace
-
-Evaluator::Evaluator(const Json& condition, std::span<const Json> projections, const Demand& demand,
-                     const Type& input, const Settings& settings, std::vector<JvmCall>& jvm_calls)
-    : program_(std::make_unique<Program>()) {
-  ExpressionParser parser(input, settings);
-  std::optional<Expression> filter;
-  if (!condition.is_null()) filter = parser.Parse(condition);
-  std::vector<Expression> parsed;
-  for (const Json& projection : projections) parsed.push_back(parser.Parse(projection));
-  program_->only_filters = CopiesInput(parsed, input);
-  StepPlanner(*program_, jvm_calls).Plan(filter ? &*filter : nullptr, parsed, demand);
-}
-
-Evaluator::Evaluator(Evaluator&&) noexcept = default;
-Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
-Evaluator::~Evaluator() = default;
-
-const Demand& Evaluator::input_demand() const { return program_->compiled.input_demand; }
-bool Evaluator::has_costly_kernel() const { return program_->compiled.has_costly_kernel; }
-bool Evaluator::only_filters() const { return program_->only_filters; }
-
-Evaluation Evaluator::Evaluate(const Batch& batch, Host& host, Arena& arena) {
-  Program& program = *program_;
-  Frame frame{batch, host, arena, ++program.frame_count, batch.size};
+// `room` is for results that the operands' sizes do not bound.
+Evaluation Run(Program& program, const Batch& batch, size_t room, Host& host, Arena& arena) {
+  Frame frame{batch, host, arena, ++program.frame_count, batch.size, {room}};
   Selection rows = AllRows(batch.size);
   if (program.condition != nullptr) rows = program.condition->Select(rows, frame);
 
@@ -172,6 +153,61 @@ Evaluation Evaluator::Evaluate(const Batch& batch, Host& host, Arena& arena) {
   std::ranges::for_each(program.undemanded, leave_out);
   for (size_t i = 0; rows.empty() && i < count; ++i) leave_out(i);
   return {rows, {columns, count}, frame.end, frame.failure};
+}
+
+bool IsNoRoom(const std::exception_ptr& failure) {
+  try {
+    if (failure) std::rethrow_exception(failure);
+  } catch (const NoRoom&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
+  return false;
+}
+
+}  // namespace
+
+Evaluator::Evaluator(const Json& condition, std::span<const Json> projections, const Demand& demand,
+                     const Type& input, const Settings& settings, std::vector<JvmCall>& jvm_calls)
+    : program_(std::make_unique<Program>()) {
+  ExpressionParser parser(input, settings);
+  std::optional<Expression> filter;
+  if (!condition.is_null()) filter = parser.Parse(condition);
+  std::vector<Expression> parsed;
+  for (const Json& projection : projections) parsed.push_back(parser.Parse(projection));
+  program_->only_filters = CopiesInput(parsed, input);
+  const auto has_effects = [](const Expression& e) { return e.ordered || e.varies; };
+  program_->repeatable =
+      !(filter && has_effects(*filter)) && std::ranges::none_of(parsed, has_effects);
+  StepPlanner(*program_, jvm_calls).Plan(filter ? &*filter : nullptr, parsed, demand);
+}
+
+Evaluator::Evaluator(Evaluator&&) noexcept = default;
+Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
+Evaluator::~Evaluator() = default;
+
+const Demand& Evaluator::input_demand() const { return program_->compiled.input_demand; }
+bool Evaluator::has_costly_kernel() const { return program_->compiled.has_costly_kernel; }
+bool Evaluator::only_filters() const { return program_->only_filters; }
+
+Evaluation Evaluator::Evaluate(const Batch& batch, Host& host, Arena& arena) {
+  const std::shared_ptr<MemoryBudget>& budget = BudgetOfThisThread();
+  const size_t room = budget ? std::max(budget->limit(), kUsualRoom) : SIZE_MAX;
+  return Run(*program_, batch, room, host, arena);
+}
+
+Evaluation Evaluator::EvaluateSome(const Batch& batch, Host& host, Arena& arena) {
+  if (!program_->repeatable || batch.size <= 1) return Evaluate(batch, host, arena);
+  Evaluation result = Run(*program_, batch, kUsualRoom, host, arena);
+  if (!IsNoRoom(result.failure)) return result;
+  if (result.end == 0) {
+    result = Evaluate(batch.Slice(0, 1, arena), host, arena);
+    if (result.failure) return result;
+  }
+  result.failure = nullptr;
+  result.is_partial = true;
+  return result;
 }
 
 }  // namespace millrace

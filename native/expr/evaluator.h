@@ -35,6 +35,8 @@ struct Evaluation {
   uint32_t end = 0;
   // That row's UserError or HostError, or null.
   std::exception_ptr failure;
+  // The results grew large, so the rows from `end` on are left for another call.
+  bool is_partial = false;
 };
 
 class Evaluator {
@@ -61,6 +63,8 @@ class Evaluator {
 
   // The result points into `batch`, `arena` and the host, and is valid until the next call.
   Evaluation Evaluate(const Batch& batch, Host& host, Arena& arena);
+  // The same, but it may be partial, after at least one row.
+  Evaluation EvaluateSome(const Batch& batch, Host& host, Arena& arena);
 
  private:
   std::unique_ptr<Program> program_;

@@ -10,6 +10,7 @@
 #include "core/arena.h"
 #include "core/batch.h"
 #include "core/host.h"
+#include "functions/kernel.h"
 #include "functions/vector.h"
 
 namespace millrace {
@@ -29,6 +30,7 @@ struct Frame {
   Arena& arena;
   uint64_t number;  // Differs from that of every earlier frame, and from 0.
   uint32_t end;
+  BatchScope scope = {};
   std::exception_ptr failure = nullptr;
 };
 

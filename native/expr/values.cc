@@ -59,7 +59,8 @@ std::unique_ptr<Node> MakeWatermark(const Type& type) {
 
 std::unique_ptr<Node> MakeClock(const Type& type) {
   return std::make_unique<Value>(type, [](const Type& own, Selection, Frame& frame) {
-    return ScalarTime(own, frame.host.Now(), frame.arena);
+    if (!frame.scope.now) frame.scope.now = frame.host.Now();
+    return ScalarTime(own, *frame.scope.now, frame.arena);
   });
 }
 

@@ -2,9 +2,12 @@
 
 #include <limits>
 
-#include "core/errors.h"
-
 namespace millrace {
+
+NoRoom::NoRoom()
+    : UserError("java.lang.OutOfMemoryError",
+                "The result of a SQL function is larger than 2 GiB, or than Millrace's memory "
+                "budget. For the latter, raise taskmanager.memory.managed.size.") {}
 
 Selection KernelCall::BeginStrict(uint64_t lenient) {
   Begin();
@@ -30,10 +33,18 @@ Selection KernelCall::BeginStrict(uint64_t lenient) {
 }
 
 char* KernelCall::AllocateLarge(size_t bytes) {
-  if (bytes > std::numeric_limits<int32_t>::max()) {
-    throw UserError("java.lang.OutOfMemoryError", "A function's result is larger than 2 GiB.");
+  if (bytes > std::numeric_limits<int32_t>::max()) throw NoRoom();
+  if (scope != nullptr) {
+    if (bytes > scope->room) throw NoRoom();
+    scope->room -= bytes;
   }
   return arena.Allocate<char>(bytes);
+}
+
+int64_t KernelCall::now() {
+  if (scope == nullptr) return host.Now();
+  if (!scope->now) scope->now = host.Now();
+  return *scope->now;
 }
 
 void KernelCall::Defer(uint32_t row) {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/arena.h"
+#include "core/errors.h"
 #include "core/host.h"
 #include "core/json.h"
 #include "core/settings.h"
@@ -20,6 +21,18 @@
 #include "functions/vector.h"
 
 namespace millrace {
+
+// What AllocateLarge throws. Fewer rows at once may succeed.
+class NoRoom : public UserError {
+ public:
+  NoRoom();
+};
+
+// What the kernels of one evaluation share.
+struct BatchScope {
+  size_t room = SIZE_MAX;  // For AllocateLarge.
+  std::optional<int64_t> now = std::nullopt;
+};
 
 // One run of a kernel.
 class KernelCall {
@@ -38,8 +51,10 @@ class KernelCall {
   // Allocates `result`, with no NULLs yet.
   void Begin() { result = Column::Allocate(type, size(), arena); }
   // Room for the bytes of a row's result that may be far larger than its operands, as REPEAT's.
-  // Throws UserError if there is too little memory.
+  // Throws NoRoom if there is too little memory.
   char* AllocateLarge(size_t bytes);
+  // Processing time, read once per batch.
+  int64_t now();
   void SetNanos(uint32_t row, int32_t nanos) {
     if (result.nanos == nullptr) result.nanos = arena.AllocateZeroed<int32_t>(size());
     result.nanos[row] = nanos;
@@ -62,6 +77,8 @@ class KernelCall {
   Selection rows;
   Host& host;
   Arena& arena;
+  // A kernel that runs another passes it on.
+  BatchScope* scope = nullptr;
 
   Column result;
   // If set, the kernel stopped at `failed_row`.
@@ -109,6 +126,10 @@ struct KernelTraits {
   bool java_objects = false;
   // Equal operands may give different results, as with a clock or a random number.
   bool varies = false;
+  // Each text is an operand's, or a part of one, in the form that it had there.
+  bool mixes_forms = false;
+  // For a deferred row, Flink's code computes the operands too. Requires: they are repeatable.
+  bool defers_operands = false;
 };
 
 struct Binding {
