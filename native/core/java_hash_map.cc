@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "core/key_group.h"
 #include "core/unaligned.h"
@@ -32,6 +33,60 @@ std::span<uint32_t> Chain(std::span<Entry> entries, size_t bucket_count, Arena& 
   return heads;
 }
 
+// `hash` and `same` take positions.
+template <typename Hash, typename Same>
+std::optional<Selection> Order(size_t count, uint32_t capacity, Hash hash, Same same,
+                               Arena& arena) {
+  auto* entries = arena.Allocate<Entry>(count);
+  uint32_t size = 0;
+  std::span<uint32_t> heads = Chain({}, std::bit_ceil(capacity), arena);
+  for (uint32_t position = 0; position < count; ++position) {
+    uint32_t spread = hash(position);
+    spread ^= spread >> 16;
+    uint32_t* link = &heads[spread & (heads.size() - 1)];
+    uint32_t chain = 0;
+    for (; *link != kNone; link = &entries[*link].next, ++chain) {
+      if (entries[*link].hash == spread && same(entries[*link].position, position)) break;
+    }
+    if (*link != kNone) {
+      entries[*link].position = position;
+      continue;
+    }
+    entries[size] = {spread, position, kNone};
+    *link = size++;
+    if (chain >= kLongestChain) {
+      if (heads.size() >= kBucketsForTrees) return std::nullopt;
+      heads = Chain({entries, size}, 2 * heads.size(), arena);
+    }
+    if (size > heads.size() * 3 / 4) heads = Chain({entries, size}, 2 * heads.size(), arena);
+  }
+
+  auto* order = arena.Allocate<uint32_t>(size);
+  uint32_t* next = order;
+  for (const uint32_t head : heads) {
+    for (uint32_t at = head; at != kNone; at = entries[at].next) *next++ = entries[at].position;
+  }
+  return Selection(order, size);
+}
+
+uint32_t Fold(uint64_t bits) { return static_cast<uint32_t>(bits ^ bits >> 32); }
+
+// To Float and Double, all NaNs are the same.
+uint64_t BitsOfBox(const Type& type, const Datum& value) {
+  if (type.id == TypeId::kFloat && std::isnan(value.as<float>())) return 0x7FC00000;
+  if (type.id == TypeId::kDouble && std::isnan(value.as<double>())) return 0x7FF8000000000000;
+  return value.bits[0];
+}
+
+uint32_t DecimalHash(Int128 unscaled, int scale) {
+  const UInt128 magnitude = unscaled < 0 ? -static_cast<UInt128>(unscaled) : unscaled;
+  uint32_t hash = 0;
+  for (int shift = 96; shift >= 0; shift -= 32) {
+    hash = 31 * hash + static_cast<uint32_t>(magnitude >> shift);
+  }
+  return 31 * (unscaled < 0 ? -hash : hash) + scale;
+}
+
 }  // namespace
 
 uint32_t StringDataHash(std::string_view bytes) {
@@ -58,39 +113,46 @@ uint32_t JavaStringHash(std::string_view text) {
   return hash;
 }
 
+uint32_t JavaHashCode(const Type& type, const Datum& value) {
+  if (value.is_null) return 0;
+  if (type.is_text()) return StringDataHash(value.bytes());
+  if (type.is_timestamp()) return 31 * Fold(value.bits[0]) + static_cast<uint32_t>(value.bits[1]);
+  switch (type.id) {
+    case TypeId::kBoolean:
+      return value.bits[0] != 0 ? 1231 : 1237;
+    case TypeId::kTinyInt:
+      return static_cast<uint32_t>(int32_t{value.as<int8_t>()});
+    case TypeId::kSmallInt:
+      return static_cast<uint32_t>(int32_t{value.as<int16_t>()});
+    case TypeId::kDecimal:
+      return DecimalHash(
+          type.layout() == Layout::kBits128 ? value.as<Int128>() : value.as<int64_t>(), type.scale);
+    default:
+      return Fold(BitsOfBox(type, value));
+  }
+}
+
 std::optional<Selection> JavaHashMapOrder(std::span<const std::string_view> keys,
                                           uint32_t (*hash)(std::string_view), Arena& arena,
                                           uint32_t capacity) {
-  auto* entries = arena.Allocate<Entry>(keys.size());
-  uint32_t size = 0;
-  std::span<uint32_t> heads = Chain({}, std::bit_ceil(capacity), arena);
-  for (uint32_t position = 0; position < keys.size(); ++position) {
-    uint32_t spread = hash(keys[position]);
-    spread ^= spread >> 16;
-    uint32_t* link = &heads[spread & (heads.size() - 1)];
-    uint32_t chain = 0;
-    for (; *link != kNone; link = &entries[*link].next, ++chain) {
-      if (entries[*link].hash == spread && keys[entries[*link].position] == keys[position]) break;
-    }
-    if (*link != kNone) {
-      entries[*link].position = position;
-      continue;
-    }
-    entries[size] = {spread, position, kNone};
-    *link = size++;
-    if (chain >= kLongestChain) {
-      if (heads.size() >= kBucketsForTrees) return std::nullopt;
-      heads = Chain({entries, size}, 2 * heads.size(), arena);
-    }
-    if (size > heads.size() * 3 / 4) heads = Chain({entries, size}, 2 * heads.size(), arena);
-  }
+  return Order(
+      keys.size(), capacity, [&](uint32_t at) { return hash(keys[at]); },
+      [&](uint32_t a, uint32_t b) { return keys[a] == keys[b]; }, arena);
+}
 
-  auto* order = arena.Allocate<uint32_t>(size);
-  uint32_t* next = order;
-  for (const uint32_t head : heads) {
-    for (uint32_t at = head; at != kNone; at = entries[at].next) *next++ = entries[at].position;
-  }
-  return Selection(order, size);
+std::optional<Selection> JavaHashMapOrder(const Type& type, std::span<const Datum> keys,
+                                          Arena& arena) {
+  const auto hash = [&](uint32_t at) {
+    return type.is_binary() && !keys[at].is_null ? at : JavaHashCode(type, keys[at]);
+  };
+  const auto same = [&](uint32_t left, uint32_t right) {
+    const Datum& a = keys[left];
+    const Datum& b = keys[right];
+    if (a.is_null || b.is_null) return a.is_null == b.is_null;
+    if (type.is_text() || type.is_binary()) return type.is_text() && a.bytes() == b.bytes();
+    return BitsOfBox(type, a) == BitsOfBox(type, b) && a.bits[1] == b.bits[1];
+  };
+  return Order(keys.size(), 16, hash, same, arena);
 }
 
 }  // namespace millrace
