@@ -15,6 +15,7 @@
     <module>planner</module>
     <module>connectors/files</module>
     <module>cli</module>
+    <module>lab</module>
     <module>../tests</module>
   </modules>
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from launcher import elf, maven, native, toolchain
 from launcher.freshness import Stamp
-from launcher.layout import BUILD, CLI_JAR, JAR, ROOT
+from launcher.layout import BUILD, CLI_JAR, JAR, LAB_JAR, ROOT
 from launcher.process import LauncherError, announce
 
 _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "aarch64"}
@@ -57,11 +57,20 @@ def build_product(preset: str, *, require_portable: bool = False) -> None:
 
 def build_cli() -> None:
     maven.compile_modules(["cli"])
-    parts = [maven.contents("cli")]
-    stamp = _stamp(CLI_JAR, parts)
-    if not (stamp.is_current() and CLI_JAR.is_file()):
+    _pack_module("cli", CLI_JAR)
+
+
+def build_lab() -> None:
+    maven.compile_modules(["lab", "planner", "runtime"])
+    _pack_module("lab", LAB_JAR)
+
+
+def _pack_module(module: str, jar: Path) -> None:
+    parts = [maven.contents(module)]
+    stamp = _stamp(jar, parts)
+    if not (stamp.is_current() and jar.is_file()):
         with stamp.renewing():
-            write(CLI_JAR, merge(parts))
+            write(jar, merge(parts))
 
 
 def merge(parts: Iterable[Mapping[str, Path]]) -> dict[str, bytes]:

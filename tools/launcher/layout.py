@@ -9,6 +9,7 @@ JAVA = ROOT / "java"
 BUILD = ROOT / "build"
 JAR = BUILD / "millrace.jar"
 CLI_JAR = BUILD / "millrace-cli.jar"
+LAB_JAR = BUILD / "millrace-lab.jar"
 FLINK_HOME = BUILD / "flink"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "millrace"
 

@@ -47,7 +47,7 @@ def _javac() -> None:
     with exclusive(BUILD):
         for options in (java_11, []):
             # Maven does not compile again for a change of options alone.
-            for module in (*maven.PRODUCT_MODULES, "cli"):
+            for module in (*maven.PRODUCT_MODULES, "cli", "lab"):
                 shutil.rmtree(JAVA / module / "target", ignore_errors=True)
             output_of(maven.command("--quiet", *options, "compile"))
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from launcher import embedded, flink, jar, lint, suites
+from launcher import embedded, flink, jar, lab, lint, suites
 from launcher.freshness import exclusive
 from launcher.layout import BUILD, FLINK_HOME
 from launcher.process import LauncherError, announce
@@ -65,6 +65,10 @@ def _parser() -> argparse.ArgumentParser:
         command("bench", embedded.run_benchmark, "measure Millrace against stock Flink")
     )
 
+    _add_fuzzer_arguments(
+        command("fuzz", lab.run_fuzzer, "compare random expressions with Flink's generated code")
+    )
+
     export = command(
         "export", embedded.run_export, "write a checkpoint as a savepoint that stock Flink restores"
     )
@@ -104,6 +108,39 @@ def _parser() -> argparse.ArgumentParser:
 
 def _lint(arguments: argparse.Namespace) -> None:
     lint.check([name for name in arguments.names or lint.LINTERS if name not in arguments.skip])
+
+
+def _add_fuzzer_arguments(fuzz: argparse.ArgumentParser) -> None:
+    length = fuzz.add_mutually_exclusive_group()
+    for flag, default, summary in (
+        ("--seconds", 60, "how long to run (default: %(default)s)"),
+        ("--minutes", None, "the same, in minutes"),
+        ("--count", None, "run until so many expressions are compared"),
+    ):
+        length.add_argument(
+            flag, type=_number_between(1, 10**8), default=default, metavar="N", help=summary
+        )
+    fuzz.add_argument(
+        "--seed",
+        type=_number_between(0, 10**9 - 1),
+        metavar="S",
+        help="repeats the run that printed it (default: a random one)",
+    )
+    fuzz.add_argument("--family", choices=lab.families(), help="only the calls of this family")
+    fuzz.add_argument(
+        "--only",
+        type=_regex,
+        metavar="NAME_REGEX",
+        help="only the functions whose whole name matches",
+    )
+    fuzz.add_argument(
+        "--depth",
+        type=_number_between(1, 10),
+        default=3,
+        metavar="D",
+        help="how deep calls nest (default: %(default)s)",
+    )
+    _add_preset(fuzz)
 
 
 def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
@@ -244,6 +281,14 @@ def _some_of(known: list[str]) -> Callable[[str], list[str]]:
         return text.split(",")
 
     return names
+
+
+def _regex(text: str) -> str:
+    try:
+        re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"'{text}' is no regular expression: {error}") from None
+    return text
 
 
 def _number_between(low: int, high: int) -> Callable[[str], int]:

@@ -146,13 +146,17 @@ final class Stage {
         return answer.get("worthRowEdges").booleanValue();
     }
 
+    List<String> jvmExpressions() {
+        return jvmCalls.stream()
+                .flatMap(call -> call.describe().stream())
+                .collect(Collectors.toList());
+    }
+
     void describeJvmCalls(Verdict verdict) {
         if (callsTableFunction()) {
             verdict.addJvmWork(name + ": " + node.member("function").textValue());
         }
-        for (JvmCallPlan call : jvmCalls) {
-            call.describe().forEach(expression -> verdict.addJvmWork(name + ": " + expression));
-        }
+        jvmExpressions().forEach(expression -> verdict.addJvmWork(name + ": " + expression));
         for (JsonNode call : answer.get("jvmAggregates")) {
             verdict.addJvmWork(name + ": " + call.textValue());
         }

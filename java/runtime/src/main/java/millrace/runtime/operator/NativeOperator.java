@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import millrace.runtime.NativeErrors;
@@ -13,8 +14,8 @@ import millrace.runtime.functions.JvmFacts;
 import millrace.runtime.functions.JvmMath;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.runtime.execution.CancelTaskException;
+import org.apache.flink.runtime.metrics.groups.TaskIOMetricGroup;
 import org.apache.flink.runtime.state.KeyGroupRange;
-import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.IOUtils;
 import org.apache.flink.util.function.ThrowingRunnable;
@@ -26,11 +27,19 @@ import org.apache.flink.util.function.ThrowingRunnable;
  * failure; C++ unwinds; the call that started it all then throws what was kept.
  */
 final class NativeOperator implements AutoCloseable {
+    interface Output {
+        void emit(BatchRef batch);
+
+        void emitWatermark(long time);
+
+        void emitIdleness(boolean idle);
+    }
+
     static final long NEVER = Long.MAX_VALUE;
 
     private static final String ASCII_LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
-    private final StreamTask<?, ?> task;
+    private final BooleanSupplier cancelled;
     private final ActivityClock activityClock;
     private final List<JvmCall> jvmCalls = new ArrayList<>();
     private final JvmAggregates aggregates;
@@ -39,19 +48,23 @@ final class NativeOperator implements AutoCloseable {
 
     private long handle;
     private boolean holdsBundles;
-    private OutputRouter output;
+    private Output output;
     private Consumer<BatchRef> receiver;
     private long nextClockTime = NEVER;
+    private long rowsGivenToJvm;
     private Throwable kept;
 
     /** In a call, or after one that threw. */
     private boolean unusable;
 
-    NativeOperator(OperatorSpec spec, RuntimeContext context, StreamTask<?, ?> task) {
-        this.task = task;
+    NativeOperator(
+            OperatorSpec spec,
+            RuntimeContext context,
+            TaskIOMetricGroup taskMetrics,
+            BooleanSupplier cancelled) {
+        this.cancelled = cancelled;
         metrics = new OperatorMetrics(context.getMetricGroup(), spec.hasWindowMetrics);
-        activityClock =
-                new ActivityClock(task.getEnvironment().getMetricGroup().getIOMetricGroup());
+        activityClock = new ActivityClock(taskMetrics);
         tableFunction =
                 spec.jvmTableFunction == null
                         ? null
@@ -71,7 +84,7 @@ final class NativeOperator implements AutoCloseable {
                 handle, range.getStartKeyGroup(), range.getEndKeyGroup(), maxParallelism);
     }
 
-    void open(OutputRouter output, long restoredWatermark) throws Exception {
+    void open(Output output, long restoredWatermark) throws Exception {
         this.output = output;
         receiver = output::emit;
         for (JvmCall call : jvmCalls) {
@@ -139,6 +152,11 @@ final class NativeOperator implements AutoCloseable {
         return nextClockTime;
     }
 
+    /** Summed over all calls of Flink's code for expressions. */
+    long rowsGivenToJvm() {
+        return rowsGivenToJvm;
+    }
+
     boolean isUsable() {
         return !unusable && handle != 0;
     }
@@ -190,7 +208,7 @@ final class NativeOperator implements AutoCloseable {
     private boolean onCheckCancelled() {
         return attempt(
                 () -> {
-                    if (task.isCanceled()) {
+                    if (cancelled.getAsBoolean()) {
                         throw new CancelTaskException();
                     }
                     if (Thread.interrupted()) {
@@ -210,7 +228,9 @@ final class NativeOperator implements AutoCloseable {
 
     private long onJvmCall(int index, long arguments) {
         try {
-            return jvmCalls.get(index).evaluate(new BatchRef(arguments), this::keep).address();
+            BatchRef batch = new BatchRef(arguments);
+            rowsGivenToJvm += batch.size();
+            return jvmCalls.get(index).evaluate(batch, this::keep).address();
         } catch (Throwable failure) {
             keep(failure);
             return 0;

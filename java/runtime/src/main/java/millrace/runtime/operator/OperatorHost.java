@@ -53,7 +53,12 @@ class OperatorHost extends AbstractStreamOperator<Object>
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
-        operator = new NativeOperator(spec, getRuntimeContext(), getContainingTask());
+        operator =
+                new NativeOperator(
+                        spec,
+                        getRuntimeContext(),
+                        getContainingTask().getEnvironment().getMetricGroup().getIOMetricGroup(),
+                        getContainingTask()::isCanceled);
         memory = new TaskMemory(this);
         if (spec.state == OperatorSpec.State.BUFFERED_ROWS) {
             bufferedRows = new BufferedRows(spec.inputs.get(0).type, context);

@@ -25,7 +25,7 @@ import org.apache.flink.util.OutputTag;
  * chain, parts over the network, or rows. Chains, channels and checkpoint options are read when the
  * task starts, because the scheduler and the program may change them after planning.
  */
-final class OutputRouter implements AutoCloseable {
+final class OutputRouter implements NativeOperator.Output, AutoCloseable {
     private interface Edge {
         /** Returns how many records it wrote to the network. */
         int send(BatchRef batch);
@@ -66,7 +66,8 @@ final class OutputRouter implements AutoCloseable {
     }
 
     /** Flink counts records; its counters are put right so that they count rows, each once. */
-    void emit(BatchRef batch) {
+    @Override
+    public void emit(BatchRef batch) {
         long rowsOut = operatorRowsOut.getCount() + batch.size();
         int networkRecords = 0;
         for (Edge edge : edges) {
@@ -78,11 +79,13 @@ final class OutputRouter implements AutoCloseable {
         }
     }
 
-    void emitWatermark(long time) {
+    @Override
+    public void emitWatermark(long time) {
         output.emitWatermark(new Watermark(time));
     }
 
-    void emitIdleness(boolean idle) {
+    @Override
+    public void emitIdleness(boolean idle) {
         output.emitWatermarkStatus(idle ? WatermarkStatus.IDLE : WatermarkStatus.ACTIVE);
     }
 

@@ -1,0 +1,51 @@
+package millrace.lab.fuzz;
+
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import millrace.lab.data.Types;
+import millrace.lab.engine.Calc;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+
+/** Finds the queries that would show a difference which docs/coverage.md lists. */
+final class KnownDifferences {
+    private KnownDifferences() {}
+
+    /** Whether a result may be a decimal that was rounded to a column's number of places. */
+    static boolean mislabelsScale(Calc calc) {
+        return calc.projection().stream()
+                .anyMatch(
+                        field ->
+                                Types.contains(FlinkTypeFactory.toLogicalType(field.getType()), t -> t.is(LogicalTypeRoot.DECIMAL))
+                                        && contains(field, KnownDifferences::roundsByColumn));
+    }
+
+    /** Whether a timestamp's extra digits could get into an array or a map. */
+    static boolean collectsValues(Calc calc) {
+        return Stream.concat(Stream.ofNullable(calc.condition()), calc.projection().stream())
+                .anyMatch(root -> contains(root, KnownDifferences::isCollection));
+    }
+
+    private static boolean isCollection(RexNode node) {
+        return node.getType().getComponentType() != null || node.getType().getKeyType() != null;
+    }
+
+    private static boolean roundsByColumn(RexNode node) {
+        return node instanceof RexCall call
+                && call.getOperator().getName().matches("ROUND|TRUNCATE")
+                && call.getType().getSqlTypeName() == SqlTypeName.DECIMAL
+                && call.getOperands().size() == 2
+                && !(call.getOperands().get(1) instanceof RexLiteral);
+    }
+
+    private static boolean contains(RexNode node, Predicate<RexNode> test) {
+        return test.test(node)
+                || (node instanceof RexFieldAccess access && contains(access.getReferenceExpr(), test))
+                || (node instanceof RexCall call && call.getOperands().stream().anyMatch(o -> contains(o, test)));
+    }
+}

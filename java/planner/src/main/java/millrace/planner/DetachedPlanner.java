@@ -1,0 +1,49 @@
+package millrace.planner;
+
+import java.util.List;
+import millrace.runtime.MillraceOptions;
+import millrace.runtime.NativeLibrary;
+import millrace.runtime.edge.BatchBuilder;
+import millrace.runtime.operator.OperatorSpec;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.flink.table.api.TableException;
+import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
+
+/** Plans single stateless nodes as {@link Swap} does, but outside any query. */
+public final class DetachedPlanner {
+    /** An operator, and those of its expressions that EXPLAIN would list as the JVM's. */
+    public static final class Plan {
+        public final OperatorSpec spec;
+        public final List<String> jvmExpressions;
+
+        private Plan(OperatorSpec spec, List<String> jvmExpressions) {
+            this.spec = spec;
+            this.jvmExpressions = jvmExpressions;
+        }
+    }
+
+    private final NodeWriter writer;
+    private final RexBuilder rexBuilder;
+    private final int batchSize;
+
+    public DetachedPlanner(PlannerBase planner) {
+        NativeLibrary.failure().ifPresent(DetachedPlanner::refuse);
+        MillraceOptions options = new MillraceOptions(planner.getTableConfig());
+        writer = new NodeWriter(planner, options);
+        rexBuilder = new RexBuilder(planner.getTypeFactory());
+        batchSize = options.batchSize();
+    }
+
+    /** Throws where a query would fall back. */
+    public Plan plan(ExecNode<?> node) {
+        Stage stage = new Stage(node.getDescription(), node, null, 1, writer.describe(node));
+        stage.refusal(new BuiltRows()).ifPresent(DetachedPlanner::refuse);
+        OperatorSpec spec = stage.plan(BatchBuilder.EVERYTHING, batchSize, rexBuilder);
+        return new Plan(spec, stage.jvmExpressions());
+    }
+
+    private static void refuse(String reason) {
+        throw new TableException("It cannot run natively: " + reason);
+    }
+}
