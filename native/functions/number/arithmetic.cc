@@ -1,154 +1,151 @@
-// + - * / and MOD of numbers. Flink counterpart: ScalarOperatorGens.
-#include <type_traits>
+// + - * / and MOD of primitive numbers. Flink counterpart: ScalarOperatorGens, which casts both
+// operands to the result's type, except for MOD's dividend.
+#include <algorithm>
+#include <cmath>
 
-#include "functions/number/decimal.h"
 #include "functions/number/families.h"
+#include "functions/number/fixed_divisor.h"
 #include "functions/number/numbers.h"
+#include "functions/number/result_cast.h"
+#include "functions/number/simd_kernel.h"
 #include "functions/wrapping.h"
 
 namespace millrace {
 namespace {
 
-template <typename T>
-T Negate(T value) {
-  return static_cast<T>(-static_cast<WrappingType<T>>(value));
-}
+enum class Part : uint8_t { kQuotient, kRemainder };
 
-[[noreturn]] void FailDivision() { throw UserError("java.lang.ArithmeticException", "/ by zero"); }
-
-template <typename T>
-T Divide(T left, T right) {
-  if constexpr (std::is_integral_v<T>) {
-    if (right == 0) FailDivision();
-    if (right == -1) return Negate(left);
-  }
-  return static_cast<T>(left / right);
-}
-
-template <typename T>
-T Remainder(int64_t left, T right) {
-  if (right == 0) FailDivision();
-  return right == -1 ? T{0} : static_cast<T>(left % right);
-}
-
-KernelTraits DivisionTraits(const CallSite& site) {
-  const Literal* divisor = site.literal(1);
-  const bool safe = divisor != nullptr && divisor->integer() != 0;
-  return {.can_fail = !safe && !IsFloating(site.type)};
-}
-
-bool HasExactOperands(const CallSite& site) {
-  return IsExactNumber(site.operand_type(0)) && IsExactNumber(site.operand_type(1));
-}
-
-// `body` takes two Decimals and the precision and scale of the result.
-template <typename Body>
-MaybeBinding BindDecimals(const CallSite& site, Body body, KernelTraits traits) {
-  if (site.type.id != TypeId::kDecimal || !HasExactOperands(site)) return std::nullopt;
-  const Type left = WideDecimal(site.operand_type(0));
-  const Type right = WideDecimal(site.operand_type(1));
-  Binding binding = BindRows(
-      [body, l = left.scale, r = right.scale, p = site.type.precision, s = site.type.scale](
-          Int128 a, Int128 b) {
-        return body({a, l}, {b, r}, p, s);
-      },
-      traits);
-  return WithOperandTypes(NarrowResult(std::move(binding), site.type), site, {left, right});
-}
-
-template <typename Operation, auto kOfDecimals>
+template <typename Operation>
 MaybeBinding BindRing(const CallSite& site) {
-  if (site.type.id == TypeId::kDecimal) return BindDecimals(site, kOfDecimals, {});
   if (!IsNumber(site.type)) return std::nullopt;
   return WithOperandTypes(
-      ForPrimitive(site.type, []<typename T>(T) { return BindRows<Wrap<Operation, T>>(); }), site,
+      ForPrimitive(site.type, []<typename T>(T) { return BindSimd<Wrap<Operation, T>>(); }), site,
       {site.type, site.type});
 }
 
-// The usual product: of operands that fit 64 bits, and with nothing to round.
-MaybeBinding BindPlainDecimalProduct(const CallSite& site) {
-  const Type& left = site.operand_type(0);
-  const Type& right = site.operand_type(1);
-  if (site.type.id != TypeId::kDecimal || !HasExactOperands(site) ||
-      left.layout() != Layout::kBits64 || right.layout() != Layout::kBits64 ||
-      site.type.scale != WideDecimal(left).scale + WideDecimal(right).scale) {
-    return std::nullopt;
+UserError DivisionByZero() { return {"java.lang.ArithmeticException", "/ by zero"}; }
+
+template <Part kPart, typename T>
+T PartOf(T dividend, T divisor, T quotient) {
+  if constexpr (kPart == Part::kQuotient) return quotient;
+  return WrappingSubtract(dividend, Wrap<std::multiplies<>>(quotient, divisor));
+}
+
+// Only floats have a vector division, and a double's is exact enough. Gives junk for a zero.
+template <Part kPart>
+int32_t DivideInts(int32_t dividend, int32_t divisor) {
+  const int32_t flip = divisor == -1 ? -1 : 0;
+  const int32_t safe = divisor + (divisor == 0 ? 1 : 0) + (flip & 2);
+  const auto quotient = static_cast<int32_t>(static_cast<double>(dividend) / safe);
+  return PartOf<kPart>(dividend, divisor, WrappingSubtract(quotient ^ flip, flip));
+}
+
+Binding FailingAtZeroInt(Binding division) {
+  return {[divide = std::move(division.kernel)](KernelCall& call) {
+            divide(call);
+            const Reader<int32_t> divisors(call.operands[1]);
+            const auto zero = std::ranges::find_if(call.rows, [&](uint32_t row) {
+              return divisors(row) == 0 && !call.result.IsNull(row);
+            });
+            if (zero != call.rows.end())
+              call.Fail(*zero, std::make_exception_ptr(DivisionByZero()));
+          },
+          {.can_fail = true}};
+}
+
+template <Part kPart>
+int64_t DivideLongs(int64_t dividend, int64_t divisor) {
+  if (divisor == 0) throw DivisionByZero();
+  return PartOf<kPart>(dividend, divisor,
+                       divisor == -1 ? WrappingSubtract<int64_t>(0, dividend) : dividend / divisor);
+}
+
+// Negates `value` if `sign` is negative.
+uint64_t TimesSign(uint64_t value, int64_t sign) {
+  const auto mask = static_cast<uint64_t>(sign >> 63);
+  return (value ^ mask) - mask;
+}
+
+template <Part kPart>
+Binding BindLongsByConstant(int64_t constant) {
+  const FixedDivisor fixed(TimesSign(constant, constant));
+  return BindSimd([fixed](int64_t dividend, int64_t divisor) {
+    const uint64_t magnitude = fixed.Quotient(TimesSign(dividend, dividend));
+    return PartOf<kPart>(dividend, divisor,
+                         static_cast<int64_t>(TimesSign(magnitude, dividend ^ divisor)));
+  });
+}
+
+// `computed` is INT or BIGINT. Requires: the divisor is an integer no wider than that.
+template <Part kPart>
+Binding BindIntegerDivision(TypeId computed, const Literal* divisor) {
+  const int64_t constant = divisor == nullptr ? 0 : static_cast<int64_t>(divisor->integer());
+  if (computed == TypeId::kBigInt) {
+    return constant != 0 ? BindLongsByConstant<kPart>(constant)
+                         : BindRows<DivideLongs<kPart>>({.can_fail = true});
   }
-  const auto multiply = [precision = site.type.precision](int64_t a, int64_t b) {
-    const Int128 product = Int128{a} * b;
-    return FitsPrecision(product, precision) ? std::optional(product) : std::nullopt;
-  };
-  return NarrowResult(BindRows(multiply), site.type);
+  const Binding division = BindSimd<DivideInts<kPart>>();
+  return constant != 0 ? division : FailingAtZeroInt(division);
+}
+
+template <typename T>
+T DivideFloats(T dividend, T divisor) {
+  return dividend / divisor;
+}
+
+template <typename T>
+T FloatRemainder(T dividend, T divisor) {
+  return std::fmod(dividend, divisor);
+}
+
+MaybeBinding ComputedAs(TypeId computed, Binding binding, const CallSite& site) {
+  return WithOperandTypes(WithResultType(std::move(binding), computed, site.type), site,
+                          {Type::Of(computed), Type::Of(computed)});
 }
 
 MaybeBinding BindDivide(const CallSite& site) {
-  const KernelTraits traits = DivisionTraits(site);
-  if (site.type.id == TypeId::kDecimal) return BindDecimals(site, DivideDecimals, traits);
-  if (!IsNumber(site.type)) return std::nullopt;
-  // A divisor that is no integer may become zero in the cast to the result's type.
-  if (IsInteger(site.type) && site.operand_type(1).id > site.type.id) return std::nullopt;
-  return WithOperandTypes(
-      ForPrimitive(site.type, [&]<typename T>(T) { return BindRows<Divide<T>>(traits); }), site,
-      {site.type, site.type});
+  const TypeId result = site.type.id;
+  if (result == TypeId::kFloat) return ComputedAs(result, BindSimd<DivideFloats<float>>(), site);
+  if (result == TypeId::kDouble) return ComputedAs(result, BindSimd<DivideFloats<double>>(), site);
+  const TypeId computed = std::max(result, TypeId::kInt);
+  if (!IsInteger(site.type) || site.operand_type(1).id > result ||
+      (computed != result && site.operand_type(0).id > result)) {
+    return std::nullopt;
+  }
+  return ComputedAs(computed, BindIntegerDivision<Part::kQuotient>(computed, site.literal(1)),
+                    site);
 }
 
-// Leaves to BigDecimal a zero divisor, and a quotient that may be too long for it.
-Partial<Int128> DecimalRemainder(Decimal left, Decimal right, int precision, int scale) {
-  const int common = std::max(left.scale, right.scale);
-  const auto dividend = RescaleDecimal(left, kMaxDecimalPrecision, common);
-  const auto divisor = RescaleDecimal(right, kMaxDecimalPrecision, common);
-  if (!dividend || !divisor || *divisor == 0) return kLeaveToJvm;
-  return RescaleDecimal({*dividend % *divisor, common}, precision, scale);
-}
-
+// The result has the divisor's type. A DECIMAL dividend is first cut to a BIGINT.
 MaybeBinding BindMod(const CallSite& site) {
-  if (site.type.id == TypeId::kDecimal) {
-    return BindDecimals(site, DecimalRemainder, {.can_fail = true, .can_defer = true});
-  }
-  // The result has the divisor's type, and the dividend keeps its own.
-  if (!IsInteger(site.type) || !IsInteger(site.operand_type(0)) ||
-      site.operand_type(1).id != site.type.id) {
+  const Type& dividend = site.operand_type(0);
+  const bool cut = dividend.id == TypeId::kDecimal;
+  if (site.operand_type(1).id != site.type.id || (cut && !IsInteger(site.type)))
     return std::nullopt;
+  switch (const TypeId computed =
+              std::max({cut ? TypeId::kBigInt : dividend.id, site.type.id, TypeId::kInt})) {
+    case TypeId::kInt:
+    case TypeId::kBigInt:
+      return ComputedAs(computed, BindIntegerDivision<Part::kRemainder>(computed, site.literal(1)),
+                        site);
+    case TypeId::kFloat:
+      return ComputedAs(computed, BindRows<FloatRemainder<float>>(), site);
+    case TypeId::kDouble:
+      return ComputedAs(computed, BindRows<FloatRemainder<double>>(), site);
+    default:
+      return std::nullopt;
   }
-  const auto bind = [&]<typename T>(T) -> MaybeBinding {
-    if constexpr (std::is_integral_v<T>) return BindRows<Remainder<T>>(DivisionTraits(site));
-    return std::nullopt;
-  };
-  return WithOperandTypes(ForPrimitive(site.type, bind), site,
-                          {Type::Of(TypeId::kBigInt), site.type});
-}
-
-bool KeepsType(const CallSite& site) {
-  const Type& operand = site.operand_type(0);
-  return operand.id == site.type.id && operand.layout() == site.type.layout() &&
-         operand.scale == site.type.scale;
-}
-
-MaybeBinding BindNegate(const CallSite& site) {
-  if (!KeepsType(site)) return std::nullopt;
-  if (site.type.id != TypeId::kDecimal) {
-    return ForPrimitive(site.type, []<typename T>(T) { return BindRows<Negate<T>>(); });
-  }
-  if (site.type.layout() == Layout::kBits64) return BindRows<Negate<int64_t>>();
-  return BindRows([](Int128 value) { return -value; });
-}
-
-MaybeBinding BindUnaryPlus(const CallSite& site) {
-  return KeepsType(site) ? MaybeBinding(Binding::Identity()) : std::nullopt;
 }
 
 }  // namespace
 
 void RegisterArithmetic(FunctionRegistry& registry) {
-  registry.Add("+", 2, BindRing<std::plus<>, AddDecimals>);
-  registry.Add("-", 2, BindRing<std::minus<>, SubtractDecimals>);
-  registry.Add("*", 2, BindPlainDecimalProduct);
-  registry.Add("*", 2, BindRing<std::multiplies<>, MultiplyDecimals>);
+  registry.Add("+", 2, BindRing<std::plus<>>);
+  registry.Add("-", 2, BindRing<std::minus<>>);
+  registry.Add("*", 2, BindRing<std::multiplies<>>);
   registry.Add("/", 2, BindDivide);
   registry.Add("/INT", 2, BindDivide);
   registry.Add("MOD", 2, BindMod);
-  registry.Add("-", 1, BindNegate);
-  registry.Add("+", 1, BindUnaryPlus);
 }
 
 }  // namespace millrace

@@ -1,73 +1,33 @@
 #include "functions/number/decimal.h"
 
 #include <algorithm>
-#include <charconv>
+#include <bit>
 #include <compare>
 #include <cstdint>
-#include <string>
 
 #include "core/errors.h"
+#include "functions/number/digits.h"
+#include "functions/number/uint256.h"
 
 namespace millrace {
 namespace {
 
-// Holds the product of any two magnitudes of 38 digits, and the sum of two such products.
-struct UInt256 {
-  friend bool operator==(const UInt256&, const UInt256&) = default;
-  // NOLINTNEXTLINE(modernize-use-nullptr): the check takes the comparison with 0 for a pointer.
-  friend auto operator<=>(const UInt256&, const UInt256&) = default;
+// A division is quickest by a number of 64 bits.
+constexpr int kDigitsPerDivision = 19;
 
-  UInt128 high = 0;
-  UInt128 low = 0;
-};
-
-UInt128 Low64(UInt128 value) { return static_cast<uint64_t>(value); }
-UInt128 Magnitude(Int128 value) { return static_cast<UInt128>(value < 0 ? -value : value); }
 UInt128 Power(int exponent) { return static_cast<UInt128>(kPowersOfTen[exponent]); }
 
 int DigitCount(UInt128 value) {
-  return static_cast<int>(std::ranges::upper_bound(kPowersOfTen, static_cast<Int128>(value)) -
-                          kPowersOfTen.begin());
-}
-
-UInt256 Sum(UInt256 a, UInt256 b) {
-  const UInt128 low = a.low + b.low;
-  return {a.high + b.high + (low < a.low ? 1 : 0), low};
-}
-
-UInt256 Difference(UInt256 a, UInt256 b) {
-  return {a.high - b.high - (a.low < b.low ? 1 : 0), a.low - b.low};
-}
-
-// Requires: both are below 2^127.
-UInt256 Product(UInt128 a, UInt128 b) {
-  const UInt128 middle = (a >> 64) * Low64(b) + Low64(a) * (b >> 64);
-  return Sum({(a >> 64) * (b >> 64), Low64(a) * Low64(b)}, {middle >> 64, middle << 64});
-}
-
-// Replaces `value` with the quotient and returns the remainder. Requires: 0 < divisor < 2^127.
-UInt128 DivideInPlace(UInt256& value, UInt128 divisor) {
-  if (value.high == 0) {
-    const UInt128 dividend = value.low;
-    value.low /= divisor;
-    return dividend - value.low * divisor;
-  }
-  UInt128 remainder = value.high % divisor;
-  value.high /= divisor;
-  // Brings down as many bits at a time as fit beside the remainder.
-  const int room = divisor >> 64 == 0 ? 64 : __builtin_clzll(static_cast<uint64_t>(divisor >> 64));
-  for (int left = 128; left > 0; left -= room) {
-    const int bits = std::min(left, room);
-    const UInt128 dividend = remainder << bits | value.low >> (128 - bits);
-    value.low = value.low << bits | dividend / divisor;
-    remainder = dividend % divisor;
-  }
-  return remainder;
+  const auto high = static_cast<uint64_t>(value >> 64);
+  const auto bits =
+      high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<uint64_t>(value));
+  const auto least = static_cast<int>(bits * 1233 / 4096);  // The logarithm of 2.
+  return least + (value >= Power(least) ? 1 : 0);
 }
 
 UInt256 DivideHalfUp(UInt256 value, UInt128 divisor) {
-  const UInt128 remainder = DivideInPlace(value, divisor);
-  return remainder * 2 >= divisor ? Sum(value, {0, 1}) : value;
+  const UInt128 remainder = value.DivideBy(divisor);
+  return value + UInt256{0, remainder * 2 >= divisor ? 1U : 0U};
 }
 
 std::optional<Int128> Round(bool negative, UInt256 magnitude, int from_scale, int precision,
@@ -75,8 +35,8 @@ std::optional<Int128> Round(bool negative, UInt256 magnitude, int from_scale, in
   int dropped = from_scale - scale;
   if (dropped > 0) {
     // HALF_UP looks only at the highest of the dropped digits.
-    for (; dropped > kMaxDecimalPrecision; dropped -= kMaxDecimalPrecision) {
-      DivideInPlace(magnitude, Power(kMaxDecimalPrecision));
+    for (; dropped > kDigitsPerDivision; dropped -= kDigitsPerDivision) {
+      magnitude.DivideBy(Power(kDigitsPerDivision));
     }
     magnitude = DivideHalfUp(magnitude, Power(dropped));
   }
@@ -88,35 +48,47 @@ std::optional<Int128> Round(bool negative, UInt256 magnitude, int from_scale, in
 }
 
 UInt256 MagnitudeAtScale(Decimal value, int scale) {
-  return Product(Magnitude(value.unscaled), Power(scale - value.scale));
+  return UInt256::Product(Magnitude(value.unscaled), Power(scale - value.scale));
+}
+
+bool LeavesRoomForACarry(Decimal value, int scale) {
+  const int digits = kMaxDecimalPrecision - 1 - (scale - value.scale);
+  return digits >= 0 && Magnitude(value.unscaled) < Power(digits);
 }
 
 // dividend * 10^shift. Requires: that has at most 76 digits.
 UInt256 Shifted(UInt128 dividend, int shift) {
   const int first = std::max(shift - kMaxDecimalPrecision, 0);
-  return Product(dividend * Power(first), Power(shift - first));
+  return UInt256::Product(dividend * Power(first), Power(shift - first));
 }
 
 }  // namespace
 
 std::optional<Int128> RescaleDecimal(Decimal value, int precision, int scale) {
   if (value.scale == scale && FitsPrecision(value.unscaled, precision)) return value.unscaled;
-  return Round(value.unscaled < 0, {0, Magnitude(value.unscaled)}, value.scale, precision, scale);
+  if (const int dropped = value.scale - scale; dropped > 0) {
+    if (dropped > kMaxDecimalPrecision) return 0;
+    const Int128 rounded = DropDigits<Rounding::kHalfUp>(value.unscaled, dropped);
+    return FitsPrecision(rounded, precision) ? std::optional(rounded) : std::nullopt;
+  }
+  if (value.unscaled == 0) return 0;
+  const int added = scale - value.scale;
+  if (added >= precision || !FitsPrecision(value.unscaled, precision - added)) return std::nullopt;
+  return value.unscaled * kPowersOfTen[added];
 }
 
 std::optional<Int128> AddDecimals(Decimal left, Decimal right, int precision, int scale) {
-  Int128 sum = 0;
-  if (left.scale == right.scale && !__builtin_add_overflow(left.unscaled, right.unscaled, &sum) &&
-      FitsPrecision(sum, kMaxDecimalPrecision)) {
-    return RescaleDecimal({sum, left.scale}, precision, scale);
-  }
   const int common = std::max(left.scale, right.scale);
+  if (LeavesRoomForACarry(left, common) && LeavesRoomForACarry(right, common)) {
+    const Int128 sum = left.unscaled * kPowersOfTen[common - left.scale] +
+                       right.unscaled * kPowersOfTen[common - right.scale];
+    return RescaleDecimal({sum, common}, precision, scale);
+  }
   const UInt256 a = MagnitudeAtScale(left, common);
   const UInt256 b = MagnitudeAtScale(right, common);
   const bool same_sign = (left.unscaled < 0) == (right.unscaled < 0);
   return Round((a < b ? right : left).unscaled < 0,
-               same_sign ? Sum(a, b) : Difference(std::max(a, b), std::min(a, b)), common,
-               precision, scale);
+               same_sign ? a + b : std::max(a, b) - std::min(a, b), common, precision, scale);
 }
 
 std::optional<Int128> SubtractDecimals(Decimal left, Decimal right, int precision, int scale) {
@@ -125,7 +97,7 @@ std::optional<Int128> SubtractDecimals(Decimal left, Decimal right, int precisio
 
 std::optional<Int128> MultiplyDecimals(Decimal left, Decimal right, int precision, int scale) {
   return Round((left.unscaled < 0) != (right.unscaled < 0),
-               Product(Magnitude(left.unscaled), Magnitude(right.unscaled)),
+               UInt256::Product(Magnitude(left.unscaled), Magnitude(right.unscaled)),
                left.scale + right.scale, precision, scale);
 }
 
@@ -145,7 +117,7 @@ std::optional<Int128> DivideDecimals(Decimal left, Decimal right, int precision,
   if (shift < 0 || DigitCount(dividend) + shift >= kMaxDecimalPrecision) {
     // Gives a quotient of 38 digits.
     shift = kMaxDecimalPrecision + DigitCount(divisor) - DigitCount(dividend);
-    if (Shifted(dividend, shift) >= Product(divisor, Power(kMaxDecimalPrecision))) --shift;
+    if (Shifted(dividend, shift) >= UInt256::Product(divisor, Power(kMaxDecimalPrecision))) --shift;
   }
   return Round(negative, DivideHalfUp(Shifted(dividend, shift), divisor), exact_scale + shift,
                precision, scale);
@@ -161,20 +133,8 @@ int CompareDecimals(Decimal left, Decimal right) {
 }
 
 double DecimalToDouble(Decimal value, int precision) {
-  constexpr int kLargestExactPower = 22;
-  const bool exact = Magnitude(value.unscaled) >> 53 == 0 && value.scale <= kLargestExactPower;
-  if (exact || precision <= Type::kMaxCompactDecimalPrecision) {
-    return static_cast<double>(static_cast<int64_t>(value.unscaled)) /
-           static_cast<double>(kPowersOfTen[value.scale]);
-  }
-  const UInt128 magnitude = Magnitude(value.unscaled);
-  const std::string low = std::to_string(static_cast<uint64_t>(magnitude % Power(19)));
-  const std::string text = std::to_string(static_cast<uint64_t>(magnitude / Power(19))) +
-                           std::string(19 - low.size(), '0') + low + "e-" +
-                           std::to_string(value.scale);
-  double nearest = 0;
-  std::from_chars(text.data(), text.data() + text.size(), nearest);
-  return value.unscaled < 0 ? -nearest : nearest;
+  if (precision > Type::kMaxCompactDecimalPrecision) return NearestDouble(value);
+  return static_cast<double>(static_cast<int64_t>(value.unscaled)) / kRealPowersOfTen[value.scale];
 }
 
 }  // namespace millrace

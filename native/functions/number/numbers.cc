@@ -5,6 +5,9 @@
 #include <new>
 #include <type_traits>
 
+#include "functions/number/digits.h"
+#include "functions/number/result_cast.h"
+#include "functions/number/simd_kernel.h"
 #include "functions/row_kernel.h"
 
 namespace millrace {
@@ -13,66 +16,84 @@ namespace {
 // Java's cast: a float saturates at the limits of int or long, and an integer keeps its low bits.
 template <typename To, typename From>
 To JavaCast(From value) {
-  if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
-    using Limits = std::numeric_limits<std::conditional_t<sizeof(To) == 8, int64_t, int32_t>>;
-    if (std::isnan(value)) return 0;
-    if (value <= static_cast<From>(Limits::min())) return static_cast<To>(Limits::min());
-    if (value >= static_cast<From>(Limits::max())) return static_cast<To>(Limits::max());
-    return static_cast<To>(static_cast<int64_t>(value));
-  } else {
+  if constexpr (!std::is_floating_point_v<From> || std::is_floating_point_v<To>) {
     return static_cast<To>(value);
+  } else {
+    using Whole = std::conditional_t<sizeof(To) == 8, int64_t, int32_t>;
+    using Limits = std::numeric_limits<Whole>;
+    constexpr From kLimit = -static_cast<From>(Limits::min());
+    const auto whole = static_cast<Whole>(std::abs(value) < kLimit ? value : 0);
+    return static_cast<To>(whole | (value >= kLimit ? Limits::max() : 0) |
+                           (value <= -kLimit ? Limits::min() : 0));
   }
 }
 
-Column Run(const Kernel& kernel, const Type& type, const Vector& operand, const KernelCall& outer) {
-  KernelCall call(type, {&operand, 1}, operand.is_scalar() ? AllRows(1) : outer.rows, outer.host,
-                  outer.arena);
-  kernel(call);
-  return call.result;
-}
-
-// Runs `second` on the result of `first`, which has type `middle`.
-Binding Chain(Binding first, Type middle, Binding second) {
-  if (first.is_identity()) return second;
-  return {[first = std::move(first.kernel), middle = std::move(middle),
-           second = std::move(second.kernel)](KernelCall& call) {
-    call.result = Run(second, call.type, {Run(first, middle, call.operands[0], call)}, call);
-  }};
-}
-
-// Every exact number fits 38 digits at its own scale.
-Binding Widen(const Type& from) {
+// Sign-extends an exact number to the layout of the DECIMAL `to`.
+Binding Widen(const Type& from, const Type& to) {
+  if (from.layout() == to.layout()) return Binding::Identity();
+  const bool wide = to.layout() == Layout::kBits128;
+  const auto bind = [wide]<typename From>(From) {
+    return wide ? BindSimd<JavaCast<Int128, From>>() : BindSimd<JavaCast<int64_t, From>>();
+  };
   switch (from.layout()) {
     case Layout::kBits8:
-      return BindRows<JavaCast<Int128, int8_t>>();
+      return bind(int8_t{});
     case Layout::kBits16:
-      return BindRows<JavaCast<Int128, int16_t>>();
+      return bind(int16_t{});
     case Layout::kBits32:
-      return BindRows<JavaCast<Int128, int32_t>>();
-    case Layout::kBits64:
-      return BindRows<JavaCast<Int128, int64_t>>();
+      return bind(int32_t{});
     default:
-      return Binding::Identity();
+      return bind(int64_t{});
   }
 }
 
-// Takes the WideDecimal of `from`.
-MaybeBinding BindFromDecimal(const Type& from, const Type& to) {
-  const int scale = WideDecimal(from).scale;
-  if (to.id == TypeId::kDecimal) {
-    return NarrowResult(BindRows([scale, p = to.precision, s = to.scale](Int128 value) {
-                          return RescaleDecimal({value, scale}, p, s);
-                        }),
-                        to);
-  }
-  return ForPrimitive(to, [scale, precision = from.precision]<typename To>(To) {
-    return BindRows([scale, precision](Int128 value) {
-      if constexpr (std::is_integral_v<To>) {
-        return static_cast<To>(value / kPowersOfTen[scale]);
-      } else {
-        return static_cast<To>(DecimalToDouble({value, scale}, precision));
-      }
+// Makes a binding of one Int128 take the exact number `from`.
+Binding WidenOperand(const Type& from, Binding binding) {
+  const Type wide = WideDecimal(from);
+  Binding widen = Widen(from, wide);
+  if (widen.is_identity()) return binding;
+  return FollowedBy(std::move(widen), wide, std::move(binding));
+}
+
+int MostDigits(const Type& type) {
+  if (type.id == TypeId::kDecimal) return type.precision;
+  if (type.id == TypeId::kTinyInt) return 3;
+  if (type.id == TypeId::kSmallInt) return 5;
+  return type.id == TypeId::kInt ? 10 : 19;
+}
+
+Binding BindRescale(int from_scale, const Type& to) {
+  const int added = to.scale - from_scale;
+  if (added < 0) {
+    return BindRows([added, precision = to.precision](Int128 value) {
+      const Int128 rounded = DropDigits<Rounding::kHalfUp>(value, -added);
+      return FitsPrecision(rounded, precision) ? std::optional(rounded) : std::nullopt;
     });
+  }
+  return BindRows([factor = kPowersOfTen[added],
+                   limit = Magnitude(kPowersOfTen[to.precision - added])](Int128 value) {
+    return Magnitude(value) < limit ? std::optional(value * factor) : std::nullopt;
+  });
+}
+
+Binding BindToDecimal(const Type& from, const Type& to) {
+  const int scale = WideDecimal(from).scale;
+  if (to.scale == scale && to.precision >= MostDigits(from)) return Widen(from, to);
+  return WidenOperand(from, NarrowResult(BindRescale(scale, to), to));
+}
+
+Binding BindDecimalToBigInt(const Type& from) {
+  return WidenOperand(from, BindRows([scale = from.scale](Int128 value) {
+                        return static_cast<int64_t>(DropDigits<Rounding::kDown>(value, scale));
+                      }));
+}
+
+Binding BindDecimalToDouble(const Type& from) {
+  if (from.layout() == Layout::kBits128) {
+    return BindRows([scale = from.scale](Int128 value) { return NearestDouble({value, scale}); });
+  }
+  return BindSimd([unit = kRealPowersOfTen[from.scale]](int64_t value) {
+    return static_cast<double>(value) / unit;
   });
 }
 
@@ -80,20 +101,7 @@ MaybeBinding BindFromDecimal(const Type& from, const Type& to) {
 
 Binding NarrowResult(Binding binding, const Type& type) {
   if (type.layout() == Layout::kBits128) return binding;
-  binding.kernel = [wide = WideDecimal(type),
-                    kernel = std::move(binding.kernel)](KernelCall& call) {
-    KernelCall inner(wide, call.operands, call.rows, call.host, call.arena);
-    kernel(inner);
-    for (const uint32_t row : inner.deferred()) call.Defer(row);
-    call.failure = inner.failure;
-    call.failed_row = inner.failed_row;
-    call.result = Column::Allocate(call.type, call.size(), call.arena);
-    call.result.nulls = inner.result.nulls;
-    const Int128* from = inner.result.data<Int128>();
-    auto* to = call.result.data<int64_t>();
-    for (const uint32_t row : call.rows) to[row] = static_cast<int64_t>(from[row]);
-  };
-  return binding;
+  return FollowedBy(std::move(binding), WideDecimal(type), BindSimd<JavaCast<int64_t, Int128>>());
 }
 
 MaybeBinding WithOperandTypes(MaybeBinding binding, const CallSite& site, std::vector<Type> types) {
@@ -113,7 +121,7 @@ MaybeBinding WithOperandTypes(MaybeBinding binding, const CallSite& site, std::v
     auto* operands = call.arena.Allocate<Vector>(casts.size());
     for (size_t i = 0; i < casts.size(); ++i) {
       Vector& operand = *new (&operands[i]) Vector(call.operands[i]);
-      if (casts[i]) operand.column = Run(casts[i], types[i], call.operands[i], call);
+      if (casts[i]) operand.column = Convert(casts[i], types[i], call.operands[i], call);
     }
     call.operands = {operands, casts.size()};
     kernel(call);
@@ -125,21 +133,16 @@ MaybeBinding BindNumericCast(const Type& from, const Type& to) {
   if (!IsNumber(from) || !IsNumber(to)) return std::nullopt;
   if (to.id == TypeId::kDecimal) {
     // A float becomes a decimal by way of its printed form, which depends on the JVM.
-    if (IsFloating(from)) return std::nullopt;
-    const int digits = from.id == TypeId::kDecimal ? from.precision : 19;
-    if (to.scale == WideDecimal(from).scale && to.precision >= digits) {
-      return to.layout() == from.layout() ? Binding::Identity() : Widen(from);
-    }
-  } else if (from.id == to.id) {
-    return Binding::Identity();
-  } else if (from.id != TypeId::kDecimal) {
-    return ForPrimitive(from, [&]<typename From>(From) {
-      return ForPrimitive(to, []<typename To>(To) { return BindRows<JavaCast<To, From>>(); });
-    });
+    return IsFloating(from) ? std::nullopt : MaybeBinding(BindToDecimal(from, to));
   }
-  MaybeBinding narrow = BindFromDecimal(from, to);
-  if (!narrow) return std::nullopt;
-  return Chain(Widen(from), WideDecimal(from), std::move(*narrow));
+  if (from.id == to.id) return Binding::Identity();
+  if (from.id == TypeId::kDecimal) {
+    return IsInteger(to) ? WithResultType(BindDecimalToBigInt(from), TypeId::kBigInt, to)
+                         : WithResultType(BindDecimalToDouble(from), TypeId::kDouble, to);
+  }
+  return ForPrimitive(from, [&]<typename From>(From) {
+    return ForPrimitive(to, []<typename To>(To) { return BindSimd<JavaCast<To, From>>(); });
+  });
 }
 
 }  // namespace millrace
