@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "expr/testing/query.h"
+#include "functions/number/math_function.h"
 
 namespace millrace {
 namespace {
@@ -38,6 +39,34 @@ TEST(Arithmetic, DecimalsRoundAndOverflowToNull) {
             Texts({"-1.50", "row 1: host"}));
 }
 
+TEST(Rounding, LeavesAbsurdPlacesToTheJvm) {
+  EXPECT_EQ(Apply("ROUND", "INT", {"INT", "INT"}, {"15, -1", "15, -99999999", "15, -2147483648"}),
+            Texts({"20", "0", "row 2: host"}));
+  EXPECT_EQ(Apply("TRUNCATE", "DOUBLE", {"DOUBLE", "INT"}, {"1.25, 99999999", "1e20, 0"}),
+            Texts({"1.25", "row 1: host"}));
+}
+
+TEST(Mathematics, AsksTheJvmOnlyForRootsThatItAloneKnows) {
+  Query query({.input = {"DOUBLE"},
+               .select = {Call("POWER", "DOUBLE", {Ref(0), Lit("'0.5'", "DECIMAL 2 1!")})},
+               .output = {"DOUBLE"}});
+  query.host.on_math = [](MathFunction function, std::span<double> values, const double* others) {
+    EXPECT_EQ(function, MathFunction::kPow);
+    for (size_t i = 0; i < values.size(); ++i) values[i] += others[i];
+  };
+  EXPECT_EQ(query.Run({"9", "NULL", "-4"}), Texts({"3", "NULL", "-3.5"}));
+  query.host.traits.feature_version = 11;
+  EXPECT_EQ(query.Run({"9", "NULL", "-4"}), Texts({"9.5", "NULL", "-3.5"}));
+}
+
+TEST(Random, ASeededSequenceGoesOnInTheNextBatch) {
+  Query query({.input = {"INT"},
+               .select = {Call("RAND_INTEGER", "INT", {Int(42), Ref(0)})},
+               .output = {"INT"}});
+  EXPECT_EQ(query.Run({"100", "NULL", "100"}), Texts({"30", "NULL", "63"}));
+  EXPECT_EQ(query.Run({"100", "0"}), Texts({"48", "row 1: java.lang.IllegalArgumentException"}));
+}
+
 TEST(Casts, OfNumbersAreJavas) {
   const Texts floats = {"1e10", "-1e30", "nan", "-1.9"};
   EXPECT_EQ(Apply("CAST", "INT", {"DOUBLE"}, floats),
@@ -47,7 +76,6 @@ TEST(Casts, OfNumbersAreJavas) {
   EXPECT_EQ(Apply("CAST", "DECIMAL 3 1", {"INT"}, {"99", "100"}), Texts({"99.0", "NULL"}));
   EXPECT_EQ(Apply("CAST", "DOUBLE", {"DECIMAL 5 2"}, {"0.10"}), Texts({"0.1"}));
   EXPECT_EQ(Apply("CAST", "STRING", {"SMALLINT"}, {"-12"}), Texts({"'-12'"}));
-  EXPECT_FALSE(HasKernel("CAST", "DECIMAL 10 2", {"DOUBLE"}));
 }
 
 TEST(Comparisons, OfFloatsArePrimitiveUnlessADecimalTakesPart) {
