@@ -47,6 +47,7 @@ if(simdjson_VERSION VERSION_LESS 3)
                       "Install a later one, name its prefix in CMAKE_PREFIX_PATH and delete build/.")
 endif()
 find_package(PCRE2 MODULE REQUIRED)
+find_package(Libcrypto MODULE REQUIRED)
 find_package(RocksDB MODULE REQUIRED)
 find_package(JniHeaders MODULE REQUIRED)
 find_package(GTest CONFIG QUIET)
@@ -57,7 +58,7 @@ endif()
 
 include(Folders)
 millrace_folder(core Threads::Threads simdjson::simdjson)
-millrace_folder(functions PCRE2::8BIT)
+millrace_folder(functions PCRE2::8BIT Libcrypto::Libcrypto)
 millrace_folder(expr)
 millrace_folder(state)
 millrace_side_folder(rocks RocksDB::shared)
@@ -85,5 +86,6 @@ millrace_jni_library(millrace_rocksdb "${rocksdb_jni_sources};jni/guard.cc" rock
 # Tells the launcher where the libraries that it packs into the jar were found.
 file(GENERATE OUTPUT dependencies.txt CONTENT "simdjson\t$<TARGET_FILE:simdjson::simdjson>
 pcre2\t$<TARGET_FILE:PCRE2::8BIT>
+ssl\t$<TARGET_FILE:Libcrypto::Libcrypto>
 rocksdb\t$<TARGET_FILE:RocksDB::shared>
 ")

@@ -29,6 +29,7 @@ def configure(preset: str, *, with_tests: bool, force: bool = False) -> None:
     toolchain.java()
     toolchain.provide(toolchain.SIMDJSON)
     toolchain.provide(toolchain.PCRE2)
+    toolchain.provide(toolchain.OPENSSL)
     toolchain.provide(toolchain.ROCKSDB)
     if with_tests:
         toolchain.provide(toolchain.GOOGLETEST)

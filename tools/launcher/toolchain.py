@@ -39,6 +39,7 @@ SIMDJSON = Library(
     "simdjson", "simdjson.h", Packages("libsimdjson-dev", "simdjson-devel"), ["libsimdjson"]
 )
 PCRE2 = Library("PCRE2", "pcre2.h", Packages("libpcre2-dev", "pcre2-static"), ["libpcre2-8"])
+OPENSSL = Library("OpenSSL", "openssl/sha.h", Packages("libssl-dev", "openssl-devel"), ["libssl"])
 ROCKSDB = Library(
     "RocksDB",
     "rocksdb/db.h",

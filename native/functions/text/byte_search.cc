@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -51,13 +52,18 @@ std::optional<std::string_view> FindPieceByByte(std::string_view text, char sepa
 
 size_t FindText(std::string_view text, std::string_view wanted) {
   if (wanted.empty()) return 0;
+  if (wanted.size() > text.size()) return text.npos;
+  if (wanted.size() > kBlock) {  // Comparing at each candidate could take quadratic time.
+    const void* hit = memmem(text.data(), text.size(), wanted.data(), wanted.size());
+    return hit == nullptr ? text.npos : static_cast<const char*>(hit) - text.data();
+  }
   const size_t last = wanted.size() - 1;
   for (size_t block = 0; block + last < text.size(); block += kBlock) {
     uint64_t bits = Occurrences(text.substr(block), wanted.front()) &
                     Occurrences(text.substr(block + last), wanted.back());
     for (; bits != 0; bits &= bits - 1) {
       const size_t start = block + std::countr_zero(bits);
-      if (text.substr(start).starts_with(wanted)) return start;
+      if (last < 2 || text.substr(start).starts_with(wanted)) return start;
     }
   }
   return text.npos;

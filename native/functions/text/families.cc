@@ -2,6 +2,19 @@
 
 namespace millrace {
 
-void RegisterTextFunctions(FunctionRegistry& registry) { RegisterStringFunctions(registry); }
+void RegisterTextFunctions(FunctionRegistry& registry) {
+  RegisterCaseMappings(registry);
+  RegisterCharacterClasses(registry);
+  RegisterCharsets(registry);
+  RegisterConcatenations(registry);
+  RegisterDigests(registry);
+  RegisterPrintf(registry);
+  RegisterRadixEncodings(registry);
+  RegisterReplacements(registry);
+  RegisterSlices(registry);
+  RegisterSplits(registry);
+  RegisterTrims(registry);
+  RegisterUrlFunctions(registry);
+}
 
 }  // namespace millrace

@@ -88,6 +88,8 @@ std::optional<size_t> Utf16Offset(std::string_view text, size_t count);
 inline char* PutText(std::string_view text, char* to) {
   const char* from = text.data();
   const size_t size = text.size();
+  // Keeps GCC from seeing that a text is in a small array, and warning of the branches for more.
+  __asm__("" : "+r"(from), "+r"(to));
   if (size > 32) {
     std::memcpy(to, from, size);
   } else if (size >= 16) {
