@@ -20,13 +20,9 @@ _FOLDERS = ("bin", "conf", "lib", "licenses", "log", "opt", "plugins")
 
 
 def provide() -> None:
-    version = re.findall(r"<flink\.version>(.+?)<", (JAVA / "pom.xml").read_text())[0]
-    if (FLINK_HOME / "lib" / f"flink-dist-{version}.jar").is_file():
+    if (FLINK_HOME / "lib" / f"flink-dist-{_version()}.jar").is_file():
         return
-    cached = CACHE / "flink" / version
-    with exclusive(cached.parent):
-        if not cached.is_dir():
-            _download(version, cached)
+    cached = cached_home()
     partial = FLINK_HOME.with_suffix(".partial")
     for stale in (partial, FLINK_HOME):
         shutil.rmtree(stale, ignore_errors=True)
@@ -34,9 +30,18 @@ def provide() -> None:
     partial.rename(FLINK_HOME)
 
 
-def class_path() -> list[Path]:
+def cached_home() -> Path:
+    """The distribution that all checkouts copy."""
+    cached = CACHE / "flink" / _version()
+    with exclusive(cached.parent):
+        if not cached.is_dir():
+            _download(_version(), cached)
+    return cached
+
+
+def class_path(home: Path = FLINK_HOME) -> list[Path]:
     """In the order of Flink's own scripts: by name, flink-dist last."""
-    jars = (FLINK_HOME / "lib").glob("*.jar")
+    jars = (home / "lib").glob("*.jar")
     return sorted(jars, key=lambda jar: (jar.name.startswith("flink-dist"), jar.name))
 
 
@@ -44,6 +49,10 @@ def jvm_options() -> list[str]:
     """The packages that the distribution opens to Flink."""
     settings = (FLINK_HOME / "conf" / "config.yaml").read_text()
     return re.findall(r"--add-(?:opens|exports)=\S+", settings)
+
+
+def _version() -> str:
+    return str(re.findall(r"<flink\.version>(.+?)<", (JAVA / "pom.xml").read_text())[0])
 
 
 def _download(version: str, destination: Path) -> None:

@@ -1,6 +1,7 @@
 """Starts the programs of java/lab, which call Flink's planner and its generated code directly."""
 
 import argparse
+import hashlib
 import os
 import random
 import subprocess
@@ -12,11 +13,13 @@ from typing import NoReturn
 
 from launcher import flink, jar, toolchain
 from launcher.freshness import exclusive
-from launcher.layout import BUILD, JAR, JAVA, LAB_JAR
-from launcher.process import LauncherError
+from launcher.layout import BUILD, CACHE, JAR, JAVA, LAB_JAR
+from launcher.process import LauncherError, announce, attempt, output_of
 
 _SIGNATURES = JAVA / "lab/src/main/resources/signatures"
 _WORK = BUILD / "lab"
+_SHARED = CACHE / "lab"
+_FUZZ = "millrace.lab.fuzz.Fuzz"
 _QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmn128m", "-Xmx1g")
 
 
@@ -37,8 +40,9 @@ def run_fuzzer(arguments: argparse.Namespace) -> NoReturn:
         f"only={arguments.only or '.*'}",
         f"current={current}",
     ]
+    options = [*_QUICK_START, f"-XX:SharedArchiveFile={_class_archive()}"]
     try:
-        status = _run(_QUICK_START, "millrace.lab.fuzz.Fuzz", settings)
+        status = _run(options, _FUZZ, settings)
         if status not in (0, 1) and current.is_file():
             query = current.read_text(errors="replace").rstrip()
             raise LauncherError(f"The JVM ended with status {status} amid this query:\n{query}")
@@ -56,8 +60,11 @@ def _build(preset: str) -> None:
 
 
 def _run(options: Sequence[str], main_class: str, settings: Sequence[str]) -> int:
-    class_path = os.pathsep.join(str(file) for file in [*_flink_jars(), JAR, LAB_JAR])
-    command = [
+    return subprocess.run(_command(options, main_class, settings), check=False).returncode
+
+
+def _command(options: Sequence[str], main_class: str, settings: Sequence[str]) -> list[str]:
+    return [
         str(toolchain.java()),
         *options,
         *flink.jvm_options(),
@@ -65,18 +72,34 @@ def _run(options: Sequence[str], main_class: str, settings: Sequence[str]) -> in
         "-XX:-CreateCoredumpOnCrash",
         "-Dfile.encoding=UTF-8",
         "-Dlog4j2.level=OFF",
-        *("-cp", class_path, main_class, *settings),
+        *("-cp", _class_path(JAR, LAB_JAR), main_class, *settings),
     ]
-    return subprocess.run(command, check=False).returncode
 
 
-def _flink_jars() -> list[Path]:
-    """Flink's, with the planner taken out of the jar that hides it."""
-    jars = [file for file in flink.class_path() if not file.name.startswith("flink-scala")]
+def _class_archive() -> Path:
+    """The classes of Flink's that the fuzzer loads, parsed once for all checkouts."""
+    java = toolchain.java().resolve()
+    identity = f"{java} {java.stat().st_mtime_ns} {_class_path()}"
+    archive = _SHARED / f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}.jsa"
+    with exclusive(_SHARED):
+        if not archive.is_file():
+            announce("Archiving Flink's classes, for a quicker start")
+            classes, partial = archive.with_suffix(".classes"), archive.with_suffix(".partial")
+            settings = ["count=100", "family=.*", "only=.*", f"current={os.devnull}"]
+            attempt(_command([*_QUICK_START, f"-XX:DumpLoadedClassList={classes}"], _FUZZ, settings))
+            dump = [f"-XX:SharedClassListFile={classes}", f"-XX:SharedArchiveFile={partial}"]
+            output_of([java, "-Xshare:dump", *dump, "-cp", _class_path()])
+            partial.rename(archive)
+    return archive
+
+
+def _class_path(*ours: Path) -> str:
+    """Flink's jars come first, with the planner taken out of the one that hides it."""
+    jars = [file for file in flink.class_path(flink.cached_home()) if "-scala" not in file.name]
     loader = next(file for file in jars if "planner-loader" in file.name)
-    planner = _WORK / loader.name.replace("-loader", "")
-    with exclusive(_WORK):
+    planner = _SHARED / "jars" / loader.name.replace("-loader", "")
+    with exclusive(planner.parent):
         if not planner.is_file():
             with zipfile.ZipFile(loader) as archive:
-                Path(archive.extract("flink-table-planner.jar", _WORK)).rename(planner)
-    return [planner if file == loader else file for file in jars]
+                Path(archive.extract("flink-table-planner.jar", planner.parent)).rename(planner)
+    return os.pathsep.join(str(planner if file == loader else file) for file in [*jars, *ours])

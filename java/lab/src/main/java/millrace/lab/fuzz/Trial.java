@@ -26,6 +26,9 @@ final class Trial implements AutoCloseable {
     /** Each failure costs a new native operator. */
     private static final int MAX_FAILURES_PER_BATCH = 8;
 
+    /** A batch ends before the row that takes Flink beyond this, as a pattern that backtracks does. */
+    private static final long MAX_BATCH_NANOS = 150_000_000;
+
     private final Judge judge;
     private final List<Column> columns;
     private final boolean varies;
@@ -70,8 +73,8 @@ final class Trial implements AutoCloseable {
         if (refusal != null) {
             return Optional.of(new Difference("refused", "plans it", refusal.describe(false), rows));
         }
-        List<Outcome> expected = judge.watchdog.runStock(() -> runStock(rows));
-        List<Integer> all = IntStream.range(0, rows.size()).boxed().toList();
+        List<Outcome> expected = judge.watchdog.runRows(() -> runStock(rows));
+        List<Integer> all = IntStream.range(0, expected.size()).boxed().toList();
         List<Integer> failing = all.stream().filter(i -> failed(expected.get(i))).toList();
         anyFailed |= !failing.isEmpty();
         int from = 0;
@@ -100,6 +103,7 @@ final class Trial implements AutoCloseable {
     private List<Outcome> runStock(List<Object[]> rows) {
         List<Outcome> outcomes = new ArrayList<>();
         serializer = new RowDataSerializer(output);
+        long deadline = judge.watchdog.cpuNanos() + MAX_BATCH_NANOS;
         for (Object[] values : rows) {
             RowData row = Forms.row(outcomes.size(), values, columns);
             emitted.clear();
@@ -107,6 +111,9 @@ final class Trial implements AutoCloseable {
                 stock.process(row);
             } catch (Exception | AssertionError e) {
                 emitted.add(Outcome.of(e));
+            }
+            if (judge.watchdog.cpuNanos() > deadline) {
+                break;
             }
             Outcome outcome = emitted.isEmpty() ? null : emitted.get(0);
             if (outcome != null

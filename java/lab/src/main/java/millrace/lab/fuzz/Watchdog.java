@@ -12,7 +12,8 @@ import java.util.concurrent.TimeUnit;
  * stopped. If that does not help, or the JDK no longer can, the process ends.
  */
 final class Watchdog implements AutoCloseable {
-    private static final long STOCK_SECONDS = 8;
+    private static final long ROWS_SECONDS = 1;
+    private static final long PLANNING_SECONDS = 10;
     private static final long ANY_SECONDS = 40;
     private static final int HUNG = 3;
 
@@ -21,19 +22,34 @@ final class Watchdog implements AutoCloseable {
     private final Timer timer = new Timer("watchdog", true);
 
     private long step;
-    private boolean inStock;
+
+    /** When to stop the current step; 0 if it is not Flink's. */
+    private long stockSeconds;
 
     Watchdog() {
         timer.schedule(new Check(), 1000, 1000);
     }
 
-    <T> T runStock(Callable<T> work) throws Unjudgeable {
+    @SuppressWarnings("deprecation") // JDK 17 has no threadId.
+    long cpuNanos() {
+        return threads.getThreadCpuTime(worker.getId());
+    }
+
+    <T> T runStock(Callable<T> planning) throws Unjudgeable {
+        return run(planning, PLANNING_SECONDS);
+    }
+
+    <T> T runRows(Callable<T> batch) throws Unjudgeable {
+        return run(batch, ROWS_SECONDS);
+    }
+
+    private <T> T run(Callable<T> work, long seconds) throws Unjudgeable {
         try {
             try {
-                beginStep(true);
+                beginStep(seconds);
                 return work.call();
             } finally {
-                beginStep(false);
+                beginStep(0);
             }
         } catch (Exception | Error e) {
             throw new Unjudgeable(e);
@@ -45,9 +61,9 @@ final class Watchdog implements AutoCloseable {
         timer.cancel();
     }
 
-    private synchronized void beginStep(boolean stock) {
+    private synchronized void beginStep(long seconds) {
         step++;
-        inStock = stock;
+        stockSeconds = seconds;
     }
 
     private final class Check extends TimerTask {
@@ -57,15 +73,16 @@ final class Watchdog implements AutoCloseable {
         @Override
         @SuppressWarnings({"deprecation", "removal"})
         public void run() {
-            long now = TimeUnit.NANOSECONDS.toSeconds(threads.getThreadCpuTime(worker.getId()));
+            long now = TimeUnit.NANOSECONDS.toSeconds(cpuNanos());
             synchronized (Watchdog.this) {
+                boolean inStock = stockSeconds > 0;
                 if (step != seenStep) {
                     seenStep = step;
                     since = now;
                 } else if (now - since > ANY_SECONDS) {
                     System.err.println((inStock ? "Flink" : "Millrace") + " does not return.");
                     Runtime.getRuntime().halt(HUNG);
-                } else if (inStock && now - since > STOCK_SECONDS && Runtime.version().feature() < 20) {
+                } else if (inStock && now - since > stockSeconds && Runtime.version().feature() < 20) {
                     worker.stop();
                 }
             }

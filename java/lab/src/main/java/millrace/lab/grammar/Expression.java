@@ -54,7 +54,7 @@ public sealed interface Expression {
             StringBuilder sql = new StringBuilder(texts.get(0));
             for (int i = 0; i < operands.size(); i++) {
                 Expression operand = operands.get(i);
-                sql.append(operand instanceof Call ? "(" + operand.sql() + ")" : operand.sql());
+                sql.append(operand instanceof Call call && !call.isFunction() ? "(" + operand.sql() + ")" : operand.sql());
                 sql.append(texts.get(i + 1));
             }
             return sql.toString();
@@ -75,6 +75,16 @@ public sealed interface Expression {
             return equals(old)
                     ? replacement
                     : new Call(signature, texts, operands.stream().map(o -> o.replace(old, replacement)).toList());
+        }
+
+        /** Whether it is NAME(...), which needs no parentheses. Some places take none. */
+        private boolean isFunction() {
+            String outline = String.join("", texts).replaceAll("'[^']*'", "");
+            for (String last = ""; !outline.equals(last); ) {
+                last = outline;
+                outline = outline.replaceAll("\\([^()]*\\)", "#");
+            }
+            return !texts.get(0).isEmpty() && outline.matches("\\w+#") && texts.get(operands.size()).endsWith(")");
         }
 
         public Call castToString() {
