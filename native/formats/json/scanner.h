@@ -5,18 +5,14 @@
 // stops them all, and kScanPadding readable bytes must follow it.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string_view>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 #include "core/arena.h"
 #include "core/unaligned.h"
+#include "functions/json/tokens.h"
 
 namespace millrace::json {
 
@@ -28,42 +24,13 @@ inline constexpr size_t kMaxNameBytes = 4096;
 inline constexpr size_t kMaxNumberBytes = 400;
 inline constexpr size_t kMaxLineBytes = size_t{16} << 20;
 
-inline bool IsDigit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
-
 inline const char* SkipSpace(const char* at) {
   while (*at <= ' ' && (*at == ' ' || *at == '\t' || *at == '\r')) ++at;
   return at;
 }
 
-inline bool IsNull(const char* at) { return Load<uint32_t>(at) == Load<uint32_t>("null"); }
-
-inline const char* ScanBoolean(const char* at, bool& value) {
-  value = Load<uint32_t>(at) == Load<uint32_t>("true");
-  if (value) return at + 4;
-  return *at == 'f' && Load<uint32_t>(at + 1) == Load<uint32_t>("alse") ? at + 5 : nullptr;
-}
-
 // Any number with an exponent of at most three digits.
 const char* ScanNumber(const char* at);
-
-// The first quote, backslash, control character or byte outside ASCII.
-inline const char* FindSpecialByte(const char* at) {
-#ifdef __SSE2__
-  for (;; at += 16) {
-    const auto bytes = Load<__m128i>(at);
-    // With bit 1 flipped, the quote is the only printable character below '!'.
-    const __m128i special =
-        _mm_or_si128(_mm_cmplt_epi8(_mm_xor_si128(bytes, _mm_set1_epi8(2)), _mm_set1_epi8('!')),
-                     _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
-    if (const auto found = static_cast<unsigned>(_mm_movemask_epi8(special)); found != 0) {
-      return at + std::countr_zero(found);
-    }
-  }
-#else
-  while (static_cast<signed char>(*at) >= ' ' && *at != '"' && *at != '\\') ++at;
-  return at;
-#endif
-}
 
 // The tokens that need memory. simdjson validates UTF-8 and resolves escapes.
 class Scanner {

@@ -6,58 +6,13 @@
 #include "core/errors.h"
 #include "functions/aggregate/families.h"
 #include "functions/aggregate/stepwise.h"
+#include "functions/json/value_printer.h"
 #include "functions/text/text.h"
 
 namespace millrace::aggregate {
 namespace {
 
 constexpr std::string_view kNull = "null";
-
-// The size of the character that `text` begins with or, negated, of what Java's decoder replaces.
-int LeadingCharacter(std::string_view text) {
-  const auto byte = [&](size_t i) { return i < text.size() ? static_cast<uint8_t>(text[i]) : 0; };
-  const int lead = byte(0);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return -1;
-  const int lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-  if (byte(1) < lowest || byte(1) > (lead == 0xF4 ? 0x8F : 0xBF)) return -1;
-  const int size = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  for (int i = 2; i < size; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return -i;
-  }
-  const bool is_surrogate = lead == 0xED && byte(1) >= 0xA0;
-  return is_surrogate ? -size : size;
-}
-
-// What a Java String makes of the text.
-std::string_view Repaired(std::string_view text, Arena& arena) {
-  if (IsValidUtf8(text)) return arena.Copy(text);
-  std::string repaired;
-  while (!text.empty()) {
-    const int size = LeadingCharacter(text);
-    repaired += size > 0 ? text.substr(0, size) : "\uFFFD";
-    text.remove_prefix(std::abs(size));
-  }
-  return arena.Copy(repaired);
-}
-
-// With Jackson's escapes.
-void AppendQuoted(std::string_view text, std::string& to) {
-  constexpr std::string_view kEscaped = "\"\\\b\t\n\f\r";
-  constexpr std::string_view kEscapes = "\"\\btnfr";
-  constexpr std::string_view kHex = "0123456789ABCDEF";
-  to += '"';
-  for (const char c : text) {
-    if (static_cast<uint8_t>(c) >= 0x20 && c != '"' && c != '\\') {
-      to += c;
-    } else if (const size_t escape = kEscaped.find(c); escape != kEscaped.npos) {
-      to.append({'\\', kEscapes[escape]});
-    } else {
-      to.append("\\u00").append({kHex[c >> 4], kHex[c & 15]});
-    }
-  }
-  to += '"';
-}
 
 // All of the accumulator is in one view.
 class JsonAggregate : public StepwiseOf<std::monostate> {
@@ -128,7 +83,7 @@ class JsonObjectAgg final : public JsonAggregate {
     if (input.signs[row] < 0) return view(0).Remove(group, key);
     if (view(0).Get(group, key)) {
       throw UserError("org.apache.flink.table.api.TableException",
-                      "Key '" + std::string(Repaired(name.bytes(), *arena_)) +
+                      "Key '" + std::string(RepairUtf8(name.bytes(), *arena_)) +
                           "' is already present. Duplicate keys are not allowed in JSON_OBJECTAGG. "
                           "Please ensure that keys are unique.");
     }
@@ -141,22 +96,22 @@ class JsonObjectAgg final : public JsonAggregate {
     scratch_.Reset();
     members_.clear();
     view(0).ForEach(group, [&](std::string_view key, std::string_view value) {
-      members_.push_back({Repaired(text_.Deserialize(key).bytes(), scratch_),
+      members_.push_back({RepairUtf8(scratch_.Copy(text_.Deserialize(key).bytes()), scratch_),
                           scratch_.Copy(text_.Deserialize(value).bytes())});
       return true;
     });
     std::ranges::stable_sort(members_, [](const Member& left, const Member& right) {
       return CompareText(left.name, right.name, true) < 0;
     });
-    bytes_ = "{";
-    for (size_t i = 0; i < members_.size(); ++i) {
-      // Names that differ only where they are not UTF-8 replace each other.
-      if (i + 1 < members_.size() && members_[i].name == members_[i + 1].name) continue;
-      if (bytes_.size() > 1) bytes_ += ',';
-      AppendQuoted(members_[i].name, bytes_);
-      bytes_.append(":").append(members_[i].value.empty() ? kNull : members_[i].value);
+    TextBuffer out(scratch_);
+    json::ObjectWriter object(out);
+    // Names that differ only where they are not UTF-8 replace each other.
+    for (const Member& member : members_) {
+      object.BeginMember(member.name);
+      out.Append(member.value.empty() ? kNull : member.value);
     }
-    return Datum::Of(arena.Copy(bytes_ += '}'));
+    object.End();
+    return Datum::Of(arena.Copy(out.view()));
   }
 
   std::string key_;

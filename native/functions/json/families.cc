@@ -2,6 +2,10 @@
 
 namespace millrace {
 
-void RegisterJsonFunctions(FunctionRegistry& /*registry*/) {}
+void RegisterJsonFunctions(FunctionRegistry& registry) {
+  json::RegisterParseJson(registry);
+  json::RegisterPathFunctions(registry);
+  json::RegisterTextualFunctions(registry);
+}
 
 }  // namespace millrace

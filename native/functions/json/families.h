@@ -3,4 +3,11 @@
 
 #include "functions/registry.h"
 
-namespace millrace {}  // namespace millrace
+namespace millrace::json {
+
+void RegisterConstructors(FunctionRegistry& registry);
+void RegisterParseJson(FunctionRegistry& registry);
+void RegisterPathFunctions(FunctionRegistry& registry);
+void RegisterTextualFunctions(FunctionRegistry& registry);
+
+}  // namespace millrace::json
