@@ -7,7 +7,8 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
-import java.util.Date;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.TimeZone;
 import java.util.TreeSet;
 import java.util.function.LongToIntFunction;
@@ -62,9 +63,15 @@ public final class ZoneJson {
         return probed(zone, zone::getOffset);
     }
 
-    /** Has the offset 1 while java.util.TimeZone sees daylight saving, and else 0. */
-    static ObjectNode daylight(TimeZone zone) {
-        return probed(zone, time -> zone.inDaylightTime(new Date(time)) ? 1 : 0);
+    /** The same without daylight saving. */
+    static ObjectNode standard(TimeZone zone) {
+        Calendar calendar = new GregorianCalendar(zone);
+        return probed(
+                zone,
+                time -> {
+                    calendar.setTimeInMillis(time);
+                    return calendar.get(Calendar.ZONE_OFFSET);
+                });
     }
 
     /** TimeZone does not list its changes. Most are those of java.time; bisection finds others. */
