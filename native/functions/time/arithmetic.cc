@@ -1,93 +1,134 @@
-// Arithmetic on timestamps, and EXTRACT. Flink counterparts:
-// ScalarOperatorGens.generateTemporalPlusMinus and ExtractCallGen.
-#include <string>
+// Arithmetic with intervals. Flink counterpart: ScalarOperatorGens.generateTemporalPlusMinus.
+#include <functional>
 
-#include "functions/time/calendar.h"
+#include "functions/number/numbers.h"
+#include "functions/number/simd_kernel.h"
 #include "functions/time/families.h"
+#include "functions/time/flink_calendar.h"
 #include "functions/wrapping.h"
 
 namespace millrace {
 namespace {
 
-template <typename Operation>
-MaybeBinding BindShift(const CallSite& site) {
-  const Type& left = site.operand_type(0);
-  if (site.operand_type(1).id != TypeId::kIntervalDayTime || site.type.id != left.id) {
-    return std::nullopt;
-  }
-  if (left.id == TypeId::kIntervalDayTime) return BindRows<Wrap<Operation, int64_t>>();
-  if (!left.is_timestamp()) return std::nullopt;
-  return BindRows([](Timestamp time, int64_t millis) {
-    return Timestamp{Wrap<Operation>(time.millis, millis), time.nanos};
+bool IsInterval(const Type& type) {
+  return type.id == TypeId::kIntervalYearMonth || type.id == TypeId::kIntervalDayTime;
+}
+
+// `sign` is 1 or -1 throughout.
+template <typename T>
+T Signed(T sign, T value) {
+  return Wrap<std::multiplies<>>(sign, value);
+}
+
+template <typename T>
+Binding BindSum(T sign) {
+  const T flip = sign < 0 ? -1 : 0;
+  return BindSimd([flip](T left, T right) {
+    return WrappingAdd<T>(left, WrappingSubtract<T>(right ^ flip, flip));
   });
 }
 
-MaybeBinding BindDistance(const CallSite& site) {
-  const Type& left = site.operand_type(0);
-  if (!left.is_timestamp() || site.operand_type(1).id != left.id ||
-      site.type.id != TypeId::kIntervalDayTime) {
-    return std::nullopt;
-  }
-  return BindRows<Wrap<std::minus<>, int64_t>>();
-}
-
-// Flink divides toward zero here, so the fields of times before 1970 are negative.
-template <int64_t kWhole, int64_t kUnit>
-MaybeBinding ExtractClockField(const Type& type) {
-  if (type.id == TypeId::kTimestamp) {
-    return BindRows([](int64_t millis) { return millis % kWhole / kUnit; });
-  }
-  if (type.id != TypeId::kTime) return std::nullopt;
-  return BindRows([](int32_t millis) { return millis % kWhole / kUnit; });
-}
-
-// It also finds a timestamp's day by dividing toward zero.
-MaybeBinding ExtractDateField(const Type& type, int (*field)(CivilDate)) {
-  const auto of_day = [field](int64_t days) -> Partial<int64_t> {
-    if (!IsOrdinaryDay(days)) return kLeaveToJvm;
-    return int64_t{field(DateOf(days))};
-  };
-  if (type.id == TypeId::kDate) {
-    return BindRows([of_day](int32_t days) { return of_day(days); }, {.can_defer = true});
-  }
-  if (type.id != TypeId::kTimestamp) return std::nullopt;
-  return BindRows([of_day](int64_t millis) { return of_day(millis / kMillisPerDay); },
-                  {.can_defer = true});
-}
-
-MaybeBinding ExtractField(const std::string& unit, const Type& type) {
-  if (unit == "HOUR") return ExtractClockField<kMillisPerDay, kMillisPerHour>(type);
-  if (unit == "MINUTE") return ExtractClockField<kMillisPerHour, kMillisPerMinute>(type);
-  if (unit == "SECOND") return ExtractClockField<kMillisPerMinute, kMillisPerSecond>(type);
-  if (unit == "MILLISECOND") return ExtractClockField<kMillisPerSecond, 1>(type);
-  if (unit == "YEAR") return ExtractDateField(type, [](CivilDate date) { return date.year; });
-  if (unit == "MONTH") return ExtractDateField(type, [](CivilDate date) { return date.month; });
-  if (unit == "DAY") return ExtractDateField(type, [](CivilDate date) { return date.day; });
-  if (unit == "QUARTER") {
-    return ExtractDateField(type, [](CivilDate date) { return (date.month + 2) / 3; });
-  }
-  return std::nullopt;
-}
-
-MaybeBinding BindExtract(const CallSite& site) {
-  const Literal* unit = site.literal(0);
-  if (unit == nullptr || site.type.id != TypeId::kBigInt) return std::nullopt;
-  MaybeBinding binding = ExtractField(unit->text(), site.operand_type(1));
-  if (!binding) return std::nullopt;
-  binding->kernel = [kernel = std::move(binding->kernel)](KernelCall& call) {
-    call.operands = call.operands.subspan(1);
+// For a binding that looks at the milliseconds of its first operand alone.
+Binding KeepingNanos(Binding binding) {
+  binding.kernel = [kernel = std::move(binding.kernel)](KernelCall& call) {
     kernel(call);
+    const Vector& time = call.operands[0];
+    if (time.column.nanos == nullptr) return;
+    for (const uint32_t row : call.rows) call.SetNanos(row, time.column.nanos[row & time.mask]);
   };
   return binding;
+}
+
+bool FitsInt(Int128 value) { return value == static_cast<int32_t>(value); }
+
+MaybeBinding AddMillis(const CallSite& site, int sign) {
+  const Type& left = site.operand_type(0);
+  if (left.id == TypeId::kDate && site.type.id == TypeId::kTimestamp) {
+    return BindRows([sign](int32_t days, int64_t millis) {
+      return WrappingAdd(days * kMillisPerDay, Signed<int64_t>(sign, millis));
+    });
+  }
+  if (site.type.id != left.id) return std::nullopt;
+  if (left.is_timestamp()) return KeepingNanos(BindSum<int64_t>(sign));
+  if (left.id == TypeId::kIntervalDayTime) return BindSum<int64_t>(sign);
+  if (left.id == TypeId::kTime) {
+    return BindRows([sign](int32_t time, int64_t millis) {
+      return static_cast<int32_t>((time + kMillisPerDay + sign * (millis % kMillisPerDay)) %
+                                  kMillisPerDay);
+    });
+  }
+  if (left.id != TypeId::kDate) return std::nullopt;
+  const auto add_days = [sign](int32_t days, int64_t millis) {
+    const int64_t added = millis / kMillisPerDay;
+    if (!FitsInt(added)) throw UserError("java.lang.ArithmeticException", "integer overflow");
+    return static_cast<int32_t>(days + sign * added);
+  };
+  const Literal* literal = site.literal(1);
+  return BindRows(add_days,
+                  {.can_fail = literal == nullptr || !FitsInt(literal->integer() / kMillisPerDay)});
+}
+
+// A TIMESTAMP_LTZ moves by the calendar of UTC.
+MaybeBinding AddMonths(const CallSite& site, int sign) {
+  const Type& left = site.operand_type(0);
+  if (site.type.id != left.id) return std::nullopt;
+  if (left.id == TypeId::kIntervalYearMonth) return BindSum<int32_t>(sign);
+  if (left.id == TypeId::kTime)
+    return BindRows([](int32_t time, int32_t /*months*/) { return time; });
+  if (left.id == TypeId::kDate) {
+    return BindRows([sign](int32_t days, int32_t months) {
+      return AddMonthsToDate(days, Signed(sign, months));
+    });
+  }
+  if (!left.is_timestamp()) return std::nullopt;
+  return KeepingNanos(BindRows([sign](int64_t millis, int32_t months) {
+    return AddMonthsToTimestamp(millis, Signed(sign, months));
+  }));
+}
+
+template <int kSign>
+MaybeBinding BindShift(const CallSite& site) {
+  const TypeId right = site.operand_type(1).id;
+  if (right == TypeId::kIntervalDayTime) return AddMillis(site, kSign);
+  return right == TypeId::kIntervalYearMonth ? AddMonths(site, kSign) : std::nullopt;
+}
+
+// Flink takes no factor but an integer, and casts it to the interval's width.
+MaybeBinding BindProduct(const CallSite& site) {
+  const size_t interval = IsInterval(site.operand_type(0)) ? 0 : 1;
+  if (!IsInterval(site.type) || site.operand_type(interval).id != site.type.id ||
+      !IsInteger(site.operand_type(1 - interval))) {
+    return std::nullopt;
+  }
+  const bool months = site.type.id == TypeId::kIntervalYearMonth;
+  std::vector<Type> types(2, Type::Of(months ? TypeId::kInt : TypeId::kBigInt));
+  types[interval] = site.type;
+  return WithOperandTypes(months ? BindSimd<Wrap<std::multiplies<>, int32_t>>()
+                                 : BindSimd<Wrap<std::multiplies<>, int64_t>>(),
+                          site, std::move(types));
+}
+
+template <typename T>
+T Negate(T value) {
+  return WrappingSubtract<T>(0, value);
+}
+
+template <int kSign>
+MaybeBinding BindSign(const CallSite& site) {
+  if (!IsInterval(site.type) || site.operand_type(0).id != site.type.id) return std::nullopt;
+  if (kSign > 0) return Binding::Identity();
+  return site.type.id == TypeId::kIntervalYearMonth ? BindSimd<Negate<int32_t>>()
+                                                    : BindSimd<Negate<int64_t>>();
 }
 
 }  // namespace
 
 void RegisterTimeArithmetic(FunctionRegistry& registry) {
-  registry.Add("+", 2, BindShift<std::plus<>>);
-  registry.Add("-", 2, BindShift<std::minus<>>);
-  registry.Add("-", 2, BindDistance);
-  registry.Add("EXTRACT", 2, BindExtract);
+  registry.Add("+", 2, BindShift<1>);
+  registry.Add("-", 2, BindShift<-1>);
+  registry.Add("*", 2, BindProduct);
+  registry.Add("+", 1, BindSign<1>);
+  registry.Add("-", 1, BindSign<-1>);
 }
 
 }  // namespace millrace

@@ -44,7 +44,9 @@ struct WeekRule {
   constexpr int64_t WeekNumber(int64_t start, int64_t day) const {
     return FloorDiv(day - FirstWeekStart(start), 7) + 1;
   }
-  constexpr int64_t PlaceInWeek(int64_t weekday) const { return FloorMod(weekday - first_weekday, 7); }
+  constexpr int64_t PlaceInWeek(int64_t weekday) const {
+    return FloorMod(weekday - first_weekday, 7);
+  }
   // A week belongs to the year of this one of its days.
   constexpr int64_t DecidingDay(int64_t day) const {
     return day - PlaceInWeek(WeekdayOf(day)) + 7 - least_days;

@@ -68,8 +68,8 @@ TimeField ClassicFields::DayNamer() const {
   int of_month = OrderOfBoth(kWeekOfMonth, kWeekday);
   int aligned = OrderOfBoth(kAlignedWeek, kWeekday);
   const int of_year = OrderOf(kWeekOfYear);
-  int latest = std::max({OrderOf(kDay), OrderOf(kDayOfYear), of_month, aligned,
-                         OrderOfBoth(kWeekOfYear, kWeekday)});
+  int latest = std::max(
+      {OrderOf(kDay), OrderOf(kDayOfYear), of_month, aligned, OrderOfBoth(kWeekOfYear, kWeekday)});
   if (latest == 0) {
     of_month = OrderOf(kWeekOfMonth);
     aligned = std::max(OrderOf(kAlignedWeek), OrderOf(kWeekday));

@@ -6,6 +6,7 @@
 
 #include "functions/number/numbers.h"
 #include "functions/time/families.h"
+#include "functions/time/operands.h"
 #include "functions/time/pattern_kernel.h"
 #include "functions/time/pattern_parsers.h"
 #include "functions/wrapping.h"
@@ -18,17 +19,8 @@ using Text = std::string_view;
 constexpr Text kDefaultPattern = "yyyy-MM-dd HH:mm:ss";
 constexpr int64_t kUnparsed = std::numeric_limits<int64_t>::min();
 
-// For a call that may leave out its pattern.
 Binding WithDefaultPattern(Binding binding) {
-  binding.kernel = [kernel = std::move(binding.kernel)](KernelCall& call) {
-    if (call.operands.size() == 2) return kernel(call);
-    Text pattern = kDefaultPattern;
-    const Vector operands[] = {call.operands[0], Vector::Scalar({.values = &pattern, .layout = Layout::kBytes})};
-    const std::span<const Vector> given = std::exchange(call.operands, operands);
-    kernel(call);
-    call.operands = given;
-  };
-  return binding;
+  return WithDefaultSecondOperand(std::move(binding), &kDefaultPattern, Layout::kBytes);
 }
 
 ParsedTime Parse(const TimePattern& pattern, Text text, const Zone& zone, TimeLocale& locale,
@@ -48,7 +40,8 @@ Partial<Text> Print(RowPrinter& printer, Text pattern, int64_t epoch, const Zone
 
 MaybeBinding BindFromUnixTime(const CallSite& site) {
   if (!IsInteger(site.operand_type(0)) || !AreTexts(site, 1)) return std::nullopt;
-  const auto kernel = [state = PatternState::Make(Dialect::kClassic, site.settings)](KernelCall& call) {
+  const auto kernel = [state =
+                           PatternState::Make(Dialect::kClassic, site.settings)](KernelCall& call) {
     RowPrinter printer(*state, call);
     const Zone& zone = state->locale.zone(call.host);
     ApplyToRows(call, [&](int64_t seconds, Text pattern) {
@@ -58,13 +51,15 @@ MaybeBinding BindFromUnixTime(const CallSite& site) {
   };
   std::vector<Type> types = {Type::Of(TypeId::kBigInt)};
   if (site.operands.size() > 1) types.push_back(site.operand_type(1));
-  return WithOperandTypes(WithDefaultPattern({kernel, PatternTraits(site)}), site, std::move(types));
+  return WithOperandTypes(WithDefaultPattern({kernel, PatternTraits(site)}), site,
+                          std::move(types));
 }
 
 // `finish` takes the epoch time, or kUnparsed.
 template <typename Result>
 Binding BindParser(const CallSite& site, const Settings& settings, Result (*finish)(int64_t)) {
-  const auto kernel = [state = PatternState::Make(Dialect::kClassic, settings), finish](KernelCall& call) {
+  const auto kernel = [state = PatternState::Make(Dialect::kClassic, settings),
+                       finish](KernelCall& call) {
     PatternLookup patterns(*state, call.host);
     const Zone& zone = state->locale.zone(call.host);
     ApplyToRows(call, [&](Text text, Text pattern) -> Partial<Result> {
@@ -128,7 +123,8 @@ MaybeBinding BindDateFormat(const CallSite& site) {
   const auto kernel = [state = std::make_shared<ReprintState>()](KernelCall& call) {
     Reprinter reprinter(state->reading, state->writing, call);
     const Zone& utc = state->writing.locale.zone(call.host);
-    ApplyToRows(call, [&](Text text, Text pattern) { return reprinter.Run(text, utc, utc, pattern); });
+    ApplyToRows(call,
+                [&](Text text, Text pattern) { return reprinter.Run(text, utc, utc, pattern); });
   };
   return Binding{kernel, PatternTraits(site)};
 }

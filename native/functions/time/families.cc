@@ -3,8 +3,14 @@
 namespace millrace {
 
 void RegisterTimeFunctions(FunctionRegistry& registry) {
-  RegisterDateFormat(registry);
+  RegisterClassicPatternFunctions(registry);
+  RegisterClocks(registry);
+  RegisterEpochFunctions(registry);
+  RegisterExtract(registry);
+  RegisterModernPatternFunctions(registry);
   RegisterTimeArithmetic(registry);
+  RegisterTimeDistances(registry);
+  RegisterTimeRounding(registry);
 }
 
 }  // namespace millrace

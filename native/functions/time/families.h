@@ -5,7 +5,13 @@
 
 namespace millrace {
 
-void RegisterDateFormat(FunctionRegistry& registry);
+void RegisterClassicPatternFunctions(FunctionRegistry& registry);
+void RegisterClocks(FunctionRegistry& registry);
+void RegisterEpochFunctions(FunctionRegistry& registry);
+void RegisterExtract(FunctionRegistry& registry);
+void RegisterModernPatternFunctions(FunctionRegistry& registry);
 void RegisterTimeArithmetic(FunctionRegistry& registry);
+void RegisterTimeDistances(FunctionRegistry& registry);
+void RegisterTimeRounding(FunctionRegistry& registry);
 
 }  // namespace millrace

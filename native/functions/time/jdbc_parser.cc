@@ -68,7 +68,8 @@ bool HasForeignDigit(std::string_view text, const LocaleFacts& facts) {
 ParsedTime ParseJdbc(std::string_view text, TimeLocale& locale, Host& host) {
   if (!IsAscii(text) && HasForeignDigit(text, locale.facts(host))) return {Outcome::kUnsure};
   JdbcReader reader(WithoutOuterBlanks(text));
-  const CivilDate date = {reader.Number('-', 4, 4), reader.Number('-', 1, 2), reader.Number(' ', 1, 2)};
+  const CivilDate date = {reader.Number('-', 4, 4), reader.Number('-', 1, 2),
+                          reader.Number(' ', 1, 2)};
   if (reader.failed() || date.month < 1 || date.month > 12 || date.day < 1 || date.day > 31) {
     return {Outcome::kMismatch};
   }

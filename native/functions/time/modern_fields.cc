@@ -103,7 +103,8 @@ class Resolver {
     return Agrees(kEra, date.year > 0 ? 1 : 0) && Agrees(kYear, date.year) &&
            Agrees(kQuarter, (date.month + 2) / 3) && Agrees(kMonth, date.month) &&
            Agrees(kDay, date.day) && Agrees(kWeekday, WeekdayOf(days) + 1) &&
-           Agrees(kDayOfYear, days - DaysOf({date.year, 1, 1}) + 1) && Agrees(kWeekYear, week_year) &&
+           Agrees(kDayOfYear, days - DaysOf({date.year, 1, 1}) + 1) &&
+           Agrees(kWeekYear, week_year) &&
            Agrees(kWeekOfYear, (deciding - DaysOf({week_year, 1, 1})) / 7 + 1) &&
            Agrees(kWeekOfMonth, weeks_.WeekNumber(days - date.day + 1, days)) &&
            Agrees(kAlignedWeek, (date.day + 6) / 7) && Agrees(kAlignedDay, (date.day + 6) % 7 + 1);
@@ -126,7 +127,8 @@ class Resolver {
   bool ResolveCounts() {
     if (fields_.has(kNanoOfDay)) {
       const int64_t nanos = fields_.Take(kNanoOfDay);
-      if (!PutSecondOfDay(nanos / kNanosPerSecond) || !fields_.Put(kNano, nanos % kNanosPerSecond)) {
+      if (!PutSecondOfDay(nanos / kNanosPerSecond) ||
+          !fields_.Put(kNano, nanos % kNanosPerSecond)) {
         return false;
       }
     }
@@ -172,7 +174,8 @@ class Resolver {
     }
     const int64_t millis = days * kMillisPerDay + fields_.Or(kHour, 0) * kMillisPerHour +
                            fields_.Or(kMinute, 0) * kMillisPerMinute +
-                           fields_.Or(kSecond, 0) * kMillisPerSecond + fields_.Or(kNano, 0) / kNanosPerMilli;
+                           fields_.Or(kSecond, 0) * kMillisPerSecond +
+                           fields_.Or(kNano, 0) / kNanosPerMilli;
     return {Outcome::kParsed, {millis, 0}};
   }
 

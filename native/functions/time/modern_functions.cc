@@ -53,7 +53,8 @@ Partial<Timestamp> Parse(const TimePattern& pattern, Text text, bool catches, Ti
 MaybeBinding BindParseByPattern(const CallSite& site) {
   if (!AreTexts(site, 0)) return std::nullopt;
   const bool catches = site.type.id == TypeId::kTimestamp;
-  const auto kernel = [state = PatternState::Make(Dialect::kModern, Settings()), catches](KernelCall& call) {
+  const auto kernel = [state = PatternState::Make(Dialect::kModern, Settings()),
+                       catches](KernelCall& call) {
     PatternLookup patterns(*state, call.host);
     ApplyToRows(call, [&](Text text, Text pattern) {
       return Parse(patterns(pattern).pattern(), text, catches, state->locale, call);
@@ -74,22 +75,26 @@ std::shared_ptr<const Zone> FindZoneById(Text id, Host& host) {
 
 MaybeBinding BindParseInZone(const CallSite& site) {
   if (!AreTexts(site, 0)) return std::nullopt;
-  const auto kernel = [state = PatternState::Make(Dialect::kModern, Settings()),
-                       known = std::make_shared<TextCache<std::shared_ptr<const Zone>>>()](KernelCall& call) {
-    PatternLookup patterns(*state, call.host);
-    BatchLookup zones(*known, [&](Text id) { return FindZoneById(id, call.host); });
-    ApplyToRows(call, [&](Text text, Text pattern, Text id) -> Partial<Timestamp> {
-      const Partial<Timestamp> wall = Parse(patterns(pattern).pattern(), text, false, state->locale, call);
-      if (!wall.value) return wall;
-      const std::shared_ptr<const Zone>& zone = zones(id);
-      if (zone == nullptr) return std::nullopt;
-      return zone->ToEpoch(*wall.value);
-    });
-  };
+  const auto kernel =
+      [state = PatternState::Make(Dialect::kModern, Settings()),
+       known = std::make_shared<TextCache<std::shared_ptr<const Zone>>>()](KernelCall& call) {
+        PatternLookup patterns(*state, call.host);
+        BatchLookup zones(*known, [&](Text id) { return FindZoneById(id, call.host); });
+        ApplyToRows(call, [&](Text text, Text pattern, Text id) -> Partial<Timestamp> {
+          const Partial<Timestamp> wall =
+              Parse(patterns(pattern).pattern(), text, false, state->locale, call);
+          if (!wall.value) return wall;
+          const std::shared_ptr<const Zone>& zone = zones(id);
+          if (zone == nullptr) return std::nullopt;
+          return zone->ToEpoch(*wall.value);
+        });
+      };
   return Binding{kernel, kThrowingParser};
 }
 
-std::optional<Timestamp> ToTimestamp(Text text) { return ParseSqlTimestamp(text, kParsedPrecision); }
+std::optional<Timestamp> ToTimestamp(Text text) {
+  return ParseSqlTimestamp(text, kParsedPrecision);
+}
 
 MaybeBinding BindParseOrThrow(const CallSite& site) {
   if (!AreTexts(site, 0)) return std::nullopt;

@@ -74,7 +74,8 @@ class ModernParser {
     int64_t value = 0;
     for (int i = 0; i < count; ++i) value = value * 10 + (rest_[i] - '0');
     rest_.remove_prefix(count);
-    if (minus ? value == 0 : part.sign == Sign::kPlusIfLonger && plus != (count > part.least_digits)) {
+    if (minus ? value == 0
+              : part.sign == Sign::kPlusIfLonger && plus != (count > part.least_digits)) {
       return false;
     }
     if (part.kind == Kind::kShortYear) value += 2000;
@@ -125,7 +126,8 @@ class ModernParser {
 
   // Flink ignores the offset. Java throws, sooner or later, for one that no zone can have.
   bool PutOffset(int64_t millis) {
-    return std::abs(millis) > 18 * kMillisPerHour ? GiveUp() : fields_.Put(TimeField::kOffset, millis);
+    return std::abs(millis) > 18 * kMillisPerHour ? GiveUp()
+                                                  : fields_.Put(TimeField::kOffset, millis);
   }
 
   bool Skip(std::string_view literal) {

@@ -9,7 +9,8 @@ namespace {
 int64_t PlaceInSpan(int64_t millis, int64_t span) {
   if (span == kMillisPerSecond) return FloorMod(millis, kMillisPerSecond);
   if (span == kMillisPerMinute) return FloorMod(millis, kMillisPerMinute);
-  return span == kMillisPerHour ? FloorMod(millis, kMillisPerHour) : FloorMod(millis, kMillisPerDay);
+  return span == kMillisPerHour ? FloorMod(millis, kMillisPerHour)
+                                : FloorMod(millis, kMillisPerDay);
 }
 
 // Whether the pattern has only the commonest fields, which both dialects take in any JVM.
@@ -41,8 +42,12 @@ bool AreTexts(const CallSite& site, size_t first) {
 }
 
 KernelTraits PatternTraits(const CallSite& site) {
-  const bool harmless = site.operands.size() < 2 || (site.literal(1) != nullptr && IsHarmless(site.literal(1)->text()));
-  return {.can_fail = !harmless, .can_defer = true, .costly = true, .java_objects = site.type.is_text()};
+  const bool harmless = site.operands.size() < 2 ||
+                        (site.literal(1) != nullptr && IsHarmless(site.literal(1)->text()));
+  return {.can_fail = !harmless,
+          .can_defer = true,
+          .costly = true,
+          .java_objects = site.type.is_text()};
 }
 
 std::shared_ptr<PatternState> PatternState::Make(Dialect dialect, const Settings& settings) {
@@ -60,7 +65,8 @@ bool RowPrinter::PrintAnew(const Moment& moment) {
   text_ = buffer_.Finish();
   span_ = printer_->resolution();
   if (span_ > 0) {
-    first_ = static_cast<uint64_t>(moment.wall.millis) - PlaceInSpan(moment.wall.millis, printer_->resolution());
+    first_ = static_cast<uint64_t>(moment.wall.millis) -
+             PlaceInSpan(moment.wall.millis, printer_->resolution());
   }
   return true;
 }

@@ -35,7 +35,8 @@ inline bool HasWallTime(int64_t epoch) {
 
 // What a kernel keeps from batch to batch.
 struct PatternState {
-  PatternState(Dialect kind, const Settings& settings) : dialect(kind), locale(SessionZone(settings)) {}
+  PatternState(Dialect kind, const Settings& settings)
+      : dialect(kind), locale(SessionZone(settings)) {}
   static std::shared_ptr<PatternState> Make(Dialect dialect, const Settings& settings);
 
   Dialect dialect;
@@ -58,7 +59,8 @@ class PatternLookup : public BatchLookup<PatternPrinter, PatternMaker> {
 // Prints the rows of one batch. Neighbours mostly have the same text, and then share it.
 class RowPrinter {
  public:
-  RowPrinter(PatternState& state, KernelCall& call) : patterns_(state, call.host), buffer_(call.arena) {}
+  RowPrinter(PatternState& state, KernelCall& call)
+      : patterns_(state, call.host), buffer_(call.arena) {}
 
   // Makes this the pattern to print by.
   const TimePattern& Compiled(std::string_view pattern) {

@@ -182,7 +182,16 @@ class Printing {
 };
 
 // What a Slot can show.
-enum Source : uint8_t { kCentury, kYearOfCentury, kMonthPair, kDayPair, kHourPair, kMinutePair, kSecondPair, kSourceCount };
+enum Source : uint8_t {
+  kCentury,
+  kYearOfCentury,
+  kMonthPair,
+  kDayPair,
+  kHourPair,
+  kMinutePair,
+  kSecondPair,
+  kSourceCount
+};
 
 }  // namespace
 
@@ -204,7 +213,8 @@ char* PatternPrinter::Print(const Moment& moment, char* out) const {
   }
   if (pattern_.status != TimePattern::Status::kValid) return nullptr;
   const Printing printing(pattern_, moment);
-  return printing.is_beyond_us() ? nullptr : printing.PrintParts(0, pattern_.parts.size(), false, out);
+  return printing.is_beyond_us() ? nullptr
+                                 : printing.PrintParts(0, pattern_.parts.size(), false, out);
 }
 
 bool PatternPrinter::LayOut() {
@@ -242,9 +252,13 @@ char* PatternPrinter::FillLayout(Timestamp wall, char* out) const {
   const auto of_day = static_cast<uint32_t>(wall.millis - days * kMillisPerDay);
   const CivilDate date = DateOf(days);
   const auto year = static_cast<uint32_t>(date.year);
-  const std::array<uint32_t, kSourceCount> values = {
-      year / 100,           year % 100,          static_cast<uint32_t>(date.month), static_cast<uint32_t>(date.day),
-      of_day / 3'600'000, of_day / 60'000 % 60, of_day / 1000 % 60};
+  const std::array<uint32_t, kSourceCount> values = {year / 100,
+                                                     year % 100,
+                                                     static_cast<uint32_t>(date.month),
+                                                     static_cast<uint32_t>(date.day),
+                                                     of_day / 3'600'000,
+                                                     of_day / 60'000 % 60,
+                                                     of_day / 1000 % 60};
   char* const end = PutText(layout_, out);
   for (const Slot slot : slots_) WriteTwoDigits(values[slot.source], out + slot.place);
   if (fraction_digits_ == 3) {

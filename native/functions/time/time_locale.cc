@@ -78,14 +78,16 @@ const TimeZone& TimeLocale::standard_time(Host& host) {
 }
 
 const Zone& TimeLocale::default_zone(Host& host) {
-  if (default_zone_ == nullptr) default_zone_ = FindZone(host.AskJvm("time/default-zone", ""), host);
+  if (default_zone_ == nullptr)
+    default_zone_ = FindZone(host.AskJvm("time/default-zone", ""), host);
   return *default_zone_;
 }
 
 std::shared_ptr<const FieldNames> TimeLocale::Names(Dialect dialect, std::string_view letters,
                                                     Host& host) {
   return names_.Get(Subject(dialect, letters, host), [&](std::string_view subject) {
-    return std::make_shared<const FieldNames>(ReadNames(Json::Parse(host.AskJvm("time/names", subject))));
+    return std::make_shared<const FieldNames>(
+        ReadNames(Json::Parse(host.AskJvm("time/names", subject))));
   });
 }
 
@@ -95,7 +97,8 @@ const ZoneMention& TimeLocale::FindMention(Dialect dialect, std::string_view let
   constexpr size_t kLongestMention = 256;
   size_t size = std::min(text.size(), kLongestMention);
   while (size < text.size() && IsContinuation(text[size])) ++size;
-  const std::string question = Subject(dialect, letters, host).append(" ").append(text.substr(0, size));
+  const std::string question =
+      Subject(dialect, letters, host).append(" ").append(text.substr(0, size));
   return mentions_.Get(question, [&](std::string_view subject) {
     const Json json = Json::Parse(host.AskJvm("time/mention", subject));
     ZoneMention mention;
@@ -133,7 +136,8 @@ std::shared_ptr<const TimeZone> TimeLocale::StandardTime(std::string_view zone, 
 
 std::string TimeLocale::Subject(Dialect dialect, std::string_view letters, Host& host) {
   if (zone_name_.empty()) zone_name_ = zone_.Name(host);
-  return ((dialect == Dialect::kModern ? "modern " : "classic ") + zone_name_ + ' ').append(letters);
+  return ((dialect == Dialect::kModern ? "modern " : "classic ") + zone_name_ + ' ')
+      .append(letters);
 }
 
 }  // namespace millrace

@@ -35,7 +35,8 @@ struct FieldNames {
   std::vector<std::string> printed;  // By value.
   size_t longest = 0;
   std::vector<std::pair<std::string, int>> parsed;  // The longest first.
-  // If so, `parsed` is in lower case, and `folds` has the letters beyond ASCII that become one of its.
+  // If so, `parsed` is in lower case, and `folds` has the letters beyond ASCII that become one of
+  // its.
   bool ignores_case = false;
   std::vector<std::pair<char32_t, char32_t>> folds;
 };

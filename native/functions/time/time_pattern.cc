@@ -26,8 +26,9 @@ bool IsLetter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 std::optional<TimeField> CommonField(char letter) {
   constexpr std::string_view kLetters = "GyYMLdDEwWaHkKhms";
   constexpr std::array<TimeField, kLetters.size()> kFields = {
-      kEra,     kYearOfEra, kWeekYear,  kMonth,       kMonth,            kDay,    kDayOfYear, kWeekday, kWeekOfYear,
-      kWeekOfMonth, kHalfDay, kHour, kClockHour, kHalfDayHour, kHalfDayClockHour, kMinute, kSecond};
+      kEra,       kYearOfEra,   kWeekYear,         kMonth,       kMonth,   kDay,
+      kDayOfYear, kWeekday,     kWeekOfYear,       kWeekOfMonth, kHalfDay, kHour,
+      kClockHour, kHalfDayHour, kHalfDayClockHour, kMinute,      kSecond};
   const size_t index = kLetters.find(letter);
   return index == kLetters.npos ? std::nullopt : std::optional(kFields[index]);
 }
@@ -39,7 +40,8 @@ class Compiler {
 
   TimePattern Run() && {
     const bool modern = pattern_.dialect == Dialect::kModern;
-    while (!rest_.empty() && pattern_.status == Status::kValid) modern ? ModernStep() : ClassicStep();
+    while (!rest_.empty() && pattern_.status == Status::kValid)
+      modern ? ModernStep() : ClassicStep();
     while (!open_sections_.empty()) CloseSection();
     if (pattern_.status == Status::kValid) modern ? FinishModern() : FinishClassic();
     return std::move(pattern_);
@@ -161,7 +163,8 @@ class Compiler {
       case 'x':
       case 'Z':
         require(count <= 5);
-        return Add({.kind = letter == 'Z' && count == 4 ? Kind::kZone : Kind::kOffset, .field = kOffset});
+        return Add(
+            {.kind = letter == 'Z' && count == 4 ? Kind::kZone : Kind::kOffset, .field = kOffset});
       case 'z':
         require(count <= 4);
         return Add({.kind = Kind::kZone, .field = kOffset});
@@ -191,7 +194,9 @@ class Compiler {
     }
     if (!pattern_.parts.empty()) pattern_.parts.back().abuts = true;
     const bool is_short = (letter | 0x20) == 'y' && count == 2;
-    Add({.kind = is_short ? Kind::kShortYear : Kind::kNumber, .field = *field, .least_digits = count});
+    Add({.kind = is_short ? Kind::kShortYear : Kind::kNumber,
+         .field = *field,
+         .least_digits = count});
   }
 
   void AddSmallNumber(TimeField field, int count) {

@@ -87,7 +87,8 @@ struct TimePattern {
   };
 
   // Takes any bytes.
-  static TimePattern Compile(Dialect dialect, std::string_view text, TimeLocale& locale, Host& host);
+  static TimePattern Compile(Dialect dialect, std::string_view text, TimeLocale& locale,
+                             Host& host);
 
   bool has(TimeField field) const { return (fields & BitOf(field)) != 0; }
 
