@@ -40,15 +40,38 @@ TEST(Time, CastsTruncateAsFlinkDoes) {
   EXPECT_EQ(Apply("CAST", "DATE", {"TIMESTAMP 3"}, {"-1", "86400000"}), Texts({"0", "1"}));
   EXPECT_EQ(Apply("CAST", "LTZ 3", {"TIMESTAMP 3"}, {"5"}, {}, {.fixed_zone_offset_millis = 1000}),
             Texts({"-995"}));
-  EXPECT_FALSE(
-      HasKernel("CAST", "LTZ 3", {"TIMESTAMP 3"}, {}, {.fixed_zone_offset_millis = std::nullopt}));
   EXPECT_EQ(Apply("Reinterpret", "BIGINT", {"TIMESTAMP 3"}, {"5:1"}), Texts({"5"}));
 }
 
 TEST(Time, ExtractDividesTowardZero) {
   EXPECT_EQ(Extract("HOUR", {"90000000", "-3600000"}), Texts({"1", "-1"}));
   EXPECT_EQ(Extract("YEAR", {"-1", "-86400000", "9000000000000000"}),
-            Texts({"1970", "1969", "row 2: host"}));
+            Texts({"1970", "1969", "287168"}));
+  EXPECT_EQ(Extract("WEEK", {"0", "-9000000000000000"}), Texts({"1", "row 1: host"}));
+}
+
+// Only the Table API plans this call.
+TEST(Time, TimestampDiffCountsWholeUnits) {
+  const auto count = [](const std::string& unit, const Texts& rows) {
+    const Rex call =
+        Call("TIMESTAMPDIFF", "INT", {Lit('\'' + unit + '\'', "SYMBOL!"), Ref(0), Ref(1)});
+    return Native(call, "INT", {"DATE", "TIMESTAMP 3"}, rows);
+  };
+  EXPECT_EQ(count("HOUR", {"1, 1", "0, 7200000", "NULL, 0"}), Texts({"23", "-2", "NULL"}));
+  EXPECT_EQ(count("QUARTER", {"90, 0", "90, 1", "-365, 0"}), Texts({"1", "0", "-4"}));
+}
+
+TEST(Time, TheClocksOfARowAgree) {
+  Query query({.input = {"INT"},
+               .select = {Call("NOW", "LTZ 3!", {}), Call("LOCALTIMESTAMP", "TIMESTAMP 3!", {}),
+                          Call("CURRENT_DATE", "DATE!", {}), Call("CURRENT_TIME", "TIME 0!", {}),
+                          Call("UNIX_TIMESTAMP", "BIGINT!", {})},
+               .output = {"LTZ 3", "TIMESTAMP 3", "DATE", "TIME 0", "BIGINT"},
+               .settings = {.fixed_zone_offset_millis = 3'600'000}});
+  query.host.now = 86'399'999;
+  EXPECT_EQ(query.Run({"0"}), Texts({"86399999, 89999999, 1, 3599999, 86399"}));
+  query.host.now = 0;
+  EXPECT_EQ(query.Run({"0"}), Texts({"0, 3600000, 0, 3600000, 0"}));
 }
 
 TEST(DateFormat, WritesNumericFields) {
@@ -56,7 +79,7 @@ TEST(DateFormat, WritesNumericFields) {
             Texts({"'1969-12-31T23:59:59.999999'", "'1969-12-31T23:59:59.999000'",
                    "'2000-02-29T00:00:00.000000'"}));
   EXPECT_EQ(Format("d/M/yy H:m S", {"36600500"}), Texts({"'1/1/70 10:10 5'"}));
-  EXPECT_EQ(Format("HH:mm", {"0", "59999", "60000", "59999", "-1", "253402300800000"}),
+  EXPECT_EQ(Format("HH:mm", {"0", "59999", "60000", "59999", "-1", "9223372036854775807"}),
             Texts({"'00:00'", "'00:00'", "'00:01'", "'00:00'", "'23:59'", "row 5: host"}));
 }
 
@@ -66,10 +89,31 @@ TEST(DateFormat, UsesAFixedZoneForLtz) {
             Texts({"'01'", "'02'"}));
 }
 
-TEST(DateFormat, LeavesOtherPatternsToTheJvm) {
-  for (const std::string pattern : {"MMM", "EEE", "yyy", "[HH]", "'", "''", "hh", "YYYY"}) {
-    EXPECT_FALSE(HasKernel("DATE_FORMAT", "STRING", {"TIMESTAMP 3"}, {Str(pattern)})) << pattern;
+TEST(DateFormat, LeavesBadAndAbsurdPatternsToTheJvm) {
+  for (const std::string& pattern :
+       Texts{"'", "HH]", "HHH", "XXX", std::string(100'000, '['), std::string(100, '[')}) {
+    EXPECT_EQ(Format(pattern, {"0"}), Texts({"row 0: host"})) << pattern.substr(0, 10);
   }
+}
+
+TEST(DateFormat, FollowsTheVersionOfTheJvm) {
+  for (const auto& [version, expected] : {std::pair(17, "'3'"), std::pair(19, "'2'")}) {
+    Query query({.input = {"TIMESTAMP 3"},
+                 .select = {Call("DATE_FORMAT", "STRING", {Ref(0), Str("F")})},
+                 .output = {"STRING"}});
+    query.host.traits.feature_version = version;
+    EXPECT_EQ(query.Run({"777600000"}), Texts({expected}));
+  }
+}
+
+TEST(DateFormat, OutlivesItsCacheOfPatterns) {
+  Texts rows;
+  Texts expected;
+  for (int i = 0; i < 1500; ++i) {
+    rows.push_back("0, 'yy " + std::to_string(i) + '\'');
+    expected.push_back("'70 " + std::to_string(i) + '\'');
+  }
+  EXPECT_EQ(Apply("DATE_FORMAT", "STRING", {"TIMESTAMP 3", "STRING"}, rows), expected);
 }
 
 }  // namespace
