@@ -2,6 +2,11 @@
 
 namespace millrace {
 
-void RegisterPatternFunctions(FunctionRegistry& registry) { RegisterRegexFunctions(registry); }
+void RegisterPatternFunctions(FunctionRegistry& registry) {
+  RegisterLike(registry);
+  RegisterRegexFunctions(registry);
+  RegisterSimilarTo(registry);
+  RegisterStrToMap(registry);
+}
 
 }  // namespace millrace

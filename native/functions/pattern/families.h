@@ -5,6 +5,9 @@
 
 namespace millrace {
 
+void RegisterLike(FunctionRegistry& registry);
 void RegisterRegexFunctions(FunctionRegistry& registry);
+void RegisterSimilarTo(FunctionRegistry& registry);
+void RegisterStrToMap(FunctionRegistry& registry);
 
 }  // namespace millrace

@@ -1,204 +1,213 @@
 #include "functions/pattern/regex_translation.h"
 
-#include <algorithm>
 #include <charconv>
+#include <string_view>
 #include <utility>
-
-#include "functions/text/text.h"
+#include <vector>
 
 namespace millrace {
 namespace {
 
-constexpr size_t kMaxPatternSize = 2000;
-constexpr int kMaxNesting = 32;
-constexpr size_t kMaxRepeats = 1000;
-constexpr size_t kMaxCharSize = 4;
-constexpr size_t kUnbounded = size_t{1} << 32;  // More bytes than a text can have.
+using Kind = RegexNode::Kind;
+using Greed = RegexNode::Greed;
+using Texts = std::vector<std::string>;
 
-// Java knows five line terminators, and its $ does not match within \r\n.
-constexpr std::string_view kDot = R"([^\n\r\x{85}\x{2028}\x{2029}])";
-constexpr std::string_view kDollar = R"((?=(?:\r\n|(?<!\r)\n|[\r\x{85}\x{2028}\x{2029}])?\z))";
+constexpr size_t kMaxSize = 1 << 18;
+constexpr size_t kMaxLookBehindForms = 256;
 
-bool IsOneOf(char c, std::string_view set) { return set.find(c) != set.npos; }
-bool IsAlphanumeric(char c) {
-  return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+struct TooLarge {};
+
+std::string Escaped(char32_t code) {
+  char digits[8];
+  char* end = std::to_chars(digits, digits + sizeof digits, static_cast<uint32_t>(code), 16).ptr;
+  return "\\x{" + std::string(digits, end) + '}';
 }
 
-// A recursive descent. Whatever is outside the subset sets `refused_`, which ends every loop.
+std::string Joined(const Texts& alternatives) {
+  std::string all;
+  for (const std::string& alternative : alternatives) all.append(alternative).push_back('|');
+  all.pop_back();
+  return all;
+}
+
 class Translator {
  public:
-  explicit Translator(std::string_view pattern) : rest_(pattern) {}
+  Translator(const RegexTree& tree, const GroupSet& captured, bool ascii)
+      : group_count_(tree.group_count), captured_(captured), ascii_(ascii) {
+    alphabet_.Add(0, ascii ? 0x7F : 0xD7FF);
+    if (!ascii) alphabet_.Add(0xE000, CharSet::kLast);
+  }
 
-  std::optional<TranslatedRegex> Translate() {
-    Alternatives(0);
-    if (refused_ || !rest_.empty()) return std::nullopt;
-    return std::move(result_);
+  std::string Write(const RegexNode& node) {
+    switch (node.kind) {
+      case Kind::kCharacter:
+        return Spend(WriteSet(node.characters));
+      case Kind::kAnchor:
+        return WriteAnchor(node.anchor);
+      case Kind::kLineBreak:
+        return R"((?:\r\n|[\n-\r)" + WideTerminators() + "])";
+      case Kind::kReference:
+        if (node.group > group_count_) return "(?!)";
+        return (node.ignores_case ? "(?i:\\g{" : "(?:\\g{") +
+               std::to_string(TranslatedGroup(captured_, node.group)) + "})";
+      case Kind::kSequence:
+      case Kind::kAlternatives: {
+        std::string all;
+        for (const RegexNode& child : node.children) {
+          if (node.kind == Kind::kAlternatives && &child != &node.child()) all += '|';
+          all += Write(child);
+        }
+        return all;
+      }
+      case Kind::kGroup:
+        return Wrap(node.group != 0 && captured_[node.group] ? "(" : "(?:", Write(node.child()));
+      case Kind::kAtomic:
+        return Wrap("(?>", Write(node.child()));
+      case Kind::kLookAhead:
+        return Wrap(node.negated ? "(?!" : "(?=", Write(node.child()));
+      case Kind::kLookBehind:
+        return Wrap(node.negated ? "(?<!" : "(?<=", Joined(FixedForms(node.child())));
+      default:
+        return WriteRepeat(node);
+    }
   }
 
  private:
-  enum class Kind : char { kCharacter, kGroup, kAnchor };
-
-  struct Atom {
-    Kind kind = Kind::kCharacter;
-    size_t max_size = kMaxCharSize;
-    std::optional<char> literal = std::nullopt;
-  };
-
-  bool Take(std::string_view token) {
-    if (!rest_.starts_with(token)) return false;
-    rest_.remove_prefix(token.size());
-    return true;
+  static std::string Wrap(const char* opening, const std::string& body) {
+    return opening + body + ')';
   }
 
-  bool Copy(std::string_view token) {
-    if (!Take(token)) return false;
-    result_.pattern += token;
-    return true;
+  std::string Spend(std::string text) {
+    size_ += text.size() + 1;
+    if (size_ > kMaxSize) throw TooLarge();
+    return text;
   }
 
-  char Next() {
-    refused_ = refused_ || rest_.empty();
-    const char next = refused_ ? '\0' : rest_[0];
-    rest_.remove_prefix(refused_ ? 0 : 1);
-    return next;
-  }
-
-  void Write(char literal) {
-    constexpr std::string_view kHex = "0123456789abcdef";
-    result_.pattern.append("\\x").append({kHex[literal >> 4 & 7], kHex[literal & 15]});
-  }
-
-  // This and Sequence return the most bytes that they can match.
-  size_t Alternatives(int depth) {
-    refused_ = refused_ || depth > kMaxNesting;
-    size_t max_size = Sequence(depth);
-    while (!refused_ && Copy("|")) {
-      max_size = std::max(max_size, Sequence(depth));
-      if (depth == 0) result_.required.clear();
+  std::string WriteSet(const CharSet& characters) const {
+    const CharSet in = characters.Intersection(alphabet_);
+    const CharSet out = characters.Complement().Intersection(alphabet_);
+    if (in.ranges().empty()) return ascii_ ? "\\xff" : "(?:(?!).)";
+    if (out.ranges().empty()) return ".";
+    if (in.is_single()) return Escaped(in.ranges()[0].first);
+    const bool negated = in.Has(alphabet_.ranges().back().last);
+    std::string text = negated ? "[^" : "[";
+    for (const auto [first, last] : (negated ? out : in).ranges()) {
+      text += Escaped(first);
+      if (last != first) text.append("-").append(Escaped(last));
     }
-    return max_size;
+    return text + ']';
   }
 
-  size_t Sequence(int depth) {
-    size_t max_size = 0;
-    std::string run;
-    while (!refused_ && !rest_.empty() && !IsOneOf(rest_[0], "|)")) {
-      const Atom atom = ReadAtom(depth);
-      const std::optional<size_t> repeats = Quantifier(atom.kind);
-      max_size = std::min(kUnbounded, max_size + atom.max_size * repeats.value_or(1));
-      if (!atom.literal || repeats) {
-        run.clear();
-        continue;
-      }
-      run += *atom.literal;
-      if (depth == 0 && run.size() > result_.required.size()) {
-        result_.required = run;
-        result_.max_lead = max_size - run.size();
-      }
+  std::string WideTerminators() const { return ascii_ ? "" : R"(\x{85}\x{2028}\x{2029})"; }
+
+  // To Java, no line begins at the end of the text, and none begins or ends within \r\n.
+  std::string WriteAnchor(Anchor anchor) const {
+    switch (anchor) {
+      case Anchor::kTextStart:
+        return "\\A";
+      case Anchor::kTextEnd:
+        return "\\z";
+      case Anchor::kLineStart:
+        return R"((?<![^\n\r)" + WideTerminators() + R"(])(?!\z|(?<=\r)\n))";
+      case Anchor::kLineEnd:
+        return R"((?![^\n\r)" + WideTerminators() + R"(]|(?<=\r)\n))";
+      case Anchor::kLastLineEnd:
+        return R"((?=\z|\r\n\z|(?<!\r)\n\z|[\r)" + WideTerminators() + R"(]\z))";
+      case Anchor::kUnixLineStart:
+        return R"((?<![^\n])(?!\z))";
+      case Anchor::kUnixLineEnd:
+        return R"((?![^\n]))";
+      case Anchor::kUnixLastLineEnd:
+        return R"((?=\n?\z))";
+      case Anchor::kWordBoundary:
+      case Anchor::kUnicodeWordBoundary:
+        if (ascii_) return "\\b";
+        break;
+      case Anchor::kNoWordBoundary:
+      case Anchor::kNoUnicodeWordBoundary:
+        if (ascii_) return "\\B";
+        break;
+      case Anchor::kPreviousEnd:
+        break;
     }
-    return max_size;
+    return "(?C" + std::to_string(static_cast<int>(anchor)) + ')';
   }
 
-  Atom ReadAtom(int depth) {
-    if (Copy("(")) {
-      if (!Copy("?:")) ++result_.group_count;
-      const size_t max_size = Alternatives(depth + 1);
-      refused_ = refused_ || !Copy(")");
-      return {Kind::kGroup, max_size};
-    }
-    if (IsOneOf(rest_[0], "^$")) {
-      result_.pattern += Next() == '^' ? "\\A" : kDollar;
-      return {Kind::kAnchor, 0};
-    }
-    if (Take(".")) {
-      result_.pattern += kDot;
-    } else if (Copy("[")) {
-      Class();
-    } else if (!Shorthand()) {
-      refused_ = refused_ || IsOneOf(rest_[0], "*+?{}]");
-      const char literal = Character();
-      Write(literal);
-      return {.max_size = 1, .literal = literal};
-    }
-    return {};
+  // Java backtracks into no iteration of a possessive repeat, or of one that is not of a group.
+  std::string WriteRepeat(const RegexNode& repeat) {
+    const Kind kind = repeat.child().kind;
+    const bool possessive = repeat.greed == Greed::kPossessive;
+    std::string text = Write(repeat.child());
+    if (kind != Kind::kCharacter && (possessive || kind != Kind::kGroup)) text = Wrap("(?>", text);
+    text.append("{").append(std::to_string(repeat.least)).append(",");
+    if (repeat.most != RegexNode::kUnbounded) text += std::to_string(repeat.most);
+    text += repeat.greed == Greed::kLazy ? "}?" : "}";
+    if (!possessive) return text;
+    return kind == Kind::kCharacter ? text + '+' : Wrap("(?>", text);
   }
 
-  bool Shorthand() {
-    return rest_.size() >= 2 && rest_[0] == '\\' && IsOneOf(rest_[1], "dDsSwW") &&
-           Copy(rest_.substr(0, 2));
-  }
-
-  char Character() {
-    if (!Take("\\")) return Next();
-    const char escaped = Next();
-    const size_t control = std::string_view("tnrf").find(escaped);
-    if (control != std::string_view::npos) return "\t\n\r\f"[control];
-    refused_ = refused_ || IsAlphanumeric(escaped);
-    return escaped;
-  }
-
-  void Class() {
-    Copy("^");
-    for (bool first = true; !refused_ && (first || !Copy("]")); first = false) {
-      if (Shorthand()) continue;
-      const bool plain_dash = rest_.starts_with("-]") || (first && rest_.starts_with('-'));
-      const char low = plain_dash ? Next() : Member();
-      Write(low);
-      if (plain_dash || rest_.starts_with("-]") || !Copy("-")) continue;
-      const char high = Member();
-      refused_ = refused_ || high < low;
-      Write(high);
-    }
-  }
-
-  // Java has nested classes and intersections.
-  char Member() {
-    refused_ = refused_ || rest_.empty() || IsOneOf(rest_[0], "[]-") || rest_.starts_with("&&");
-    return Character();
-  }
-
-  // The most repetitions, if a quantifier follows. A second one fails as an atom.
-  std::optional<size_t> Quantifier(Kind kind) {
-    size_t repeats = kUnbounded;
-    if (Copy("?")) {
-      refused_ = refused_ || kind == Kind::kAnchor;
-      repeats = 1;
-    } else {
-      if (Copy("{")) {
-        const size_t least = Count();
-        if (!Copy(",")) {
-          repeats = least;
-        } else if (!rest_.starts_with('}')) {
-          repeats = Count();
+  // PCRE2 looks behind only for alternatives that each have a fixed length.
+  Texts FixedForms(const RegexNode& node) {
+    Texts forms;
+    switch (node.kind) {
+      case Kind::kGroup:
+        return FixedForms(node.child());
+      case Kind::kSequence:
+        forms = {""};
+        for (const RegexNode& child : node.children) forms = Product(forms, FixedForms(child));
+        return forms;
+      case Kind::kAlternatives:
+        for (const RegexNode& child : node.children) {
+          for (std::string& form : FixedForms(child)) forms.push_back(std::move(form));
         }
-        refused_ = refused_ || repeats < least || !Copy("}");
-      } else if (!Copy("*") && !Copy("+")) {
-        return std::nullopt;
-      }
-      refused_ = refused_ || kind != Kind::kCharacter;
+        return forms;
+      case Kind::kRepeat:
+        if (node.optional) {
+          forms = FixedForms(node.child());
+          forms.emplace_back();
+          return forms;
+        }
+        for (uint32_t count = node.least; count <= node.most; ++count) {
+          forms.push_back(count == 0 ? ""
+                                     : Write(node.child()) + '{' + std::to_string(count) + '}');
+        }
+        return forms;
+      default:
+        return {Write(node)};
     }
-    Copy("?");
-    return repeats;
   }
 
-  size_t Count() {
-    size_t count = 0;
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), count);
-    refused_ = refused_ || error != std::errc() || count > kMaxRepeats;
-    Copy({rest_.data(), end});
-    return count;
+  Texts Product(const Texts& heads, const Texts& tails) {
+    if (heads.size() * tails.size() > kMaxLookBehindForms) throw TooLarge();
+    Texts forms;
+    for (const std::string& head : heads) {
+      for (const std::string& tail : tails) forms.push_back(Spend(head + tail));
+    }
+    return forms;
   }
 
-  std::string_view rest_;
-  TranslatedRegex result_;
-  bool refused_ = false;
+  uint32_t group_count_;
+  GroupSet captured_;
+  bool ascii_;
+  CharSet alphabet_;
+  size_t size_ = 0;
 };
 
 }  // namespace
 
-std::optional<TranslatedRegex> TranslateRegex(std::string_view java_pattern) {
-  if (java_pattern.size() > kMaxPatternSize || !IsAscii(java_pattern)) return std::nullopt;
-  return Translator(java_pattern).Translate();
+std::optional<std::string> TranslateRegex(const RegexTree& tree, const GroupSet& captured,
+                                          bool ascii) {
+  try {
+    return Translator(tree, captured, ascii).Write(tree.root);
+  } catch (const TooLarge&) {
+    return std::nullopt;
+  }
+}
+
+uint32_t TranslatedGroup(const GroupSet& captured, uint32_t group) {
+  uint32_t number = 0;
+  for (uint32_t i = 1; i <= group; ++i) number += captured[i] ? 1 : 0;
+  return number;
 }
 
 }  // namespace millrace

@@ -1,25 +1,23 @@
-// Rewrites a java.util.regex pattern for PCRE2, if it lies in a subset where both find the same
-// match and groups in any valid UTF-8: literals, `.`, ASCII classes, \d \s \w and their opposites,
-// ^ and $, groups, alternatives, greedy and lazy repetition of one character, and optional groups.
-// Repeated groups are left out: the engines differ in what those capture, and Java's may overflow
-// its stack on them.
+// Writes a pattern's tree in PCRE2's syntax. Classes, cases and line terminators are spelled out,
+// so that nothing rests on PCRE2's idea of them.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string>
-#include <string_view>
+
+#include "functions/pattern/regex_analysis.h"
+#include "functions/pattern/regex_syntax.h"
 
 namespace millrace {
 
-struct TranslatedRegex {
-  std::string pattern;  // For PCRE2_UTF.
-  int group_count = 0;
-  // ASCII that every match contains, at most `max_lead` bytes after its start. May be empty.
-  std::string required;
-  size_t max_lead = 0;
-};
+// The result is for PCRE2_DOTALL, and for PCRE2_UTF unless it is only to search `ascii` texts. Of
+// the groups, it captures just `captured`, in their order. An Anchor that PCRE2 lacks becomes the
+// callout of its number. Empty if the result would be too large.
+// Requires: AnalyzeRegex supports the tree; `captured` includes the referenced groups.
+std::optional<std::string> TranslateRegex(const RegexTree& tree, const GroupSet& captured,
+                                          bool ascii);
 
-std::optional<TranslatedRegex> TranslateRegex(std::string_view java_pattern);
+// The number that a captured group has in the translation.
+uint32_t TranslatedGroup(const GroupSet& captured, uint32_t group);
 
 }  // namespace millrace

@@ -5,6 +5,9 @@ public final class JvmFacts {
     private JvmFacts() {}
 
     public static byte[] answer(String topic, String subject) {
+        if (topic.startsWith("pattern/")) {
+            return PatternFacts.answer(topic, subject);
+        }
         return topic.startsWith("time/")
                 ? TimeFacts.answer(topic, subject)
                 : TextFacts.answer(topic, subject);

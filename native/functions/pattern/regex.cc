@@ -1,0 +1,78 @@
+#include "functions/pattern/regex.h"
+
+#include <optional>
+#include <utility>
+
+#include "functions/pattern/regex_translation.h"
+
+namespace millrace {
+namespace {
+
+using Kind = RegexNode::Kind;
+
+constexpr size_t kWorkPerSearch = 64;
+
+RegexNode Anchored(RegexNode body) {
+  RegexNode whole;
+  whole.children.resize(3);
+  whole.children[0].kind = whole.children[2].kind = Kind::kAnchor;
+  whole.children[0].anchor = Anchor::kTextStart;
+  whole.children[1].kind = Kind::kGroup;
+  whole.children[1].children.push_back(std::move(body));
+  whole.children[2].anchor = Anchor::kTextEnd;
+  return whole;
+}
+
+}  // namespace
+
+Regex::Regex(std::string_view pattern, RegexUse use, Host* host)
+    : pattern_(pattern), tree_(ParseRegex(pattern, host)) {
+  if (tree_.status != RegexStatus::kSupported) return;
+  if (use == RegexUse::kWholeText) tree_.root = Anchored(std::move(tree_.root));
+  traits_ = AnalyzeRegex(tree_, (host == nullptr ? JvmTraits() : host->jvm()).feature_version);
+  if (!traits_.supported) tree_.status = RegexStatus::kUnsupported;
+  captured_ = traits_.referenced_groups;
+  if (use == RegexUse::kGroups) captured_ |= traits_.exact_groups;
+  for (uint32_t group = 0; group <= group_count(); ++group) {
+    slots_.push_back(TranslatedGroup(captured_, group));
+  }
+  FindByteRun();
+}
+
+void Regex::FindByteRun() {
+  if (tree_.root.kind != Kind::kSequence || tree_.root.children.size() != 1) return;
+  const RegexNode& only = tree_.root.child();
+  const bool repeats = only.kind == Kind::kRepeat && only.least == 1 &&
+                       only.most == RegexNode::kUnbounded && only.greed != RegexNode::Greed::kLazy;
+  const RegexNode& set = repeats ? only.child() : only;
+  if (set.kind != Kind::kCharacter) return;
+  byte_run_ = std::make_unique<ByteRun>();
+  byte_run_->repeats = repeats;
+  for (const auto [first, last] : set.characters.ranges()) {
+    for (char32_t code = first; code <= last && code < 0x80; ++code)
+      byte_run_->members[code] = true;
+  }
+}
+
+void Regex::Prepare(Program& program, bool ascii, size_t size) {
+  if (!std::exchange(program.tried, true)) {
+    // These two optimisations do not know that a callout may fail.
+    constexpr uint32_t kOptions =
+        PCRE2_NO_AUTO_POSSESS | PCRE2_NO_DOTSTAR_ANCHOR | PCRE2_DOTALL | PCRE2_USE_OFFSET_LIMIT;
+    if (const std::optional<std::string> text = TranslateRegex(tree_, captured_, ascii)) {
+      // With an atomic group, the JIT's shortcuts go wrong in 10.42: (?>.+|a)b+ finds ab in caab.
+      const uint32_t options = kOptions | (ascii ? 0 : PCRE2_UTF) |
+                               (text->find("(?>") == text->npos ? 0 : PCRE2_NO_START_OPTIMIZE);
+      int error = 0;
+      PCRE2_SIZE error_offset = 0;
+      program.code.reset(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text->c_str()), text->size(),
+                                       options, &error, &error_offset, nullptr));
+    }
+  }
+  program.work += kWorkPerSearch + size;
+  if (program.work >= kWorkBeforeJit && program.code != nullptr) {
+    program.jit = pcre2_jit_compile(program.code.get(), PCRE2_JIT_COMPLETE) == 0;
+  }
+}
+
+}  // namespace millrace
