@@ -60,9 +60,11 @@ void Regex::Prepare(Program& program, bool ascii, size_t size) {
     constexpr uint32_t kOptions =
         PCRE2_NO_AUTO_POSSESS | PCRE2_NO_DOTSTAR_ANCHOR | PCRE2_DOTALL | PCRE2_USE_OFFSET_LIMIT;
     if (const std::optional<std::string> text = TranslateRegex(tree_, captured_, ascii)) {
-      // With an atomic group, the JIT's shortcuts go wrong in 10.42: (?>.+|a)b+ finds ab in caab.
-      const uint32_t options = kOptions | (ascii ? 0 : PCRE2_UTF) |
-                               (text->find("(?>") == text->npos ? 0 : PCRE2_NO_START_OPTIMIZE);
+      // The shortcuts of 10.42 go wrong with these: (?>.+|a)b+ finds a match in aacaaaab, and
+      // (?=b)a{0,2}b none in bc.
+      const bool shortcuts = !traits_.has_look_ahead && text->find("(?>") == text->npos;
+      const uint32_t options =
+          kOptions | (ascii ? 0 : PCRE2_UTF) | (shortcuts ? 0 : PCRE2_NO_START_OPTIMIZE);
       int error = 0;
       PCRE2_SIZE error_offset = 0;
       program.code.reset(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text->c_str()), text->size(),

@@ -155,6 +155,7 @@ class Inspector {
       default:
         Require(node.kind != Kind::kAtomic || !place.in_look_behind);
         if (node.kind == Kind::kLookBehind) InspectLookBehind(node.child());
+        if (node.kind == Kind::kLookAhead && !node.negated) traits_.has_look_ahead = true;
         if (node.negated) Branch(place);
         place.in_look_behind = place.in_look_behind || node.kind == Kind::kLookBehind;
         return VisitSticky(node.child(), place);

@@ -30,6 +30,7 @@ struct RegexTraits {
   // A search that begins between two surrogates may match there.
   bool matches_amid_character = false;
   bool has_word_boundary = false;
+  bool has_look_ahead = false;  // A positive one.
 
   bool anchored = false;  // Matches only at the start of the text.
   // Every match contains this, at most `max_lead` bytes after its start. May be empty.
