@@ -204,7 +204,7 @@ class Inspector {
     if (body.kind == Kind::kCharacter) return;
     const Shape shape = Measure(body);
     Require(repeat.most > 0);
-    if (shape.least_length == 0 && !repeat.optional) {
+    if (shape.least_length == 0 && !repeat.optional && body.kind != Kind::kReference) {
       Require(shape.has_choices && repeat.least <= 1 && repeat.most == RegexNode::kUnbounded);
     }
     Branch(place);
