@@ -1,4 +1,5 @@
 // The kernels of text, as the evaluator binds them.
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "expr/testing/query.h"
@@ -7,10 +8,6 @@ namespace millrace {
 namespace {
 
 const Texts kDeferred = {"row 0: host"};
-
-Texts Extract(const std::string& pattern, int group, const Texts& rows) {
-  return Apply("REGEXP_EXTRACT", "STRING", {"STRING"}, rows, {Str(pattern), Int(group)});
-}
 
 TEST(Text, OrderIsUtf16OnlyBetweenJavaStrings) {
   EXPECT_EQ(Apply("<", "BOOLEAN", {"STRING"}, {"'😀'", "'a'"}, {Str("\uFFFD")}),
@@ -42,11 +39,29 @@ TEST(Text, CastsTrimAndPadCharacters) {
   EXPECT_EQ(Apply("CAST", "CHAR 2", {"STRING"}, rows, {}, {.legacy_cast = true}), rows);
 }
 
-TEST(Text, CaseMappingIsNativeForAscii) {
-  EXPECT_EQ(Apply("UPPER", "STRING", {"STRING"}, {"'`az{@AZ['", "''", "'ß'"}),
-            Texts({"'`AZ{@AZ['", "''", "row 2: host"}));
+TEST(Text, CaseMappingOfAsciiAsksTheJvmNothing) {
+  EXPECT_EQ(Apply("UPPER", "STRING", {"STRING"}, {"'`az{@AZ['", "''"}),
+            Texts({"'`AZ{@AZ['", "''"}));
   EXPECT_EQ(Apply("LOWER", "STRING", {"STRING"}, {"'AZ['", "'@AZ[a'", "'`az{@AZ[\x7F ABCDEFGHIJ'"}),
             Texts({"'az['", "'@az[a'", "'`az{@az[\x7F abcdefghij'"}));
+}
+
+TEST(Text, CaseMappingFollowsTheJvmsTable) {
+  Query query(
+      {.input = {"STRING"}, .select = {Call("UPPER", "STRING", {Ref(0)})}, .output = {"STRING"}});
+  query.host.traits.plain_ascii_case = false;
+  Texts questions;
+  query.host.on_question = [&](std::string_view topic, std::string_view page) {
+    questions.push_back(std::string(topic) + ' ' + std::string(page));
+    std::string entries(256 * 8, '\0');
+    entries.replace('a' * 8, 2, "Ä");
+    entries['a' * 8 + 7] = 2;
+    return entries;
+  };
+  EXPECT_EQ(query.Run({"'aa'"}), Texts({"'ÄÄ'"}));
+  query.ExpectJvmCall({"STRING"}, {"'ai'"}, {"STRING"}, {"'Äİ'"});
+  EXPECT_EQ(query.Run({"'ai'", "'a'"}), Texts({"'Äİ'", "'Ä'"}));
+  EXPECT_EQ(questions, Texts({"text/upper 0"}));
 }
 
 TEST(Text, SplitIndexKeepsEmptyPieces) {
@@ -56,8 +71,7 @@ TEST(Text, SplitIndexKeepsEmptyPieces) {
   EXPECT_EQ(split({"'a//b', '/', 1", "'a/', '/', 1", "'a/', '/', 2", "'', '/', 0", "'a', '/', -1",
                    "'a---b', '--', 1", "'aéb', 'é', 1"}),
             Texts({"''", "''", "NULL", "NULL", "NULL", "'-b'", "'b'"}));
-  EXPECT_EQ(split({"'a b', '', 0"}), kDeferred);
-  EXPECT_EQ(split({"'\xFF/a', '/', 0"}), kDeferred);
+  EXPECT_EQ(split({"'a\u3000b', '', 1", "'\xFF/a', '/', 0"}), Texts({"'b'", "'\uFFFD'"}));
 }
 
 TEST(Text, SubstringCountsCodePoints) {
@@ -73,26 +87,45 @@ TEST(Text, ConcatIsNullIfAnOperandIs) {
             Texts({"'ab!'", "NULL"}));
 }
 
-TEST(Regex, ExtractsGroups) {
-  EXPECT_EQ(Extract("(&|^)id=([^&]*)", 2, {"'x?a=1&id=é7&b'", "'id='", "'xid=1é&id=2'", "'xid=1'"}),
-            Texts({"'é7'", "''", "'2'", "NULL"}));
-  EXPECT_EQ(Extract("(a)|(b)", 1, {"'b'", "'a'"}), Texts({"NULL", "'a'"}));
-  EXPECT_EQ(Extract(".{2}x", 0, {"'😀😀😀x'"}), Texts({"'😀😀x'"}));
+TEST(Text, FunctionsOfJavaStringsRepairInvalidUtf8) {
+  const Texts rows = {"'a\xE2\x82'"};
+  EXPECT_EQ(Apply("||", "STRING", {"STRING"}, rows, {Str("b")}), Texts({"'a\uFFFDb'"}));
+  EXPECT_EQ(Apply("CONCAT", "STRING", {"STRING"}, rows, {Str("b")}), Texts({"'a\xE2\x82"
+                                                                            "b'"}));
+  EXPECT_EQ(Apply("HEX", "STRING", {"STRING"}, rows), Texts({"'61EFBFBD'"}));
+  EXPECT_EQ(Apply("REVERSE", "STRING", {"STRING"}, rows), kDeferred);
+  EXPECT_EQ(Apply("RTRIM", "STRING", {"STRING"}, rows, {Str("xy")}), kDeferred);
 }
 
-TEST(Regex, KnowsJavasLineTerminators) {
-  EXPECT_EQ(Extract(".*$", 0, {"'a\r\n'", "'a\u2028b'", "'a\vb'"}),
-            Texts({"'a'", "'b'", "'a\vb'"}));
+TEST(Text, HugeResultsFailBeforeTheyAreAllocated) {
+  const Rex most = Int(2147483647);
+  EXPECT_EQ(Apply("REPEAT", "STRING", {"STRING"}, {"''", "'ab'"}, {most}),
+            Texts({"''", "row 1: java.lang.NegativeArraySizeException"}));
+  const Texts too_large = {"row 0: java.lang.OutOfMemoryError"};
+  EXPECT_EQ(Apply("REPEAT", "STRING", {"STRING"}, {"'é'"}, {most}), too_large);
+  EXPECT_EQ(Apply("LPAD", "STRING", {"STRING"}, {"'a'"}, {most, Str("é")}), too_large);
+  const std::string many(50'000, 'a');
+  EXPECT_EQ(Apply("REPLACE", "STRING", {"STRING"}, {'\'' + many + '\''}, {Str("a"), Str(many)}),
+            too_large);
+  EXPECT_EQ(Apply("PRINTF", "STRING", {"STRING"}, {"'%2000000000d'"}, {Int(1)}), kDeferred);
 }
 
-TEST(Regex, LeavesHardRowsAndPatternsToTheJvm) {
-  EXPECT_EQ(Extract("a.", 0, {"'a\xFF'"}), kDeferred);
-  EXPECT_EQ(Extract("a*a*a*a*a*a*a*a*[bc]", 0, {'\'' + std::string(300, 'a') + '\''}), kDeferred);
-  for (const std::string pattern : {"(a)*", "a++", "\\b", "(?i)a", "[a&&b]", "[[a]]", "(a", "a)",
-                                    "\\1", "a{2,1}", "[b-a]", "[\\d-x]", "é", "\\", "^*", "[]"}) {
-    EXPECT_FALSE(HasKernel("REGEXP_EXTRACT", "STRING", {"STRING"}, {Str(pattern)})) << pattern;
-  }
-  EXPECT_FALSE(HasKernel("REGEXP_EXTRACT", "STRING", {"STRING"}, {Str("(a)"), Int(2)}));
+TEST(Text, ALongSearchIsCancelled) {
+  Query query({.input = {"STRING"},
+               .select = {Call("INSTR", "INT", {Ref(0), Str("a"), Int(1), Int(9000)})},
+               .output = {"INT"}});
+  const Texts rows = {'\'' + std::string(10'000, 'a') + '\''};
+  EXPECT_EQ(query.Run(rows), Texts({"9000"}));
+  query.host.cancelled = true;
+  EXPECT_THROW(query.Run(rows), HostError);
+}
+
+TEST(Text, UuidsAreRandomAndOfVersion4) {
+  const Texts uuids = Native(Call("UUID", "CHAR 36!", {}), "CHAR 36!", {"INT"}, {"1", "1"});
+  ASSERT_EQ(uuids.size(), 2U);
+  EXPECT_NE(uuids[0], uuids[1]);
+  EXPECT_THAT(uuids[0], testing::MatchesRegex("'[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-"
+                                              "[89ab][0-9a-f]{3}-[0-9a-f]{12}'"));
 }
 
 }  // namespace

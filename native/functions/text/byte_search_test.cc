@@ -33,5 +33,12 @@ TEST(ByteSearch, AgreesWithTheLibrary) {
   }
 }
 
+TEST(ByteSearch, FindsALongTextAmongNearMisses) {
+  const std::string half(500'000, 'a');
+  const std::string wanted = half + 'b' + half;
+  EXPECT_EQ(FindText(half + half + wanted, wanted), 2 * half.size());
+  EXPECT_EQ(FindText(half + half + half, wanted), std::string_view::npos);
+}
+
 }  // namespace
 }  // namespace millrace

@@ -99,14 +99,12 @@ Partial<Text> DecodeUtf16(Text bytes, Kind kind, TextBuffer& out) {
 }
 
 Partial<Text> EncodeByTable(Text text, CharacterTable& table, Host& host, TextBuffer& out) {
-  out.Truncate(0);
   if (table.Map(text, 0, host, out) < text.size()) return kLeaveToJvm;
   return out.Finish();
 }
 
 // The table has an entry for each byte, and each pair of bytes, that is a character.
 Partial<Text> DecodeByTable(Text bytes, CharacterTable& table, Host& host, TextBuffer& out) {
-  out.Truncate(0);
   for (size_t i = 0; i < bytes.size(); ++i) {
     const char32_t first = static_cast<uint8_t>(bytes[i]);
     CharacterTable::Entry entry = table.At(first, host);
@@ -131,6 +129,7 @@ void Convert(KernelCall& call, Charsets& charsets) {
     if ((kind == Kind::kUtf8 || kind == Kind::kAsciiAndTable) && IsAscii(bytes)) return bytes;
     if (kEncode || kind == Kind::kUtf8) bytes = RepairUtf8(bytes, call.arena);
     if (kind == Kind::kUtf8) return bytes;
+    out.Truncate(0);
     if (kind == Kind::kTable || kind == Kind::kAsciiAndTable) {
       return (kEncode ? EncodeByTable : DecodeByTable)(bytes, charset->table, call.host, out);
     }
