@@ -28,12 +28,21 @@ To JavaCast(From value) {
   }
 }
 
+template <typename To, typename From>
+Binding BindJavaCast() {
+  if constexpr (std::is_same_v<To, From>) {
+    return Binding::Identity();
+  } else {
+    return BindSimd<JavaCast<To, From>>();
+  }
+}
+
 // Sign-extends an exact number to the layout of the DECIMAL `to`.
 Binding Widen(const Type& from, const Type& to) {
   if (from.layout() == to.layout()) return Binding::Identity();
   const bool wide = to.layout() == Layout::kBits128;
   const auto bind = [wide]<typename From>(From) {
-    return wide ? BindSimd<JavaCast<Int128, From>>() : BindSimd<JavaCast<int64_t, From>>();
+    return wide ? BindJavaCast<Int128, From>() : BindJavaCast<int64_t, From>();
   };
   switch (from.layout()) {
     case Layout::kBits8:
@@ -101,7 +110,7 @@ Binding BindDecimalToDouble(const Type& from) {
 
 Binding NarrowResult(Binding binding, const Type& type) {
   if (type.layout() == Layout::kBits128) return binding;
-  return FollowedBy(std::move(binding), WideDecimal(type), BindSimd<JavaCast<int64_t, Int128>>());
+  return FollowedBy(std::move(binding), WideDecimal(type), BindJavaCast<int64_t, Int128>());
 }
 
 MaybeBinding WithOperandTypes(MaybeBinding binding, const CallSite& site, std::vector<Type> types) {
@@ -135,13 +144,12 @@ MaybeBinding BindNumericCast(const Type& from, const Type& to) {
     // A float becomes a decimal by way of its printed form, which depends on the JVM.
     return IsFloating(from) ? std::nullopt : MaybeBinding(BindToDecimal(from, to));
   }
-  if (from.id == to.id) return Binding::Identity();
   if (from.id == TypeId::kDecimal) {
     return IsInteger(to) ? WithResultType(BindDecimalToBigInt(from), TypeId::kBigInt, to)
                          : WithResultType(BindDecimalToDouble(from), TypeId::kDouble, to);
   }
   return ForPrimitive(from, [&]<typename From>(From) {
-    return ForPrimitive(to, []<typename To>(To) { return BindSimd<JavaCast<To, From>>(); });
+    return ForPrimitive(to, []<typename To>(To) { return BindJavaCast<To, From>(); });
   });
 }
 
