@@ -1,87 +1,92 @@
+// Flink has refused the casts that it lacks by the time that we plan, so none is refused here.
 #include "functions/cast/casts.h"
 
 #include <algorithm>
-#include <charconv>
-#include <limits>
+#include <cmath>
+#include <exception>
 
+#include "functions/cast/float_text.h"
+#include "functions/cast/rules.h"
 #include "functions/number/numbers.h"
+#include "functions/number/simd_kernel.h"
 #include "functions/registry.h"
-#include "functions/text/text.h"
-#include "functions/time/calendar.h"
 
 namespace millrace {
 namespace {
 
-constexpr int kUnboundedLength = std::numeric_limits<int32_t>::max();
-
-Binding CastText(const Type& from, const Type& to, const Settings& settings) {
-  const bool pad = to.id == TypeId::kChar && to.precision < kUnboundedLength;
-  // Flink trusts a declared length that fits.
-  if (settings.legacy_cast || (!pad && from.precision <= to.precision)) return Binding::Identity();
-  return BindRows([length = to.precision, pad](KernelCall& call, std::string_view text) {
-    return FitText(text, length, pad, call.arena);
-  });
+template <typename T>
+bool IsNotZero(T value) {
+  return value != 0;
 }
 
-std::string_view PrintInteger(KernelCall& call, int64_t value) {
-  constexpr size_t kLongest = 20;
-  char* text = call.arena.Allocate<char>(kLongest);
-  return {text, std::to_chars(text, text + kLongest, value).ptr};
-}
-
-// Follows DateTimeUtils.truncate, which keeps a fraction whose nanoseconds print in few enough
-// digits, and cuts milliseconds toward zero.
-Timestamp Truncate(Timestamp time, int precision) {
-  const int64_t fraction = FloorMod(time.millis, kMillisPerSecond) * kNanosPerMilli + time.nanos;
-  if (fraction < kPowersOfTen[precision]) return time;
-  if (precision <= 3) {
-    return {time.millis - time.millis % static_cast<int64_t>(kPowersOfTen[3 - precision]), 0};
+MaybeBinding BindToBoolean(const Type& from) {
+  if (from.id != TypeId::kDecimal) {
+    return ForPrimitive(from, []<typename T>(T) { return BindSimd<IsNotZero<T>>(); });
   }
-  return {time.millis, time.nanos - time.nanos % static_cast<int32_t>(kPowersOfTen[9 - precision])};
+  return from.layout() == Layout::kBits64 ? BindSimd<IsNotZero<int64_t>>()
+                                          : BindRows<IsNotZero<Int128>>();
 }
 
-MaybeBinding CastTimestamp(const Type& from, const Type& to, const Settings& settings) {
-  const int precision = from.precision > to.precision ? to.precision : 9;
-  if (from.id == to.id) {
-    if (from.precision <= to.precision) return Binding::Identity();
-    return BindRows([precision](Timestamp time) { return Truncate(time, precision); });
-  }
-  if (!settings.fixed_zone_offset_millis) return std::nullopt;
-  const int64_t offset = *settings.fixed_zone_offset_millis;
-  const int64_t shift = to.id == TypeId::kTimestamp ? offset : -offset;
-  const auto convert = [shift, precision](Timestamp time) -> Partial<Timestamp> {
-    if (!IsOrdinaryTime(time.millis)) return kLeaveToJvm;
-    return Truncate({time.millis + shift, time.nanos}, precision);
+// Even TRY_CAST throws for NaN and the infinities.
+template <typename Float>
+Binding BindFloatToDecimal(const Type& to) {
+  const auto convert = [precision = to.precision, scale = to.scale](
+                           KernelCall& call, Float value) -> Partial<Int128> {
+    if (!std::isfinite(value)) return kLeaveToJvm;
+    return DoubleToDecimal(value, precision, scale, call.host.jvm());
   };
-  return BindRows(convert, {.can_defer = true});
+  return NarrowResult(BindRows(convert, {.can_fail = true, .can_defer = true, .costly = true}), to);
 }
 
-bool IsIntervalAsInteger(TypeId interval, TypeId integer) {
-  return (interval == TypeId::kIntervalYearMonth && integer == TypeId::kInt) ||
-         (interval == TypeId::kIntervalDayTime && integer == TypeId::kBigInt);
+// The number that a column holds for a boolean or an interval.
+Type AsNumber(const Type& type) {
+  if (type.id == TypeId::kBoolean) return Type::Of(TypeId::kTinyInt);
+  if (type.id == TypeId::kIntervalYearMonth) return Type::Of(TypeId::kInt);
+  return type.id == TypeId::kIntervalDayTime ? Type::Of(TypeId::kBigInt) : type;
 }
 
+template <OnCastFailure kOnFailure>
 MaybeBinding BindCastCall(const CallSite& site) {
-  return BindCast(site.operand_type(0), site.type, site.settings, OnCastFailure::kThrow);
+  return BindCast(site.operand_type(0), site.type, site.settings,
+                  site.settings.legacy_cast ? OnCastFailure::kNull : kOnFailure);
 }
 
-// Flink counterpart: ScalarOperatorGens.generateReinterpret.
+// Whether a column of one type is a column of the other.
+bool HasSameValues(const Type& from, const Type& to) {
+  if (from.is_text() || from.is_binary()) return to.is_text() || to.is_binary();
+  return from.id == to.id && from.layout() == to.layout() && from.scale == to.scale &&
+         std::ranges::equal(from.children, to.children, [](const Type& left, const Type& right) {
+           return HasSameValues(left, right) && left.stores_nanos() == right.stores_nanos();
+         });
+}
+
+// Flink counterpart: ScalarOperatorGens.generateReinterpret, which ignores a second operand.
 MaybeBinding BindReinterpret(const CallSite& site) {
   const Type& from = site.operand_type(0);
   const Type& to = site.type;
+  if (site.operands.size() == 2 && site.literal(1) == nullptr) return std::nullopt;
   if ((from.id == TypeId::kTimestamp && to.id == TypeId::kBigInt) ||
       (from.id == TypeId::kBigInt && to.id == TypeId::kTimestamp)) {
     return BindRows([](int64_t millis) { return millis; });
   }
   const auto is_plain = [](const Type& type) { return IsInteger(type) || IsIntegerTemporal(type); };
-  if ((from.is_timestamp() && from.id == to.id) ||
-      (is_plain(from) && is_plain(to) && from.layout() == to.layout())) {
+  if (HasSameValues(from, to) || (is_plain(from) && is_plain(to) && from.layout() == to.layout())) {
     return Binding::Identity();
   }
   if (IsIntegerTemporal(from) && to.id == TypeId::kBigInt) {
     return BindRows([](int32_t value) { return int64_t{value}; });
   }
   return std::nullopt;
+}
+
+// The planner adds the type's name as a last operand.
+MaybeBinding BindTypeOf(const CallSite& site) {
+  if (!site.operands.back().type.is_text()) return std::nullopt;
+  const auto kernel = [](KernelCall& call) {
+    call.operands = call.operands.last(1);
+    ApplyToRows(call, [](std::string_view name) { return name; });
+  };
+  return Binding{kernel, {.java_objects = true}};
 }
 
 }  // namespace
@@ -92,35 +97,35 @@ bool NeedsNoCast(const Type& from, const Type& to) {
       (from.is_binary() && to.id == TypeId::kVarbinary)) {
     return from.precision <= to.precision;
   }
-  return from.id == to.id && from.id != TypeId::kRaw && from.id != TypeId::kNull &&
-         from.precision == to.precision && from.scale == to.scale &&
-         std::ranges::equal(from.children, to.children, NeedsNoCast);
+  return from.id == to.id && from.id != TypeId::kNull && from.precision == to.precision &&
+         from.scale == to.scale && std::ranges::equal(from.children, to.children, NeedsNoCast);
+}
+
+bool CastParses(const Type& from, const Type& to) {
+  if (to.is_text() || to.is_binary()) return false;
+  for (size_t i = 0; i < std::min(from.children.size(), to.children.size()); ++i) {
+    if (CastParses(from.children[i], to.children[i])) return true;
+  }
+  return from.is_text();
 }
 
 MaybeBinding BindCast(const Type& from, const Type& to, const Settings& settings,
-                      OnCastFailure /*on_failure*/) {
-  if (NeedsNoCast(from, to) || IsIntervalAsInteger(from.id, to.id) ||
-      IsIntervalAsInteger(to.id, from.id)) {
-    return Binding::Identity();
+                      OnCastFailure on_failure) {
+  const CastSite site{from, to, settings, on_failure};
+  if (to.is_text() || to.is_binary()) return BindCastToString(site);
+  if (NeedsNoCast(from, to)) return Binding::Identity();
+  if (from.is_text()) return BindCastFromText(site);
+  if (to.id >= TypeId::kArray && !to.children.empty()) return BindNestedCast(site);
+  if (from.is_timestamp() || to.is_timestamp()) return BindTemporalCast(site);
+  if (from.id == to.id && from.id != TypeId::kDecimal) return Binding::Identity();
+  // Only with the legacy behaviour.
+  if (from.id == TypeId::kInt && to.id == TypeId::kDate) return Binding::Identity();
+  if (to.id == TypeId::kBoolean) return BindToBoolean(from);
+  if (to.id == TypeId::kDecimal && IsFloating(from)) {
+    return from.id == TypeId::kFloat ? BindFloatToDecimal<float>(to)
+                                     : BindFloatToDecimal<double>(to);
   }
-  if (IsNumber(from) && IsNumber(to)) return BindNumericCast(from, to);
-  if (from.is_text() && to.is_text()) return CastText(from, to, settings);
-  if (from.is_timestamp() && to.is_timestamp()) return CastTimestamp(from, to, settings);
-  if (from.id == to.id && (from.id == TypeId::kBoolean || IsIntegerTemporal(from))) {
-    return Binding::Identity();
-  }
-  if (IsInteger(from) && to.id == TypeId::kVarchar && to.precision == kUnboundedLength) {
-    const CallSite site{.operands = {{from}}, .type = to, .settings = settings};
-    return WithOperandTypes(BindRows<PrintInteger>({.java_objects = true}), site,
-                            {Type::Of(TypeId::kBigInt)});
-  }
-  if (from.id == TypeId::kTimestamp && to.id == TypeId::kDate) {
-    return BindRows([](int64_t millis) { return static_cast<int32_t>(millis / kMillisPerDay); });
-  }
-  if (from.id == TypeId::kDate && to.id == TypeId::kTimestamp) {
-    return BindRows([](int32_t days) { return days * kMillisPerDay; });
-  }
-  return std::nullopt;
+  return BindNumericCast(AsNumber(from), AsNumber(to));
 }
 
 CastResult RunCast(const Binding& cast, const Type& to, const Vector& operand, Selection rows,
@@ -128,16 +133,19 @@ CastResult RunCast(const Binding& cast, const Type& to, const Vector& operand, S
   if (cast.is_identity()) return {operand, {}};
   KernelCall call(to, {&operand, 1}, operand.is_scalar() ? AllRows(1) : rows, outer.host,
                   outer.arena);
+  call.scope = outer.scope;
   cast.kernel(call);
+  if (call.failure) std::rethrow_exception(call.failure);
   call.result.java_objects = call.result.java_objects || cast.traits.java_objects;
   const bool defers_all = operand.is_scalar() && !call.deferred().empty();
   return {{call.result, operand.mask}, defers_all ? rows : call.deferred()};
 }
 
 void RegisterCastFunctions(FunctionRegistry& registry) {
-  registry.Add("CAST", 1, BindCastCall);
-  registry.Add("TRY_CAST", 1, BindCastCall);
-  registry.Add("REINTERPRET", 1, BindReinterpret);
+  registry.Add("CAST", 1, BindCastCall<OnCastFailure::kThrow>);
+  registry.Add("TRY_CAST", 1, BindCastCall<OnCastFailure::kNull>);
+  registry.Add("REINTERPRET", 1, 2, BindReinterpret);
+  registry.Add("TYPEOF", 2, 3, BindTypeOf);
 }
 
 }  // namespace millrace

@@ -9,13 +9,17 @@
 
 namespace millrace {
 
-// Whether Flink passes a value on untouched: LogicalTypeCasts.supportsAvoidingCast. False for the
-// types that Type does not describe fully.
+// Whether Flink passes a value on untouched: LogicalTypeCasts.supportsAvoidingCast. Takes two
+// RAW types for equal, as Flink allows no other cast between them.
 bool NeedsNoCast(const Type& from, const Type& to);
+
+// Whether some text is parsed: CastRule.canFail. These are the failures that TRY_CAST and the
+// legacy CAST turn into NULL, and their result is then nullable whatever the plan says.
+bool CastParses(const Type& from, const Type& to);
 
 enum class OnCastFailure : uint8_t { kThrow, kNull };
 
-// A kernel of one operand. It leaves the rows that throw to the JVM, so it never stops at a row.
+// A kernel of one operand. It leaves the rows that throw to the JVM.
 MaybeBinding BindCast(const Type& from, const Type& to, const Settings& settings,
                       OnCastFailure on_failure);
 
@@ -24,7 +28,8 @@ struct CastResult {
   Selection deferred;  // These have no value. Empty unless KernelTraits::can_defer.
 };
 
-// Runs a result of BindCast inside another kernel. Requires: `rows` is not empty.
+// Runs a result of BindCast inside another kernel. Throws NoRoom if padding does not fit.
+// Requires: `rows` is not empty.
 CastResult RunCast(const Binding& cast, const Type& to, const Vector& operand, Selection rows,
                    const KernelCall& outer);
 
