@@ -18,7 +18,8 @@ constexpr uint32_t kMaxBacktrackingBytes = 1 << 20;
 // the whole text. So one call gets at most this product of starts, steps and bytes.
 constexpr uint64_t kMaxWork = uint64_t{1} << 32;
 constexpr uint64_t kFewSteps = 256;
-constexpr uint64_t kMaxSteps = 100'000;
+constexpr uint64_t kMoreSteps = 8;
+constexpr uint64_t kMaxSteps = 1 << 17;
 
 bool IsBeyondBmp(char first_byte) { return static_cast<uint8_t>(first_byte) >= 0xF0; }
 
@@ -113,21 +114,18 @@ bool Matcher::FindByteRun(const Regex::ByteRun& run, size_t from) {
   return true;
 }
 
-// Tries many starts per call with few steps each, and ever fewer starts if those do not suffice.
+// Tries many starts per call with few steps each, and fewer starts with more steps if need be.
 bool Matcher::Search(size_t from) {
   const Regex::Program& program = regex_->ProgramFor(ascii_, text_.size() - from);
   if (program.code == nullptr) return GiveUp();
   const uint64_t size = text_.size() + 1;
   const size_t last_start = regex_->traits().anchored ? 0 : text_.size();
-  uint64_t starts = last_start + 1 - from;
-  uint64_t steps = kMaxSteps;
-  const auto share_steps = [&] { steps = std::min(kMaxWork / (size * starts), kMaxSteps); };
-  if (size * starts > kMaxWork / kMaxSteps) {
-    starts = std::clamp<uint64_t>(kMaxWork / kFewSteps / size, 1, starts);
-    share_steps();
-  }
+  uint64_t steps = kFewSteps;
   while (from <= last_start) {
-    size_t last = std::min<size_t>(from + starts - 1, last_start);
+    size_t last = last_start;
+    if ((last - from + 1) * steps * size > kMaxWork) {
+      last = from + std::max<uint64_t>(kMaxWork / (steps * size), 1) - 1;
+    }
     while (last < text_.size() && IsContinuation(text_[last])) --last;
     const size_t next = last + (last < text_.size() ? CharSize(text_[last]) : 1);
     const int result = Run(program, from, last, static_cast<uint32_t>(steps));
@@ -139,9 +137,9 @@ bool Matcher::Search(size_t from) {
     }
     if (result == PCRE2_ERROR_NOMATCH) {
       from = next;
-    } else if (result == PCRE2_ERROR_MATCHLIMIT && starts > 1 && steps < kMaxSteps) {
-      starts = (starts + 15) / 16;
-      share_steps();
+    } else if (result == PCRE2_ERROR_MATCHLIMIT && steps < kMaxSteps &&
+               steps * kMoreSteps * size <= kMaxWork) {
+      steps *= kMoreSteps;
     } else if (result == PCRE2_ERROR_JIT_STACKLIMIT && stack_ == nullptr) {
       stack_.reset(
           pcre2_jit_stack_create(kMaxBacktrackingBytes / 8, kMaxBacktrackingBytes, nullptr));

@@ -17,6 +17,7 @@ std::vector<Record> ReadRecords(std::string_view bytes) {
 }  // namespace
 
 std::optional<CharSet> AskCharacters(Host& host, std::string_view pattern) {
+  host.CheckCancelled();
   const std::string answer = host.AskJvm("pattern/characters", pattern);
   if (answer == "?") return std::nullopt;
   CharSet characters;
