@@ -43,11 +43,12 @@ class ClassicParser {
     if (offset_) return *wall - *offset_;
     if (mention_ == nullptr) return zone.classic.ToEpoch(*wall);
     const int64_t epoch = mention_->zone->classic.ToEpoch(*wall);
-    if (!mention_->saving) return epoch;
+    const std::optional<int32_t> saving = mention_->saving;
+    if (!saving) return epoch;
     if (!mention_->standard->IsSteady(epoch - 2 * kMillisPerDay, epoch + 2 * kMillisPerDay)) {
       return std::nullopt;
     }
-    return *wall - mention_->standard->OffsetAt(epoch) - *mention_->saving;
+    return *wall - mention_->standard->OffsetAt(epoch) - *saving;
   }
 
   bool SkipLiteral(std::string_view literal) {
@@ -92,7 +93,10 @@ class ClassicParser {
     text.remove_prefix(blanks);
     bool minus = false;
     if (!IsAsciiDigit(text[0])) {
-      if (text.starts_with(facts_.not_a_number)) return GiveUp();
+      if (text.starts_with(facts_.not_a_number)) {
+        rest_.remove_prefix(blanks + facts_.not_a_number.size());
+        return PutNumber(part.field, 0, false);
+      }
       minus = text.starts_with(facts_.minus);
       if (minus) text.remove_prefix(facts_.minus.size());
       if (text.starts_with(facts_.infinity)) return GiveUp();

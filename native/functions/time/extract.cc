@@ -120,7 +120,8 @@ MaybeBinding BindIntervalField(TimeUnit unit) {
 template <typename Convert>
 MaybeBinding After(Convert convert, MaybeBinding binding) {
   if (!binding) return std::nullopt;
-  binding->kernel = [convert, kernel = std::move(binding->kernel)](KernelCall& call) {
+  binding->kernel = [convert = std::move(convert),
+                     kernel = std::move(binding->kernel)](KernelCall& call) {
     call.operands = {new (call.arena.Allocate<Vector>(1)) Vector(convert(call)), 1};
     kernel(call);
   };

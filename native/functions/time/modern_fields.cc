@@ -42,8 +42,7 @@ class Resolver {
   // Then the result depends on the order in which Java happens to visit the fields.
   bool IsAmbiguous() const {
     return (fields_.has(kWeekday) && fields_.has(kLocalWeekday)) ||
-           (!date_ && fields_.has(kYear) && fields_.has(kAlignedWeek)) ||
-           (fields_.has(kWeekOfMonth) && fields_.has(kWeekOfYear));
+           (!date_ && fields_.has(kYear) && fields_.has(kAlignedWeek));
   }
 
   bool ResolveYear() {

@@ -36,7 +36,7 @@ class ModernFields {
   uint32_t present = 0;
 
  private:
-  std::array<int64_t, kTimeFieldCount> values_;
+  std::array<int64_t, kTimeFieldCount> values_ = {};
 };
 
 }  // namespace millrace

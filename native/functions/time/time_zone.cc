@@ -22,9 +22,12 @@ TimeZone TimeZone::FromJson(const Json& json) {
   for (const Json& change : json["changes"].items()) {
     const int64_t time = change.items()[0].AsInt64();
     const int32_t offset = change.items()[1].AsInt();
+    int64_t wall = time + (classic ? offset : std::max(offset, zone.offsets_.back()));
+    // Where java.util.TimeZone's table ends, its recurring rules take over at once, in wall time
+    // too.
+    if (!zone.is_fixed() && time == zone.changes_.back() + 1) wall = zone.wall_changes_.back() + 1;
     zone.changes_.push_back(time);
-    zone.wall_changes_.push_back(time +
-                                 (classic ? offset : std::max(offset, zone.offsets_.back())));
+    zone.wall_changes_.push_back(wall);
     zone.offsets_.push_back(offset);
   }
   for (uint32_t count = 0; count < zone.changes_.size(); ++count) {

@@ -46,6 +46,7 @@ std::shared_ptr<const Zone> FindZone(std::string_view name, Host& host) {
 
   static auto& known = *new KnownZones;  // Tasks may outlive the process's static objects.
   if (std::shared_ptr<const Zone> zone = known.Find(name)) return zone;
+  host.CheckCancelled();
   const Json json = Json::Parse(host.AskJvm("time/zone", name));
   auto zone = std::make_shared<const Zone>(
       Zone{TimeZone::FromJson(json["modern"]), TimeZone::FromJson(json["classic"])});
