@@ -25,7 +25,8 @@ class Resolver {
     if (!ResolveYear() || !ResolveDate()) return {Outcome::kMismatch};
     if (fields_.present % BitOf(kHalfDay) != 0) {
       if (IsAmbiguous()) return {Outcome::kUnsure};
-      if (!ResolveWeeks() || (date_ && !AgreesWithDate(*date_))) return {Outcome::kMismatch};
+      if (!ResolveWeeks()) return {unsure_ ? Outcome::kUnsure : Outcome::kMismatch};
+      if (date_ && !AgreesWithDate(*date_)) return {Outcome::kMismatch};
     }
     if (!ResolveHour() || !ResolveCounts() || !ResolveTime()) return {Outcome::kMismatch};
     return Complete();
@@ -91,8 +92,9 @@ class Resolver {
     const int year = TakeInt(kWeekYear);
     const int64_t week = fields_.Take(kWeekOfYear);
     const int64_t start = weeks_.FirstWeekStart(DaysOf({year, 1, 1})) + 7 * (week - 1);
-    const int64_t last = weeks_.FirstWeekStart(DaysOf({year + 1, 1, 1})) - 7;
-    return Within(week, 1, 53) && PutDate(std::min(start, last) + place);
+    // A 53rd week that the year lacks is its last to older JVMs, and an error to newer ones.
+    unsure_ = week == 53 && start >= weeks_.FirstWeekStart(DaysOf({year + 1, 1, 1}));
+    return !unsure_ && Within(week, 1, 53) && PutDate(start + place);
   }
 
   bool AgreesWithDate(int64_t days) const {
@@ -201,6 +203,7 @@ class Resolver {
   const JvmTraits& jvm_;
   std::optional<int64_t> date_;
   bool has_time_ = false;
+  bool unsure_ = false;
 };
 
 }  // namespace

@@ -78,9 +78,17 @@ class ModernParser {
               : part.sign == Sign::kPlusIfLonger && plus != (count > part.least_digits)) {
       return false;
     }
-    if (part.kind == Kind::kShortYear) value += 2000;
+    if (part.kind == Kind::kShortYear) value = FullYear(part.field, value);
     if (part.kind == Kind::kFraction) value *= TenToThe(9 - count);
     return fields_.Put(part.field, minus ? -value : value);
+  }
+
+  // The century begins with the year of 2000-01-01, whose week may belong to 1999.
+  int64_t FullYear(TimeField field, int64_t digits) const {
+    constexpr int64_t kFirstDay = DaysOf({2000, 1, 1});
+    const bool early =
+        field == TimeField::kWeekYear && pattern_.weeks.DecidingDay(kFirstDay) < kFirstDay;
+    return early && digits == 99 ? 1999 : 2000 + digits;
   }
 
   bool ReadName(const PatternPart& part) {
