@@ -29,6 +29,8 @@ struct JvmCall {
   // A kernel evaluates the same expression, and hands over only the rare rows that it cannot do.
   // EXPLAIN does not list such a call.
   bool standby = false;
+  // The results are operands of other calls, which see a NULL even where the type is NOT NULL.
+  bool inner = false;
 };
 
 class RowCollector {

@@ -67,6 +67,7 @@ size_t ValueWidth(Layout layout) {
 
 Type Type::FromJson(const Json& json) {
   Type type = Of(IdOf(json["type"].AsString()));
+  type.structured = json["type"].AsString() == "STRUCTURED_TYPE";
   if (!json["nullable"].is_null()) type.nullable = json["nullable"].AsBool();
   if (!json["precision"].is_null()) type.precision = json["precision"].AsInt();
   if (!json["scale"].is_null()) type.scale = json["scale"].AsInt();

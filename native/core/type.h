@@ -93,8 +93,9 @@ struct Type {
   std::string ToString() const;
 
   TypeId id = TypeId::kNull;
-  bool nullable = true;  // A hint only: Flink lets NULL into NOT NULL columns.
-  int precision = 0;     // Of decimals and times; the length of strings.
+  bool nullable = true;     // A hint only: Flink lets NULL into NOT NULL columns.
+  bool structured = false;  // A row of a structured type.
+  int precision = 0;        // Of decimals and times; the length of strings.
   int scale = 0;
   std::vector<Type> children;      // A row's fields, an element, or a key and a value.
   std::vector<std::string> names;  // Of a row's fields, if known.

@@ -77,8 +77,9 @@ class KernelNode : public Node {
   void FinishInJvm(KernelCall& call, std::span<const Vector> operands, Frame& frame) const {
     MILLRACE_CHECK(standby_.has_value(), "a kernel deferred a row without saying that it can");
     std::vector<Vector> arguments;
-    for (const size_t position : standby_->arguments) arguments.push_back(operands[position]);
-    const Selection rows = call.deferred();
+    for (const size_t position : standby_->operands) arguments.push_back(operands[position]);
+    Selection rows = call.deferred();
+    for (Node* input : standby_->inputs) arguments.push_back(input->Evaluate(rows, frame));
     const Batch results = CallJvm(standby_->call, arguments, rows, frame);
     if (results.size < rows.size()) {
       call.failure = std::make_exception_ptr(HostError());
@@ -87,6 +88,10 @@ class KernelNode : public Node {
     if (results.size == 0) return;
 
     const Selection done = rows.first(results.size);
+    for (const uint32_t row : done) {
+      if (call.result.nulls != nullptr) call.result.nulls[row] = 0;
+      if (call.result.nanos != nullptr) call.result.nanos[row] = 0;
+    }
     ColumnAssembler merged(call.result, call.size(), frame.arena);
     merged.Copy({results.columns[0]}, AllRows(results.size), done);
     call.result = merged.column();

@@ -25,7 +25,9 @@ struct JvmInvocation {
 // The JvmCall for the rows that a kernel defers.
 struct Standby {
   int call = 0;
-  std::vector<size_t> arguments;  // Positions among the kernel's operands.
+  // Its arguments: operands of the kernel, by position, and then what the others are made from.
+  std::vector<size_t> operands;
+  std::vector<Node*> inputs;
 };
 
 // The call has one result and no condition.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "expr/conditionals.h"
+#include "expr/generated_code.h"
 #include "expr/values.h"
 
 namespace millrace {
@@ -20,9 +21,8 @@ bool IsOutsideValue(const Expression& expression) {
 
 // Flink's generator specialises on constants, so they stay where they are.
 bool CanBeArgument(const Expression& expression) {
-  return expression.native && !expression.constant && !expression.varies &&
-         expression.id != Expression::kNoId && expression.type.id != TypeId::kNull &&
-         !expression.mixes_forms;
+  return expression.is_repeatable() && !expression.constant &&
+         expression.type.id != TypeId::kNull && !DiffersAsAColumn(expression);
 }
 
 bool IsPath(const Expression& expression) {
@@ -98,7 +98,11 @@ std::unique_ptr<Node> Compiler::CompileCall(const Expression& expression) {
   const Type& type = expression.type;
   if (expression.kind == Kind::kWatermark) return MakeWatermark(type);
   if (expression.kind == Kind::kClock) return MakeClock(type);
-  if (expression.in_jvm()) return MakeJvmCall(type, CompileForJvm(nullptr, {{&expression}}));
+  if (expression.in_jvm()) {
+    JvmInvocation invocation = CompileForJvm(nullptr, {{&expression}});
+    jvm_calls_[invocation.call].inner = true;
+    return MakeJvmCall(type, std::move(invocation));
+  }
 
   const bool tests_null = expression.name == "IS NULL" || expression.name == "IS NOT NULL";
   std::vector<Node*> operands;
@@ -124,11 +128,21 @@ Standby Compiler::CompileStandby(const Expression& expression) {
   Standby standby;
   JvmCall call;
   call.results = {expression.id};
-  call.standby = true;
+  call.standby = call.inner = true;
+  Expressions inputs;
   for (size_t i = 0; i < expression.operands.size(); ++i) {
-    if (expression.operands[i].constant) continue;
-    standby.arguments.push_back(i);
-    call.arguments.push_back(expression.operands[i].id);
+    const Expression& operand = expression.operands[i];
+    if (operand.constant) continue;
+    if (operand.is_repeatable() && DiffersAsAColumn(operand)) {
+      FindArguments(operand, true, inputs);
+    } else {
+      standby.operands.push_back(i);
+      call.arguments.push_back(operand.id);
+    }
+  }
+  for (const Expression* input : inputs) {
+    standby.inputs.push_back(Compile(*input));
+    call.arguments.push_back(input->id);
   }
   standby.call = Add(std::move(call));
   return standby;

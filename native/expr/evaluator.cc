@@ -173,7 +173,7 @@ Evaluator::Evaluator(const Json& condition, std::span<const Json> projections, c
     : program_(std::make_unique<Program>()) {
   ExpressionParser parser(input, settings);
   std::optional<Expression> filter;
-  if (!condition.is_null()) filter = parser.Parse(condition);
+  if (!condition.is_null()) filter = parser.ParseCondition(condition);
   std::vector<Expression> parsed;
   for (const Json& projection : projections) parsed.push_back(parser.Parse(projection));
   program_->only_filters = CopiesInput(parsed, input);

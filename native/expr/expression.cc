@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <optional>
-#include <span>
 #include <string_view>
 #include <utility>
 
 #include "core/errors.h"
+#include "expr/generated_code.h"
 #include "functions/registry.h"
 
 namespace millrace {
@@ -55,6 +55,8 @@ void AppendKey(const Type& type, std::string& key) {
   for (const int part : {static_cast<int>(type.id), type.precision, type.scale}) {
     key += std::to_string(part) + (type.nullable ? '?' : '!');
   }
+  if (type.structured) key += 's';
+  for (const std::string& name : type.names) key += JsonQuote(name);
   for (const Type& child : type.children) AppendKey(child, key);
   key += ';';
 }
@@ -79,57 +81,29 @@ void ResolveField(std::string_view name, Expression& expression) {
   const auto found = std::ranges::find(row.type.names, name);
   expression.index = static_cast<size_t>(found - row.type.names.begin());
   if (found == row.type.names.end() || expression.index >= row.type.children.size()) return;
-  expression.type = row.type.children[expression.index];
-  expression.inseparable = row.in_jvm() && (row.inseparable || !expression.type.nullable);
+  const Type& declared = row.type.children[expression.index];
+  expression.retyped = declared.nullable != expression.type.nullable;
+  expression.type = declared;
+  expression.inseparable = row.inseparable;
   if (!row.in_jvm()) expression.kind = Kind::kField;
 }
 
 // Flink leaves a time attribute its milliseconds, whatever the precision of the cast.
-bool NarrowsTimeAttribute(const Json& call, const Expression& expression) {
-  return expression.name.ends_with("CAST") && expression.type.is_timestamp() &&
-         expression.type.precision < 3 && !call["operands"].items()[0]["type"]["kind"].is_null();
+bool CastsTimeAttribute(const Json& call, const Expression& expression) {
+  return expression.name.ends_with("CAST") && expression.type.id == TypeId::kTimestamp &&
+         expression.operands[0].type.id == TypeId::kTimestamp &&
+         !call["operands"].items()[0]["type"]["kind"].is_null();
 }
 
-// Whether Flink's code for this call yields more than a column of its type can hold.
-bool ExceedsAColumn(const Expression& call) {
-  // Where <> of arrays, maps or rows is NULL, a condition takes it for TRUE.
-  if (call.name == "<>") return true;
-  // A rounded decimal may have another scale than its type, and other calls may pass it on.
-  return call.type.id == TypeId::kDecimal &&
-         (call.name == "ROUND" || call.name == "TRUNCATE" ||
-          std::ranges::any_of(call.operands, &Expression::inseparable));
+bool Contains(const Expression& expression, std::string_view name) {
+  return expression.name == name || std::ranges::any_of(expression.operands, [&](const auto& part) {
+           return Contains(part, name);
+         });
 }
 
-bool HasNotNullPart(const Type& type) {
-  return !type.nullable || std::ranges::any_of(type.children, HasNotNullPart);
-}
-
-// Flink's code hands the enclosing call a NULL even where it has typed the value NOT NULL. As the
-// result of a JvmCall, that NULL would turn into -1, FALSE or ''.
-bool MayHideANull(const Expression& call) {
-  const std::string& name = call.name;
-  if (call.operands.empty() || name.starts_with("IS ") || name == "ROW" || name == "ARRAY" ||
-      name == "MAP") {
-    return false;
-  }
-  if (!call.type.nullable) return true;
-  if (name != "ITEM" && name != "ELEMENT" && name != "DOT") return false;
-  // These have the declared type of the part that they pick, whatever the plan says.
-  const Expression& whole = call.operands[0];
-  const std::span parts(whole.type.children);
-  return whole.inseparable ||
-         std::ranges::any_of(
-             whole.type.id == TypeId::kMap && !parts.empty() ? parts.last(1) : parts,
-             HasNotNullPart);
-}
-
-bool MixesForms(const Expression& expression) {
-  const std::vector<Expression>& operands = expression.operands;
-  if (!expression.type.is_text()) return false;
-  if (expression.kind == Kind::kIdentity) return operands[0].mixes_forms;
-  if (expression.kind != Kind::kCase && expression.name != "COALESCE") return expression.in_jvm();
-  return std::ranges::any_of(
-      operands, [](const Expression& branch) { return branch.type.is_text() && !branch.constant; });
+bool IsInput(const Expression& expression) {
+  return expression.kind == Kind::kIdentity ? IsInput(expression.operands[0])
+                                            : expression.kind == Kind::kInput;
 }
 
 bool IsBoolean(const Expression& expression) { return expression.type.id == TypeId::kBoolean; }
@@ -158,6 +132,12 @@ Expression ExpressionParser::Parse(const Json& json) {
   }
   Describe(expression, detail);
   return expression;
+}
+
+Expression ExpressionParser::ParseCondition(const Json& json) {
+  Expression condition = Parse(json);
+  MakeCondition(condition);
+  return condition;
 }
 
 void ExpressionParser::ReadInput(const Json& json, Expression& expression) const {
@@ -194,44 +174,69 @@ void ExpressionParser::ReadCall(const Json& json, Expression& expression) {
     if (std::ranges::all_of(operands, IsBoolean)) {
       expression.kind = name == "AND" ? Kind::kAnd : Kind::kOr;
     }
-  } else if (name == "CASE") {
-    if (operands.size() % 2 == 1 && CastBranches(expression)) expression.kind = Kind::kCase;
-  } else if (!NarrowsTimeAttribute(json, expression)) {
+  } else if (name == "CASE" || name == "IF") {
+    if (operands.size() % 2 == 1 && AdaptBranches(expression)) expression.kind = Kind::kCase;
+  } else if (CastsTimeAttribute(json, expression)) {
+    expression.kind = Kind::kIdentity;
+  } else {
+    if (name == "IS TRUE" || name == "IS NOT TRUE") MakeCondition(operands[0]);
     Bind(expression);
   }
-  if (expression.in_jvm() && (ExceedsAColumn(expression) || MayHideANull(expression))) {
-    expression.inseparable = true;
+  const bool nullable = IsNullableInCode(expression, settings_);
+  expression.retyped = std::exchange(expression.type.nullable, nullable) != nullable;
+  if (expression.in_jvm() && ExceedsAColumn(expression)) expression.inseparable = true;
+}
+
+bool ExpressionParser::AdaptBranches(Expression& expression) {
+  std::vector<Expression>& operands = expression.operands;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    Expression& operand = operands[i];
+    if (i % 2 == 0 && i + 1 < operands.size()) {
+      if (!IsBoolean(operand)) return false;
+      MakeCondition(operand);
+    } else if (operand.literal != nullptr && operand.literal->is_null()) {
+      operand.type = expression.type;
+    } else {
+      // IF lets a cast fail.
+      Wrap(operand, expression.name == "IF" ? "CAST" : "TRY_CAST", expression.type);
+      if (operand.in_jvm() || operand.binding.traits.can_defer) return false;
+    }
+  }
+  return true;
+}
+
+void ExpressionParser::MakeCondition(Expression& expression) {
+  if (NullHolds(expression) && !expression.inseparable) {
+    Wrap(expression, "IS NOT FALSE", Type::Of(TypeId::kBoolean));
   }
 }
 
-bool ExpressionParser::CastBranches(Expression& expression) {
-  std::vector<Expression>& operands = expression.operands;
-  for (size_t i = 0; i < operands.size(); ++i) {
-    if (i % 2 == 0 && i + 1 < operands.size()) {
-      if (!IsBoolean(operands[i])) return false;
-      continue;
-    }
-    if (operands[i].literal != nullptr && operands[i].literal->is_null()) {
-      operands[i].type = expression.type;
-      continue;
-    }
-    Expression cast;
-    cast.name = "TRY_CAST";
-    cast.type = expression.type;
-    cast.operands.push_back(std::move(operands[i]));
-    Bind(cast);
-    Describe(cast, "");
-    operands[i] = std::move(cast);
-    if (operands[i].in_jvm() || operands[i].binding.traits.can_defer) return false;
-  }
-  return true;
+void ExpressionParser::Wrap(Expression& expression, std::string_view name, Type type) {
+  Expression outer;
+  outer.id = expression.id;
+  outer.synthetic = true;
+  outer.name = name;
+  outer.type = std::move(type);
+  outer.operands.push_back(std::move(expression));
+  Bind(outer);
+  Describe(outer, "");
+  expression = std::move(outer);
 }
 
 void ExpressionParser::Bind(Expression& expression) const {
   CallSite site{.operands = {}, .type = expression.type, .settings = settings_};
   for (const Expression& operand : expression.operands) {
-    site.operands.push_back({operand.type, operand.literal.get(), operand.sarg,
-                             operand.native && !operand.varies, operand.mixes_forms, operand.name});
+    site.operands.push_back(
+        {.type = operand.type,
+         .literal = operand.literal.get(),
+         .sarg = operand.sarg,
+         .repeatable = operand.is_repeatable(),
+         .mixes_forms = operand.mixes_forms,
+         .call = operand.name,
+         .shape = operand.shape,
+         .can_fail = operand.can_fail,
+         .is_input = IsInput(operand),
+         .contains = [&operand](std::string_view name) { return Contains(operand, name); }});
   }
   MaybeBinding binding = FunctionRegistry::BuiltIns().Bind(expression.name, site);
   if (!binding) return;
@@ -256,7 +261,7 @@ void ExpressionParser::Describe(Expression& expression, const std::string& detai
   expression.mixes_forms = MixesForms(expression);
 
   expression.shape = next_shape_++;
-  if (!expression.native || expression.varies) return;
+  if (!expression.is_repeatable()) return;
   std::string key = std::to_string(static_cast<int>(expression.kind)) + ' ' + expression.name +
                     ' ' + std::to_string(expression.index) + ' ';
   AppendKey(expression.type, key);

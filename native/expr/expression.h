@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/json.h"
@@ -32,13 +33,11 @@ struct Expression {
     kJvm,
   };
 
-  // Of the casts that Flink's generator adds to the branches of a CASE: the plan has no such node.
-  static constexpr int kNoId = -1;
-
   bool in_jvm() const { return kind == Kind::kJvm; }
+  bool is_repeatable() const { return native && !varies; }
 
   Kind kind = Kind::kJvm;
-  int id = kNoId;
+  int id = 0;
   Type type;
   std::string name;  // Of a built-in.
   size_t index = 0;  // Of an input or a field.
@@ -50,6 +49,9 @@ struct Expression {
   // Only Flink's code for the enclosing call can use this value as Flink does.
   bool inseparable = false;
   bool mixes_forms = false;  // See CallSite::Operand.
+  bool retyped = false;      // Its type is that of Flink's code, and not the plan's.
+  // A step that Flink's code takes with its only operand, whose id it has.
+  bool synthetic = false;
 
   // These describe the whole subtree.
   bool native = false;    // No part is in the JVM.
@@ -69,11 +71,14 @@ class ExpressionParser {
       : input_(input), settings_(settings) {}
 
   Expression Parse(const Json& json);
+  Expression ParseCondition(const Json& json);
 
  private:
   void ReadInput(const Json& json, Expression& expression) const;
   void ReadCall(const Json& json, Expression& expression);
-  bool CastBranches(Expression& expression);
+  bool AdaptBranches(Expression& expression);
+  void MakeCondition(Expression& expression);
+  void Wrap(Expression& expression, std::string_view name, Type type);
   void Bind(Expression& expression) const;
   // `detail` is what tells the expression from others of its name, type and operands.
   void Describe(Expression& expression, const std::string& detail);

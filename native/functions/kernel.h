@@ -99,10 +99,16 @@ struct CallSite {
     const Literal* literal = nullptr;
     const Json* sarg = nullptr;  // Of SEARCH. The kernel gets a NULL in its place.
     bool repeatable = true;      // Evaluating it twice is the same as once.
-    // Its texts may be Java objects in some rows and bytes in others. Column::java_objects cannot
-    // say that, so only Flink's code knows their order.
+    // Its values may be Java objects in some rows or parts and bytes in others, which
+    // Column::java_objects cannot say. A kernel defers the rows in which the form matters. If the
+    // operand is repeatable, Flink's code then computes it too.
     bool mixes_forms = false;
     std::string_view call = {};  // The name of the built-in that gives it, if one does.
+    int shape = 0;               // Equal for repeatable operands that have the same values.
+    bool can_fail = false;
+    bool is_input = false;  // A field of the input.
+    // Whether the built-in of this name occurs anywhere in it.
+    std::function<bool(std::string_view)> contains = nullptr;
   };
 
   const Type& operand_type(size_t index) const { return operands[index].type; }
@@ -126,10 +132,7 @@ struct KernelTraits {
   bool java_objects = false;
   // Equal operands may give different results, as with a clock or a random number.
   bool varies = false;
-  // Each text is an operand's, or a part of one, in the form that it had there.
-  bool mixes_forms = false;
-  // For a deferred row, Flink's code computes the operands too. Requires: they are repeatable.
-  bool defers_operands = false;
+  bool mixes_forms = false;  // See CallSite::Operand.
 };
 
 struct Binding {

@@ -30,7 +30,8 @@ std::string Call(const JvmCall& call) {
   return Object({{"arguments", Array(call.arguments, Id)},
                  {"condition", call.condition ? Id(*call.condition) : "null"},
                  {"results", Array(call.results, Id)},
-                 {"standby", Bool(call.standby)}});
+                 {"standby", Bool(call.standby)},
+                 {"inner", Bool(call.inner)}});
 }
 
 }  // namespace

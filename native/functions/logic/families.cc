@@ -4,6 +4,7 @@ namespace millrace {
 
 void RegisterLogicFunctions(FunctionRegistry& registry) {
   RegisterComparisons(registry);
+  RegisterGreatest(registry);
   RegisterHashCode(registry);
   RegisterLogic(registry);
   RegisterSearch(registry);

@@ -6,6 +6,7 @@
 namespace millrace {
 
 void RegisterComparisons(FunctionRegistry& registry);
+void RegisterGreatest(FunctionRegistry& registry);
 void RegisterHashCode(FunctionRegistry& registry);
 void RegisterLogic(FunctionRegistry& registry);
 void RegisterSearch(FunctionRegistry& registry);

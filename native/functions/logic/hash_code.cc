@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/java_hash_map.h"
 #include "functions/logic/families.h"
 #include "functions/text/text.h"
 
@@ -48,18 +49,7 @@ Binding BindDecimal(int scale) {
 // The magnitude of a Java String's, which is over UTF-16 units.
 Partial<int32_t> OfText(std::string_view text) {
   if (!IsAscii(text) && !IsValidUtf8(text)) return kLeaveToJvm;
-  uint32_t hash = 0;
-  for (size_t i = 0; i < text.size();) {
-    const auto lead = static_cast<uint8_t>(text[i++]);
-    const int size = std::countl_one(lead);
-    uint32_t point = lead & 0x7FU >> size;
-    for (int byte = 1; byte < size; ++byte) point = point << 6 | (text[i++] & 0x3FU);
-    if (point > 0xFFFF) {
-      hash = 31 * hash + 0xD7C0 + (point >> 10);
-      point = 0xDC00 | (point & 0x3FF);
-    }
-    hash = 31 * hash + point;
-  }
+  const uint32_t hash = JavaStringHash(text);
   return Signed(Signed(hash) < 0 ? -hash : hash);
 }
 

@@ -1,22 +1,39 @@
-// NOT, the IS tests and COALESCE. AND, OR and CASE skip operands, so the evaluator has them.
-#include "functions/cast/casts.h"
+// NOT, the IS tests, COALESCE and IFNULL. AND, OR, CASE and IF skip operands, so the evaluator has
+// them.
+#include <cstring>
+
 #include "functions/logic/families.h"
+#include "functions/logic/null_tests.h"
+#include "functions/number/simd_kernel.h"
 
 namespace millrace {
 namespace {
 
-bool Not(bool value) { return !value; }
+bool Not(uint8_t value) { return value == 0; }
 
-template <bool kIfNull>
+MaybeBinding BindNot(const CallSite& site) {
+  if (site.operand_type(0).id != TypeId::kBoolean) return std::nullopt;
+  return BindSimd<Not>();
+}
+
+// Gives each row whether its byte of `flags` is set, or the opposite. Null has none set.
+void CopyFlags(KernelCall& call, const uint8_t* flags, bool negated) {
+  call.Begin();
+  auto* __restrict results = call.result.data<uint8_t>();
+  const uint8_t flip = negated ? 1 : 0;
+  const size_t size = call.size();
+  if (flags == nullptr) {
+    std::memset(results, flip, size);
+    return;
+  }
+  for (size_t row = 0; row < size; ++row) results[row] = (flags[row] & 1) ^ flip;
+}
+
+// The operand is a scalar only if the call has one row.
+template <bool kNegated>
 MaybeBinding BindNullTest(const CallSite& site) {
-  const Type& type = site.operand_type(0);
-  // Flink answers from the declared type, or from how it happens to represent the value.
-  if (!type.nullable) return std::nullopt;
-  return Binding{[](KernelCall& call) {
-    const Vector operand = call.operands[0];
-    call.result = Column::Allocate(call.type, call.size(), call.arena);
-    auto* results = call.result.data<bool>();
-    for (const uint32_t row : call.rows) results[row] = operand.IsNull(row) == kIfNull;
+  return Binding{[shows = ShowsNulls(site.operand_type(0))](KernelCall& call) {
+    CopyFlags(call, shows ? call.operands[0].column.nulls : nullptr, kNegated);
   }};
 }
 
@@ -24,18 +41,24 @@ template <bool kValue, bool kNegated>
 MaybeBinding BindTruthTest(const CallSite& site) {
   if (site.operand_type(0).id != TypeId::kBoolean) return std::nullopt;
   return Binding{[](KernelCall& call) {
-    const Vector operand = call.operands[0];
-    const Reader<bool> values(operand);
-    call.result = Column::Allocate(call.type, call.size(), call.arena);
-    auto* results = call.result.data<bool>();
-    for (const uint32_t row : call.rows) {
-      results[row] = (!operand.IsNull(row) && values(row) == kValue) != kNegated;
+    const Column& operand = call.operands[0].column;
+    CopyFlags(call, operand.data<uint8_t>(), kValue == kNegated);
+    if (operand.nulls == nullptr) return;
+    auto* __restrict results = call.result.data<uint8_t>();
+    const uint8_t* nulls = operand.nulls;
+    const size_t size = call.size();
+    for (size_t row = 0; row < size; ++row) {
+      results[row] = (kNegated ? results[row] | nulls[row] : results[row] & ~nulls[row]) & 1;
     }
   }};
 }
 
 // An ordinary function to Flink: every operand is evaluated.
 void FirstNonNull(KernelCall& call) {
+  if (const Vector& first = call.operands[0]; first.column.nulls == nullptr && !first.is_scalar()) {
+    call.result = first.column;
+    return;
+  }
   ColumnAssembler result(call.type, call.size(), call.arena);
   auto* taken = call.arena.Allocate<uint32_t>(call.rows.size());
   auto* rest = call.arena.Allocate<uint32_t>(call.rows.size());
@@ -49,11 +72,10 @@ void FirstNonNull(KernelCall& call) {
   call.result = result.column();
 }
 
+// The planner has cast the operands to the result's type.
 MaybeBinding BindCoalesce(const CallSite& site) {
-  Type nullable = site.type;
-  nullable.nullable = true;
   for (const CallSite::Operand& operand : site.operands) {
-    if (!NeedsNoCast(operand.type, nullable)) return std::nullopt;
+    if (operand.type.layout() != site.type.layout()) return std::nullopt;
   }
   return Binding{FirstNonNull};
 }
@@ -61,14 +83,15 @@ MaybeBinding BindCoalesce(const CallSite& site) {
 }  // namespace
 
 void RegisterLogic(FunctionRegistry& registry) {
-  registry.AddScalar<Not>("NOT");
-  registry.Add("IS NULL", 1, BindNullTest<true>);
-  registry.Add("IS NOT NULL", 1, BindNullTest<false>);
+  registry.Add("NOT", 1, BindNot);
+  registry.Add("IS NULL", 1, BindNullTest<false>);
+  registry.Add("IS NOT NULL", 1, BindNullTest<true>);
   registry.Add("IS TRUE", 1, BindTruthTest<true, false>);
   registry.Add("IS NOT TRUE", 1, BindTruthTest<true, true>);
   registry.Add("IS FALSE", 1, BindTruthTest<false, false>);
   registry.Add("IS NOT FALSE", 1, BindTruthTest<false, true>);
   registry.Add("COALESCE", 1, SIZE_MAX, BindCoalesce);
+  registry.Add("IFNULL", 2, BindCoalesce);
 }
 
 }  // namespace millrace

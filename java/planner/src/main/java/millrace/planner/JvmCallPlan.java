@@ -17,8 +17,11 @@ import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.codegen.CalcCodeGenerator$;
 import org.apache.flink.table.planner.plan.utils.FlinkRexUtil;
 import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
+import org.apache.flink.table.runtime.typeutils.TypeCheckUtils;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.VarCharType;
 import scala.Option;
 
 /** Expressions that C++ leaves to the JVM (JvmCall in core/host.h), and Flink's code for them. */
@@ -28,6 +31,7 @@ final class JvmCallPlan {
     private final List<RexNode> results = new ArrayList<>();
     private final RexNode condition;
     private final boolean standby;
+    private final boolean inner;
 
     JvmCallPlan(NodeDescription node, JsonNode call) {
         this.node = node;
@@ -35,6 +39,7 @@ final class JvmCallPlan {
         call.get("results").forEach(id -> results.add(node.expression(id)));
         condition = call.hasNonNull("condition") ? node.expression(call.get("condition")) : null;
         standby = call.get("standby").booleanValue();
+        inner = call.get("inner").booleanValue();
     }
 
     /** The expressions as Flink's EXPLAIN writes them; none if a kernel normally does the work. */
@@ -64,7 +69,10 @@ final class JvmCallPlan {
         if (condition != null) {
             projection.add(builder.makeLiteral(true));
         }
-        results.forEach(result -> projection.add(result.accept(overArguments)));
+        for (RexNode result : results) {
+            RexNode value = StandaloneJson.wrap(result.accept(overArguments), builder);
+            projection.add(inner ? nullable(value, builder) : value);
+        }
         RowType argumentType = rowTypeOf(arguments);
         RowType resultType = rowTypeOf(projection);
         return new JvmCallSpec(
@@ -80,6 +88,20 @@ final class JvmCallPlan {
                 argumentType,
                 resultType,
                 standby);
+    }
+
+    /** Flink's code would write a NULL that it has typed NOT NULL as -1, FALSE or ''. */
+    private static RexNode nullable(RexNode value, RexBuilder builder) {
+        LogicalType type = FlinkTypeFactory.toLogicalType(value.getType());
+        boolean text = type.is(LogicalTypeFamily.CHARACTER_STRING);
+        if (!text && TypeCheckUtils.isReference(type)) {
+            return value; // A null reference stays one.
+        }
+        // Flink generates no code for either cast.
+        LogicalType target = text ? VarCharType.STRING_TYPE : type.copy(true);
+        return builder.makeAbstractCast(
+                ((FlinkTypeFactory) builder.getTypeFactory()).createFieldTypeFromLogicalType(target),
+                value);
     }
 
     static RowType rowTypeOf(List<RexNode> fields) {
