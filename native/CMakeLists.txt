@@ -29,6 +29,8 @@ endif()
 
 # Java never fuses a multiply with an add, and rows are read through pointers of many types.
 add_compile_options(-Wall -Wextra -ffp-contract=off -fno-strict-aliasing -fno-omit-frame-pointer)
+# No value changes, but roots, roundings and conversions can be vectorized.
+add_compile_options(-fno-math-errno -fno-trapping-math)
 if(MILLRACE_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -12,7 +12,7 @@ Rex TenOver() { return Call("/", "INT", {Int(10), Ref(0)}); }
 Rex Next() { return Call("+", "INT", {Ref(0), Int(1)}); }
 Rex Positive(const Rex& value) { return Call(">", "BOOLEAN", {value, Int(0)}); }
 Rex F(const std::vector<Rex>& operands = {Ref(0)}) { return Udf("f", "INT", operands); }
-Rex Abs(const Rex& value) { return Call("ABS", "INT", {value}); }
+Rex Abs(const Rex& value) { return Call("UNKNOWN", "INT", {value}); }
 Rex Lower() { return Call("LOWER", "STRING", {Ref(1)}); }
 
 Texts Calls(const std::vector<Rex>& select, const Rex& where = {}) {
@@ -66,7 +66,7 @@ TEST(JvmCalls, TakeTheUsersOfANullThatIsTypedNotNull) {
   };
   EXPECT_EQ(Calls({Positive(item("INT!"))}), Texts({">(ITEM(G($0), 9), 0) OF $0"}));
   EXPECT_EQ(Calls({Positive(item("INT"))}), Texts({"ITEM(G($0), 9) OF $0"}));
-  EXPECT_EQ(Calls({Positive(Call("ABS", "INT!", {Ref(0)}))}), Texts({">(ABS($0), 0) OF $0"}));
+  EXPECT_EQ(Calls({Positive(Call("UNKNOWN", "INT!", {Ref(0)}))}), Texts({">(ABS($0), 0) OF $0"}));
 }
 
 TEST(JvmCalls, OrderTextsOfMixedForms) {
