@@ -79,6 +79,8 @@ class KernelNode : public Node {
     std::vector<Vector> arguments;
     for (const size_t position : standby_->operands) arguments.push_back(operands[position]);
     Selection rows = call.deferred();
+    if (call.failure) rows = {rows.begin(), std::ranges::lower_bound(rows, call.failed_row)};
+    if (rows.empty()) return;
     for (Node* input : standby_->inputs) arguments.push_back(input->Evaluate(rows, frame));
     const Batch results = CallJvm(standby_->call, arguments, rows, frame);
     if (results.size < rows.size()) {

@@ -9,6 +9,7 @@
 #include "expr/calls.h"
 #include "expr/compiler.h"
 #include "expr/expression.h"
+#include "expr/generated_code.h"
 #include "expr/node.h"
 #include "expr/not_null.h"
 
@@ -21,6 +22,8 @@ struct Program {
     JvmInvocation jvm = {};
     bool filters = false;  // The call has the condition too.
     std::vector<size_t> outputs = {};
+    // Those of a call with null references, if the projection is NOT NULL.
+    std::optional<std::vector<Node*>> operands = std::nullopt;
   };
 
   CompiledNodes compiled;
@@ -67,7 +70,7 @@ class StepPlanner {
         results_.push_back(&projection);
       } else if (projection.can_fail || !wanted.is_nothing()) {
         if (projection.can_fail) CloseCall();
-        program_.steps.push_back({.node = compiler_.Compile(projection, wanted), .outputs = {i}});
+        AddNative(projection, wanted, i);
       }
       if (projection.ordered && --ordered_left == 0) in_loop = false;
     }
@@ -75,6 +78,18 @@ class StepPlanner {
   }
 
  private:
+  void AddNative(const Expression& projection, const Demand& wanted, size_t output) {
+    Program::Step step = {.node = compiler_.Compile(projection, wanted), .outputs = {output}};
+    const Expression* call = CallWithNullReferences(projection);
+    if (call != nullptr && !projection.type.nullable) {
+      step.operands.emplace();
+      for (const Expression& operand : call->operands) {
+        step.operands->push_back(compiler_.Compile(operand));
+      }
+    }
+    program_.steps.push_back(std::move(step));
+  }
+
   void OpenCall(const Expression* condition) {
     condition_ = condition;
     open_call_ = program_.steps.size();
@@ -103,6 +118,17 @@ bool CopiesInput(std::span<const Expression> projections, const Type& input) {
   return projections.size() == input.children.size();
 }
 
+// Marks those of `rows` at which no operand is NULL. All have been evaluated for them.
+const uint8_t* WithoutNulls(std::span<Node* const> operands, Selection rows, Frame& frame) {
+  auto* marks = frame.arena.Allocate<uint8_t>(rows.size());
+  std::fill_n(marks, rows.size(), 1);
+  for (Node* operand : operands) {
+    const Vector values = operand->Evaluate(rows, frame);
+    for (size_t i = 0; i < rows.size(); ++i) marks[i] = values.IsNull(rows[i]) ? 0 : marks[i];
+  }
+  return marks;
+}
+
 // Each step leaves a value for each of `rows`. After the filter, `rows` lose only their tail.
 void RunNative(const Program& program, const Program::Step& step, Selection& rows, Frame& frame,
                Column* columns) {
@@ -111,9 +137,9 @@ void RunNative(const Program& program, const Program::Step& step, Selection& row
   const Type& type = program.output_types[step.outputs[0]];
   Column& column = columns[step.outputs[0]];
   column = values.Compact(rows, frame.arena);
-  if (!program.only_filters) {
-    column = AsWritten(column, type, static_cast<uint32_t>(rows.size()), frame.arena);
-  }
+  if (program.only_filters || column.nulls == nullptr) return;
+  column = AsWritten(column, type, static_cast<uint32_t>(rows.size()), frame.arena,
+                     step.operands ? WithoutNulls(*step.operands, rows, frame) : nullptr);
 }
 
 void RunInJvm(const Program::Step& step, Selection& rows, Frame& frame, Column* columns) {

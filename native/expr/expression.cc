@@ -182,8 +182,10 @@ void ExpressionParser::ReadCall(const Json& json, Expression& expression) {
     if (name == "IS TRUE" || name == "IS NOT TRUE") MakeCondition(operands[0]);
     Bind(expression);
   }
-  const bool nullable = IsNullableInCode(expression, settings_);
-  expression.retyped = std::exchange(expression.type.nullable, nullable) != nullable;
+  Type type = TypeInCode(expression, settings_);
+  expression.retyped =
+      type.nullable != expression.type.nullable || type.precision != expression.type.precision;
+  expression.type = std::move(type);
   if (expression.in_jvm() && ExceedsAColumn(expression)) expression.inseparable = true;
 }
 
@@ -206,8 +208,12 @@ bool ExpressionParser::AdaptBranches(Expression& expression) {
 }
 
 void ExpressionParser::MakeCondition(Expression& expression) {
-  if (NullHolds(expression) && !expression.inseparable) {
+  if (expression.inseparable) return;
+  if (NullHolds(expression)) {
     Wrap(expression, "IS NOT FALSE", Type::Of(TypeId::kBoolean));
+  } else if (NullThrows(expression)) {
+    expression.binding = ThrowingAtNull(std::move(expression.binding));
+    Describe(expression, "unboxed");
   }
 }
 

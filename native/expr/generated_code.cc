@@ -1,7 +1,9 @@
 #include "expr/generated_code.h"
 
 #include <algorithm>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace millrace {
@@ -10,6 +12,14 @@ namespace {
 using Kind = Expression::Kind;
 
 bool IsNested(const Type& type) { return !type.children.empty() || type.id == TypeId::kRow; }
+
+bool IsInterval(const Type& type) {
+  return type.id == TypeId::kIntervalYearMonth || type.id == TypeId::kIntervalDayTime;
+}
+
+bool PicksAPart(const Expression& call) {
+  return call.name == "ITEM" || call.name == "ELEMENT" || call.name == "DOT";
+}
 
 // The declared type of what ITEM, ELEMENT or DOT picks, or null.
 const Type* PickedPart(const Expression& call) {
@@ -38,16 +48,55 @@ bool PicksAnOperand(const Expression& expression) {
 
 }  // namespace
 
-bool IsNullableInCode(const Expression& call, const Settings& settings) {
-  if (call.operands.empty()) return call.type.nullable;
+Type TypeInCode(const Expression& call, const Settings& settings) {
+  Type type = call.type;
+  if (call.operands.empty()) return type;
   const std::string& name = call.name;
-  if (name == "ITEM" || name == "ELEMENT" || name == "DOT") {
-    if (const Type* part = PickedPart(call)) return part->nullable;
+  const Type& first = call.operands[0].type;
+  const bool binary = call.operands.size() == 2;
+  if (PicksAPart(call)) {
+    if (const Type* part = PickedPart(call)) type.nullable = part->nullable;
+  } else if (name == "CAST") {
+    type.nullable = type.nullable || (settings.legacy_cast && CastCanFail(first, type));
+  } else if (name == "TIMESTAMPDIFF") {
+    type.nullable = true;
+  } else if ((name == "FLOOR" || name == "CEIL") && binary && first.id == type.id) {
+    return first;
+  } else if ((name == "+" || name == "-") && binary && first.id == type.id &&
+             IsInterval(call.operands[1].type)) {
+    return type.id == TypeId::kDate || type.id == TypeId::kTime ? Type::Of(type.id) : first;
   }
-  if (name == "CAST" && settings.legacy_cast && CastCanFail(call.operands[0].type, call.type)) {
-    return true;
-  }
-  return call.type.nullable;
+  return type;
+}
+
+const Expression* CallWithNullReferences(const Expression& expression) {
+  if (expression.kind == Kind::kIdentity) return CallWithNullReferences(expression.operands[0]);
+  const bool has_them = expression.kind == Kind::kKernel && expression.type.is_text() &&
+                        !PicksAPart(expression) && !PicksAnOperand(expression);
+  return has_them ? &expression : nullptr;
+}
+
+bool NullThrows(const Expression& call) {
+  return call.name == "JSON_EXISTS" || call.name == "JSON_VALUE";
+}
+
+Binding ThrowingAtNull(Binding binding) {
+  binding.traits.can_fail = true;
+  binding.kernel = [kernel = std::move(binding.kernel)](KernelCall& call) {
+    const std::span<const Vector> operands = call.operands;
+    kernel(call);
+    for (const uint32_t row : call.rows) {
+      if (call.failure && row == call.failed_row) return;
+      if (!call.result.IsNull(row) || std::ranges::binary_search(call.deferred(), row) ||
+          std::ranges::any_of(operands, [row](const Vector& v) { return v.IsNull(row); })) {
+        continue;
+      }
+      return call.Fail(row, std::make_exception_ptr(UserError(
+                                "java.lang.NullPointerException",
+                                "A JSON function gave NULL where a condition is needed.")));
+    }
+  };
+  return binding;
 }
 
 bool NullHolds(const Expression& expression) {
@@ -56,7 +105,7 @@ bool NullHolds(const Expression& expression) {
 }
 
 bool ExceedsAColumn(const Expression& call) {
-  if (NullHolds(call)) return true;
+  if (NullHolds(call) || (NullThrows(call) && call.type.id == TypeId::kBoolean)) return true;
   // A rounded decimal may have another scale than its type, and other calls may pass it on.
   return call.type.id == TypeId::kDecimal &&
          (call.name == "ROUND" || call.name == "TRUNCATE" ||
@@ -81,7 +130,8 @@ bool DiffersAsAColumn(const Expression& expression) {
   // A JSON constructor embeds the result of another, and quotes any other text.
   const std::string& name = expression.name;
   return expression.mixes_forms || expression.retyped || NullHolds(expression) || name == "JSON" ||
-         name == "JSON_ARRAY" || name == "JSON_OBJECT" || expression.synthetic;
+         name == "JSON_ARRAY" || name == "JSON_OBJECT" || expression.synthetic ||
+         (NullThrows(expression) && expression.type.id == TypeId::kBoolean);
 }
 
 }  // namespace millrace

@@ -6,8 +6,19 @@
 
 namespace millrace {
 
-// Whether the generated code takes the result for nullable. That decides how a NULL is written.
-bool IsNullableInCode(const Expression& call, const Settings& settings);
+// The type that the generated code gives the result. It decides how a NULL is written, and what an
+// enclosing cast does.
+Type TypeInCode(const Expression& call, const Settings& settings);
+
+// The kernel's call that gives this text, if a NULL that it makes of other values than NULLs is a
+// null reference, and so stays NULL in a field that is NOT NULL. Otherwise null.
+const Expression* CallWithNullReferences(const Expression& expression);
+
+// Whether a NULL that the call makes of other values than NULLs is a null Boolean, which throws
+// where it is a condition.
+bool NullThrows(const Expression& call);
+// The kernel of such a call as a condition.
+Binding ThrowingAtNull(Binding binding);
 
 // Whether a NULL result reads as TRUE where it is a condition.
 bool NullHolds(const Expression& expression);

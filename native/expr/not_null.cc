@@ -7,7 +7,8 @@
 
 namespace millrace {
 
-Column AsWritten(const Column& column, const Type& type, uint32_t size, Arena& arena) {
+Column AsWritten(const Column& column, const Type& type, uint32_t size, Arena& arena,
+                 const uint8_t* references) {
   if (type.nullable) return column;
   const bool primitive = type.id != TypeId::kNull && type.id != TypeId::kDecimal &&
                          !type.is_timestamp() && column.layout < Layout::kBits128;
@@ -18,7 +19,10 @@ Column AsWritten(const Column& column, const Type& type, uint32_t size, Arena& a
   CopyBytes(filled.values, column.values, size * width);
   for (uint32_t row = 0; row < size; ++row) {
     if (!column.IsNull(row)) continue;
-    if (type.is_text()) {
+    if (references != nullptr && references[row] != 0) {
+      if (filled.nulls == nullptr) filled.nulls = arena.AllocateZeroed<uint8_t>(size);
+      filled.nulls[row] = 1;
+    } else if (type.is_text()) {
       filled.data<std::string_view>()[row] = "";
     } else if (type.id == TypeId::kFloat) {
       filled.data<float>()[row] = -1;

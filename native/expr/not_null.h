@@ -10,7 +10,9 @@
 
 namespace millrace {
 
-// The column after such code has copied it into a field of this type.
-Column AsWritten(const Column& column, const Type& type, uint32_t size, Arena& arena);
+// The column after such code has copied it into a field of this type. `references` may mark
+// the rows at which a text's NULL is a null reference.
+Column AsWritten(const Column& column, const Type& type, uint32_t size, Arena& arena,
+                 const uint8_t* references = nullptr);
 
 }  // namespace millrace

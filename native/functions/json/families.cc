@@ -3,6 +3,7 @@
 namespace millrace {
 
 void RegisterJsonFunctions(FunctionRegistry& registry) {
+  json::RegisterConstructors(registry);
   json::RegisterParseJson(registry);
   json::RegisterPathFunctions(registry);
   json::RegisterTextualFunctions(registry);
