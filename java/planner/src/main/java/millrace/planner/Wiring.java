@@ -224,7 +224,8 @@ final class Wiring {
         feeds.forEach(feed -> addDemand(feed, consumer, demand));
         // A source may bring a serializer of its own, which the receiver must then use too.
         if (feeds.stream().allMatch(f -> f.producer.getOutputType() instanceof InternalTypeInfo)) {
-            changes.add(() -> transformations.setInput(consumer, input, merge(feeds, type)));
+            boolean races = consumer.getInputs().size() > 1;
+            changes.add(() -> transformations.setInput(consumer, input, merge(feeds, type, races)));
         }
     }
 
@@ -245,7 +246,7 @@ final class Wiring {
         }
     }
 
-    private Transformation<?> merge(List<Feed> feeds, RowType type) {
+    private Transformation<?> merge(List<Feed> feeds, RowType type, boolean races) {
         List<Transformation<?>> streams = new ArrayList<>();
         for (Feed feed : feeds) {
             Producer producer = producers.get(feed.producer);
@@ -253,7 +254,7 @@ final class Wiring {
                     producer == null || producer.stage == null
                             ? feed.producer
                             : new SideOutputTransformation<>(
-                                    feed.producer, producer.output.addRoute(feed.hashKeys));
+                                    feed.producer, producer.output.addRoute(feed.hashKeys, races));
             streams.add(exchange(feed, stream, type));
         }
         return transformations.union(streams, new EdgeTypeInfo(type));

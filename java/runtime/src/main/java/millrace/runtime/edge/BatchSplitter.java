@@ -17,6 +17,7 @@ public final class BatchSplitter implements AutoCloseable {
     private static final int PART_BYTES = 16;
 
     private long handle;
+    private int singleRows;
 
     /** With one channel, batches are only cut to size and the keys are ignored. */
     public BatchSplitter(RowType type, int[] keys, int maxParallelism, int channels) {
@@ -28,18 +29,25 @@ public final class BatchSplitter implements AutoCloseable {
                         channels);
     }
 
+    /** Makes a part of each of the next rows. */
+    public void sendSingly(int rows) {
+        singleRows = rows;
+    }
+
     /** Returns the number of parts. Each is fit only to be partitioned and serialized. */
     public int split(BatchRef batch, Consumer<BatchRef> send) {
         long part = split(handle, batch.address());
         int count = 0;
         for (; UNSAFE.getInt(part + PART_SIZE) != 0; part += PART_BYTES) {
-            send.accept(
-                    new BatchRef(
-                            batch.address(),
-                            UNSAFE.getInt(part + PART_SIZE),
-                            UNSAFE.getLong(part + PART_ROWS),
-                            UNSAFE.getInt(part + PART_CHANNEL)));
-            count++;
+            long rows = UNSAFE.getLong(part + PART_ROWS);
+            int channel = UNSAFE.getInt(part + PART_CHANNEL);
+            for (int left = UNSAFE.getInt(part + PART_SIZE); left > 0; count++) {
+                int size = singleRows > 0 ? 1 : left;
+                singleRows = Math.max(0, singleRows - 1);
+                send.accept(new BatchRef(batch.address(), size, rows, channel));
+                rows += (long) size * Integer.BYTES;
+                left -= size;
+            }
         }
         return count;
     }

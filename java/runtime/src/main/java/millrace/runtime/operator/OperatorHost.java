@@ -28,6 +28,12 @@ class OperatorHost extends AbstractStreamOperator<Object>
     private static final long serialVersionUID = 1L;
     private static final long TICK_MILLIS = 200;
 
+    /**
+     * Flink's joins compile code at their first record, and meanwhile the first records of the other
+     * inputs arrive. Without a like pause, one short input would often be read before all others.
+     */
+    private static final long HEAD_START_MILLIS = 50;
+
     private final OperatorSpec spec;
     private final transient OutputRouter router;
     private final transient RowBuffer rows;
@@ -40,12 +46,14 @@ class OperatorHost extends AbstractStreamOperator<Object>
     private transient HostedState state;
     private transient BufferedRows bufferedRows;
     private transient Thread taskThread;
+    private transient boolean awaitsOtherInputs;
     private transient ScheduledFuture<?> timer;
     private transient long timerTime = NativeOperator.NEVER;
 
     OperatorHost(StreamOperatorParameters<Object> parameters, OperatorSpec spec, OutputSpec out) {
         super(parameters);
         this.spec = spec;
+        awaitsOtherInputs = spec.inputs.size() > 1;
         router = new OutputRouter(out, this, output);
         rows = new RowBuffer(spec, parameters.getProcessingTimeService(), this::process);
         rowsIn = getMetricGroup().getIOMetricGroup().getNumRecordsInCounter();
@@ -109,6 +117,10 @@ class OperatorHost extends AbstractStreamOperator<Object>
     }
 
     final void receive(int input, StreamRecord<Object> record) throws Exception {
+        if (awaitsOtherInputs) {
+            awaitsOtherInputs = false;
+            Thread.sleep(HEAD_START_MILLIS);
+        }
         if (record.getValue() instanceof BatchRef) {
             BatchRef batch = (BatchRef) record.getValue();
             rowsIn.inc(batch.size() - 1); // Flink has counted one.

@@ -31,6 +31,12 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
         int send(BatchRef batch);
     }
 
+    /**
+     * A task takes records from its inputs by turns. So that short inputs interleave as on Flink,
+     * so many of a racing edge's first rows are a record each.
+     */
+    private static final int ROWS_IN_TURN = 32;
+
     private final OutputSpec spec;
     private final Output<StreamRecord<Object>> output;
     private final Environment environment;
@@ -115,6 +121,9 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
                                 network.get().getNumTargetKeyGroups(),
                                 network.get().getNumberOfSubpartitions());
         splitters.add(splitter);
+        if (route.races) {
+            splitter.sendSingly(ROWS_IN_TURN);
+        }
         return batch ->
                 splitter.split(batch, part -> output.collect(route.tag, new StreamRecord<>(part)));
     }

@@ -29,10 +29,12 @@ public final class OutputSpec implements Serializable {
 
         final OutputTag<Object> tag;
         final int[] hashKeys;
+        final boolean races;
 
-        Route(OutputTag<Object> tag, int[] hashKeys) {
+        Route(OutputTag<Object> tag, int[] hashKeys, boolean races) {
             this.tag = tag;
             this.hashKeys = hashKeys;
+            this.races = races;
         }
     }
 
@@ -52,11 +54,12 @@ public final class OutputSpec implements Serializable {
      * Adds an edge to a native consumer.
      *
      * @param hashKeys the keys of its hash exchange, or null if it has none
+     * @param races whether the consumer has other inputs
      */
-    public OutputTag<Object> addRoute(int[] hashKeys) {
+    public OutputTag<Object> addRoute(int[] hashKeys, boolean races) {
         OutputTag<Object> tag =
                 new OutputTag<>("millrace-" + routes.size(), new EdgeTypeInfo(type));
-        routes.add(new Route(tag, hashKeys));
+        routes.add(new Route(tag, hashKeys, races));
         return tag;
     }
 }
