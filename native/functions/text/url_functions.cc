@@ -84,8 +84,11 @@ Partial<Text> PartOfUrl(KernelCall& call, Protocols& protocols, Text url, UrlPar
 
 void ParseUrl(KernelCall& call, Protocols& protocols) {
   if (call.operands.size() == 2) {
-    return ApplyToRows(call, [&](Text url, Text part) {
-      return PartOfUrl(call, protocols, url, PartNamed(part));
+    const bool one_part = call.operands[1].is_scalar();
+    UrlPart part = UrlPart::kNone;
+    return ApplyToRows(call, [&](Text url, Text name) {
+      if (part == UrlPart::kNone || !one_part) part = PartNamed(name);
+      return PartOfUrl(call, protocols, url, part);
     });
   }
   ApplyToRows(call, [&](Text url, Text part, Text key) -> Partial<Text> {
