@@ -5,6 +5,13 @@
 
 namespace millrace {
 
-void RegisterRowConstructor(FunctionRegistry& registry);
+void RegisterArrayEditing(FunctionRegistry& registry);
+void RegisterArrayOrder(FunctionRegistry& registry);
+void RegisterArraySets(FunctionRegistry& registry);
+void RegisterCollectionAccess(FunctionRegistry& registry);
+void RegisterCollectionComparisons(FunctionRegistry& registry);
+void RegisterCollectionConstructors(FunctionRegistry& registry);
+void RegisterMapFunctions(FunctionRegistry& registry);
+void RegisterRowFunctions(FunctionRegistry& registry);
 
 }  // namespace millrace
