@@ -115,16 +115,13 @@ SELECT region, PERCENTILE(qty, 0.5), PERCENTILE(price, ARRAY[0.0, 0.25, 1.0]), P
 FROM sales GROUP BY region;
 
 -- query: json_objectagg_null_handling
--- jvm
 SELECT region, JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE product NULL ON NULL),
   JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE price ABSENT ON NULL) FROM sales GROUP BY region;
 
 -- query: json_objectagg_fails_on_duplicate_key
--- jvm
 SELECT JSON_OBJECTAGG(KEY product VALUE qty) FROM sales WHERE product IS NOT NULL;
 
 -- query: json_arrayagg_beside_count
--- jvm
 SELECT region, JSON_ARRAYAGG(product), JSON_ARRAYAGG(weight), COUNT(*) FROM sales GROUP BY region;
 
 -- query: distinct_and_filter_share_a_column
@@ -180,7 +177,6 @@ SELECT grp, LISTAGG(tag, '|'), ARRAY_AGG(amount), COLLECT(tag) FROM ledger GROUP
 SELECT grp, COUNT(DISTINCT tag), SUM(DISTINCT amount), COUNT(DISTINCT amount) FILTER (WHERE fee > 2) FROM ledger GROUP BY grp;
 
 -- query: retract_percentile_variance_json
--- jvm
 SELECT grp, PERCENTILE(amount, 0.5), VAR_POP(CAST(amount AS DOUBLE)), JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE tag)
 FROM ledger GROUP BY grp;
 

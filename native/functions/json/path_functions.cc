@@ -128,8 +128,10 @@ MaybeBinding BindSearch(const CallSite& site, const Fallbacks<T>& fallbacks, boo
       return match.found() ? result(search, match.node, fallbacks) : fallbacks.Get(match.outcome);
     });
   };
+  // A malformed variant throws, and so does a filter, for a class that Flink's jars lack.
+  const bool operands_can_fail = paths->of_variants || site.literal(1) == nullptr;
   return Binding{kernel,
-                 {.can_fail = result_can_fail || fallbacks.any_in_jvm() || paths->of_variants,
+                 {.can_fail = operands_can_fail || result_can_fail || fallbacks.any_in_jvm(),
                   .can_defer = true,
                   .costly = true,
                   .java_objects = std::is_same_v<T, std::string_view>}};
