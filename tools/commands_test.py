@@ -42,6 +42,12 @@ class CommandsTest(unittest.TestCase):
     def test_explain_gives_the_verdict(self) -> None:
         self.assertRegex(self.example("explain.sql"), r"== Millrace ==\s+native")
 
+    def test_the_fuzzer_repeats_a_seed(self) -> None:
+        fuzz = [_RUN[0], "fuzz", f"--preset={_PRESET}", "--only=ABS", "--seed=7", "--count=100"]
+        out = self.launch(*fuzz).stdout
+        self.assertRegex(out, r"Compared 1\d\d queries, \d{2,} of them wholly native\..* 0 differ")
+        self.assertEqual(self.launch(*fuzz).stdout, out)
+
     def test_a_mistyped_option_gets_one_message(self) -> None:
         (self.folder / "a.sql").write_text("SET 'millrace.fallback' = 'qeury';\nSELECT 1;")
         err = self.launch(*_RUN, "a.sql", status=1).stderr

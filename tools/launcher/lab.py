@@ -21,6 +21,7 @@ _WORK = BUILD / "lab"
 _SHARED = CACHE / "lab"
 _FUZZ = "millrace.lab.fuzz.Fuzz"
 _QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmn128m", "-Xmx1g")
+_STEADY = ("-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Xmn256m", "-XX:+AlwaysPreTouch")
 
 
 def families() -> list[str]:
@@ -49,6 +50,12 @@ def run_fuzzer(arguments: argparse.Namespace) -> NoReturn:
     finally:
         current.unlink(missing_ok=True)
     sys.exit(status)
+
+
+def run_benchmark(names: str, jvm_options: Sequence[str]) -> NoReturn:
+    _build("release")
+    options = [*_STEADY, *jvm_options]
+    sys.exit(_run(options, "millrace.lab.bench.FunctionBench", [f"only={names}"]))
 
 
 def _build(preset: str) -> None:

@@ -62,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_preset(run)
 
     _add_benchmark_arguments(
-        command("bench", embedded.run_benchmark, "measure Millrace against stock Flink")
+        command("bench", _bench, "measure Millrace against stock Flink")
     )
 
     _add_fuzzer_arguments(
@@ -108,6 +108,12 @@ def _parser() -> argparse.ArgumentParser:
 
 def _lint(arguments: argparse.Namespace) -> None:
     lint.check([name for name in arguments.names or lint.LINTERS if name not in arguments.skip])
+
+
+def _bench(arguments: argparse.Namespace) -> None:
+    if arguments.functions is not None:
+        lab.run_benchmark(arguments.functions, arguments.jvm_options)
+    embedded.run_benchmark(arguments)
 
 
 def _add_fuzzer_arguments(fuzz: argparse.ArgumentParser) -> None:
@@ -189,6 +195,14 @@ def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
             metavar="LIST",
             help=f"instead of Nexmark, all or some of {', '.join(names)}",
         )
+    instead.add_argument(
+        "--functions",
+        nargs="?",
+        const=".*",
+        type=_regex,
+        metavar="NAME_REGEX",
+        help="instead of Nexmark, each scalar function, or those whose whole name matches",
+    )
     bench.add_argument(
         "--memory-mb",
         type=_number_between(32, 1 << 16),

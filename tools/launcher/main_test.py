@@ -26,6 +26,11 @@ class CommandLineTest(unittest.TestCase):
         self.assertIn("'q6' is not among q0, q1", self.refusal("bench", "--queries=q6"))
         self.assertIn("'join' is not among", self.refusal("bench", "--large-state=join"))
         self.assertIn("'0' is not a number from 1", self.refusal("bench", "--state-ratio=0"))
+        self.assertIn("'(' is no regular expression", self.refusal("bench", "--functions=("))
+        self.assertIn("not allowed with", self.refusal("bench", "--functions", "--operators"))
+        self.assertIn("invalid choice: 'txt'", self.refusal("fuzz", "--family=txt"))
+        self.assertIn("'*' is no regular expression", self.refusal("fuzz", "--only=*"))
+        self.assertIn("not allowed with", self.refusal("fuzz", "--seconds=5", "--minutes=1"))
         self.assertIn("'jav' is not one of", self.refusal("test", "jav"))
 
     def test_queries_are_names_and_ranges(self) -> None:

@@ -35,6 +35,7 @@ import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalC
 import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.types.Either;
 
 /**
  * Flink's parser and optimizer over one table {@code t}, whose columns change from query to query,
@@ -89,8 +90,27 @@ public final class Session {
         return new Parsed(columns, new Calc(rowOf(project.getInput()), project.getProjects(), null));
     }
 
-    /** Optimizes them as one SELECT, which costs little more than one does, and parts them again. */
-    public List<Calc> optimize(List<Parsed> expressions) {
+    /**
+     * Optimizes them as one SELECT, which costs little more than one does, and parts them again. A
+     * constant that fails makes the whole SELECT fail, so that is halved until it is found.
+     */
+    public List<Either<Calc, Throwable>> optimize(List<Parsed> expressions) {
+        try {
+            return expressions.isEmpty()
+                    ? List.of()
+                    : optimizeTogether(expressions).stream().map(Either::<Calc, Throwable>Left).toList();
+        } catch (Exception | AssertionError | VirtualMachineError e) {
+            int size = expressions.size();
+            if (size == 1) {
+                return List.of(Either.Right(e));
+            }
+            List<Either<Calc, Throwable>> all = new ArrayList<>(optimize(expressions.subList(0, size / 2)));
+            all.addAll(optimize(expressions.subList(size / 2, size)));
+            return all;
+        }
+    }
+
+    private List<Calc> optimizeTogether(List<Parsed> expressions) {
         Set<Column> columns = new LinkedHashSet<>();
         expressions.forEach(expression -> columns.addAll(expression.columns));
         RelNode table = parseQuery("SELECT id FROM t", List.copyOf(columns)).getInput(0);

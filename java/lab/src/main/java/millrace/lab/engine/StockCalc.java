@@ -1,6 +1,7 @@
 package millrace.lab.engine;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.ReadableConfig;
@@ -28,6 +29,9 @@ import scala.Option;
 
 /** The operator that Flink generates for a Calc. Only its base class is ours: it needs no task. */
 public final class StockCalc {
+    /** Equal code would share a class, and so what the JIT has learned. */
+    private static final AtomicLong SERIAL = new AtomicLong();
+
     private final OneInputStreamOperator<RowData, RowData> operator;
     private final StreamRecord<RowData> record = new StreamRecord<>(null);
 
@@ -42,7 +46,7 @@ public final class StockCalc {
                                 JavaScalaConversionUtil.toScala(calc.projection()),
                                 Option.apply(calc.condition()),
                                 true,
-                                "StreamExecCalc")
+                                "StreamExecCalc" + SERIAL.incrementAndGet() + "_")
                         .getGeneratedClass();
         operator =
                 (OneInputStreamOperator<RowData, RowData>)

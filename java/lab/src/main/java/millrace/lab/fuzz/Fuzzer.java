@@ -22,6 +22,7 @@ import millrace.lab.grammar.Signature;
 import millrace.lab.grammar.Variants;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.types.Either;
 
 /**
  * Works in rounds of expressions that are planned together. Those on which the engines agree become
@@ -148,26 +149,21 @@ final class Fuzzer {
                 });
     }
 
-    /** A constant that fails makes the whole SELECT fail, so that is halved until it is found. */
     private void optimizeAndJudge(List<Candidate> candidates, Settings settings) {
-        if (candidates.isEmpty()) {
-            return;
-        }
-        List<Calc> calcs;
+        List<Session.Parsed> parsed = candidates.stream().map(Candidate::parsed).toList();
+        List<Either<Calc, Throwable>> calcs;
         try {
-            session.use(settings);
-            calcs = judge.watchdog.runStock(() -> session.optimize(candidates.stream().map(Candidate::parsed).toList()));
+            calcs = judge.watchdog.runStock(() -> session.optimize(parsed));
         } catch (Unjudgeable e) {
-            if (candidates.size() == 1) {
-                skip(candidates.get(0).call.signature(), candidates.get(0).call.sql(), e);
-            } else {
-                optimizeAndJudge(candidates.subList(0, candidates.size() / 2), settings);
-                optimizeAndJudge(candidates.subList(candidates.size() / 2, candidates.size()), settings);
-            }
-            return;
+            calcs = Collections.nCopies(parsed.size(), Either.Right(e));
         }
         for (int i = 0; i < calcs.size(); i++) {
-            judgeAlone(candidates.get(i), calcs.get(i), settings);
+            Candidate candidate = candidates.get(i);
+            if (calcs.get(i).isLeft()) {
+                judgeAlone(candidate, calcs.get(i).left(), settings);
+            } else {
+                skip(candidate.call.signature(), candidate.call.sql(), new Unjudgeable(calcs.get(i).right()));
+            }
         }
     }
 

@@ -30,6 +30,7 @@ final class Trial implements AutoCloseable {
     private static final long MAX_BATCH_NANOS = 150_000_000;
 
     private final Judge judge;
+    private final Query query;
     private final List<Column> columns;
     private final boolean varies;
     private final RowType output;
@@ -37,6 +38,7 @@ final class Trial implements AutoCloseable {
     private final List<Outcome> emitted = new ArrayList<>();
 
     private RowDataSerializer serializer;
+    private HalfPairs halfPairs;
     private NativeCalc ours;
     private Outcome refusal;
     private DetachedOperator operator;
@@ -45,6 +47,7 @@ final class Trial implements AutoCloseable {
 
     Trial(Judge judge, Query query, Calc calc) throws Unjudgeable {
         this.judge = judge;
+        this.query = query;
         columns = query.columns();
         varies = query.varies();
         output = judge.watchdog.runStock(calc::output);
@@ -65,11 +68,24 @@ final class Trial implements AutoCloseable {
         return rowsGivenToJvm > 0 && !anyFailed && jvmExpressions().isEmpty();
     }
 
+    /** Rows that show a known difference are left out. Finding them is costly, and so comes last. */
+    Optional<Difference> compare(List<Object[]> rows) throws Unjudgeable {
+        Optional<Difference> difference = compareAll(rows);
+        if (difference.isEmpty() || refusal != null) {
+            return difference;
+        }
+        if (halfPairs == null) {
+            halfPairs = judge.watchdog.runStock(() -> new HalfPairs(judge.session, query));
+        }
+        List<Object[]> others = judge.watchdog.runRows(() -> halfPairs.without(rows));
+        return others.size() == rows.size() ? difference : compareAll(others);
+    }
+
     /**
      * A job ends at its first failure. So after each, a new native operator takes the rows behind
      * it, and at last one takes all the rows that do not fail.
      */
-    Optional<Difference> compare(List<Object[]> rows) throws Unjudgeable {
+    private Optional<Difference> compareAll(List<Object[]> rows) throws Unjudgeable {
         if (refusal != null) {
             return Optional.of(new Difference("refused", "plans it", refusal.describe(false), rows));
         }

@@ -17,6 +17,12 @@ import org.apache.flink.table.types.logical.LogicalType;
 
 /** Fills the holes of signatures. */
 public final class Generator {
+    private enum Style {
+        ORDINARY,
+        ANY_TYPES,
+        ANY_VALUES
+    }
+
     private final Session session;
     private final Dice dice;
     private final Pools pools;
@@ -31,7 +37,12 @@ public final class Generator {
 
     /** With ordinary types and literals, and columns of objects. */
     public Expression.Call ordinary(Variants.Variant variant) {
-        return new Filling(variant, Mood.ORDINARY, type -> Optional.empty()).call();
+        return new Filling(variant, Style.ORDINARY, type -> Optional.empty()).call();
+    }
+
+    /** With random types, and literals that are ordinary or stand in a pool. */
+    public Expression.Call typical(Variants.Variant variant) {
+        return new Filling(variant, Style.ANY_TYPES, type -> Optional.empty()).call();
     }
 
     /**
@@ -39,22 +50,24 @@ public final class Generator {
      */
     public Expression.Call random(
             Variants.Variant variant, Function<LogicalType, Optional<Expression>> operands) {
-        return new Filling(variant, Mood.BOUNDARIES, operands).call();
+        return new Filling(variant, Style.ANY_VALUES, operands).call();
     }
 
     private final class Filling {
         private final Variants.Variant variant;
         private final boolean ordinary;
+        private final boolean wild;
         private final Function<LogicalType, Optional<Expression>> nested;
         private final Values values;
         private final Map<String, String> variables = new TreeMap<>();
         private final List<Expression> operands = new ArrayList<>();
 
-        Filling(Variants.Variant variant, Mood mood, Function<LogicalType, Optional<Expression>> nested) {
+        Filling(Variants.Variant variant, Style style, Function<LogicalType, Optional<Expression>> nested) {
             this.variant = variant;
             this.nested = nested;
-            ordinary = mood == Mood.ORDINARY;
-            values = new Values(dice, session.settings().zone(), mood);
+            ordinary = style == Style.ORDINARY;
+            wild = style == Style.ANY_VALUES;
+            values = new Values(dice, session.settings().zone(), wild ? Mood.BOUNDARIES : Mood.ORDINARY);
             new TreeMap<>(variant.variables).forEach((name, pattern) -> variables.put(name, typeOf(pattern)));
         }
 
@@ -89,7 +102,7 @@ public final class Generator {
             for (Expression other : operands) {
                 if (other instanceof Expression.Field field
                         && field.column().type().equals(type)
-                        && !ordinary
+                        && wild
                         && pool.isEmpty()
                         && dice.oneIn(15)) {
                     return field;
@@ -106,7 +119,7 @@ public final class Generator {
 
         /** Where a signature demands a literal, a cast may not do. */
         private Expression literal(LogicalType type, List<String> pool, boolean demanded) {
-            if (!ordinary && type.isNullable() && dice.oneIn(demanded ? 50 : 20)) {
+            if (wild && type.isNullable() && dice.oneIn(demanded ? 50 : 20)) {
                 return new Expression.Text(Literals.typed(null, type), null);
             }
             List<Object> pooled = List.of();
@@ -119,7 +132,7 @@ public final class Generator {
                 pooled = List.of(value.get());
             }
             Object value = values.next(type, pooled);
-            boolean natural = ordinary || (demanded && Types.isText(type)) || !dice.oneIn(4);
+            boolean natural = !wild || (demanded && Types.isText(type)) || !dice.oneIn(4);
             return new Expression.Text(
                     natural ? Literals.natural(value, type) : Literals.typed(value, type),
                     new Values.Typed(value, type));
