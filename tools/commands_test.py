@@ -100,6 +100,12 @@ class CommandsTest(unittest.TestCase):
         self.assertIn("stateful (1 counted)", self.launch(str(ROOT / "millrace"), *bench).stdout)
 
     @unittest.skipUnless(_PRESET == "release", "the benchmark always builds the release preset")
+    def test_the_function_benchmark_times_both_engines(self) -> None:
+        table = self.launch(str(ROOT / "millrace"), "bench", "--functions=ABS|UPPER").stdout
+        self.assertRegex(table, r"\| `UPPER\(STRING\)` \| [\d.]+ \| [\d.]+ \| [\d.]+x \|")
+        self.assertIn("Geometric mean of 2 functions", table)
+
+    @unittest.skipUnless(_PRESET == "release", "the benchmark always builds the release preset")
     def test_the_large_state_benchmark_spills(self) -> None:
         bench = ["bench", "--large-state=join-uniform", "--memory-mb=32", "--state-ratio=2"]
         table = self.launch(str(ROOT / "millrace"), *bench, "--engine=millrace").stdout

@@ -14,7 +14,7 @@ from typing import NoReturn
 from launcher import flink, jar, toolchain
 from launcher.freshness import exclusive
 from launcher.layout import BUILD, CACHE, JAR, JAVA, LAB_JAR
-from launcher.process import LauncherError, announce, attempt, output_of
+from launcher.process import LauncherError, announce, attempt
 
 _SIGNATURES = JAVA / "lab/src/main/resources/signatures"
 _WORK = BUILD / "lab"
@@ -41,7 +41,7 @@ def run_fuzzer(arguments: argparse.Namespace) -> NoReturn:
         f"only={arguments.only or '.*'}",
         f"current={current}",
     ]
-    options = [*_QUICK_START, f"-XX:SharedArchiveFile={_class_archive()}"]
+    options = [*_QUICK_START, *_archive_options()]
     try:
         status = _run(options, _FUZZ, settings)
         if status not in (0, 1) and current.is_file():
@@ -83,21 +83,33 @@ def _command(options: Sequence[str], main_class: str, settings: Sequence[str]) -
     ]
 
 
-def _class_archive() -> Path:
-    """The classes of Flink's that the fuzzer loads, parsed once for all checkouts."""
+def _archive_options() -> list[str]:
+    """For the classes of Flink's that the fuzzer loads, parsed once for all checkouts."""
     java = toolchain.java().resolve()
     identity = f"{java} {java.stat().st_mtime_ns} {_class_path()}"
     archive = _SHARED / f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}.jsa"
+    attempted = archive.with_suffix(".attempted")
     with exclusive(_SHARED):
-        if not archive.is_file():
+        if not (archive.is_file() or attempted.is_file()):
             announce("Archiving Flink's classes, for a quicker start")
-            classes, partial = archive.with_suffix(".classes"), archive.with_suffix(".partial")
-            settings = ["count=100", "family=.*", "only=.*", f"current={os.devnull}"]
-            attempt(_command([*_QUICK_START, f"-XX:DumpLoadedClassList={classes}"], _FUZZ, settings))
-            dump = [f"-XX:SharedClassListFile={classes}", f"-XX:SharedArchiveFile={partial}"]
-            output_of([java, "-Xshare:dump", *dump, "-cp", _class_path()])
-            partial.rename(archive)
-    return archive
+            _write_archive(java, archive)
+            attempted.touch()
+    return [f"-XX:SharedArchiveFile={archive}"] if archive.is_file() else []
+
+
+def _write_archive(java: Path, archive: Path) -> None:
+    """A failure leaves none, which only costs time."""
+    classes, partial = archive.with_suffix(".classes"), archive.with_suffix(".partial")
+    classes.write_text("")
+    settings = ["count=100", "family=.*", "only=.*", f"current={os.devnull}"]
+    attempt(_command([*_QUICK_START, f"-XX:DumpLoadedClassList={classes}"], _FUZZ, settings))
+    # Later JDKs also list the classes that Flink has generated.
+    lines = classes.read_text().splitlines(keepends=True)
+    classes.write_text("".join(line for line in lines if " source: " not in line))
+    dump = [f"-XX:SharedClassListFile={classes}", f"-XX:SharedArchiveFile={partial}"]
+    if attempt([java, "-Xshare:dump", *dump, "-cp", _class_path()]).returncode == 0:
+        partial.rename(archive)
+    classes.unlink()
 
 
 def _class_path(*ours: Path) -> str:

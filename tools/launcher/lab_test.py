@@ -23,7 +23,7 @@ class FuzzTest(unittest.TestCase):
             work = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             stack.enter_context(
                 mock.patch.multiple(
-                    lab, _WORK=work, _run=run, _build=mock.DEFAULT, _class_archive=mock.DEFAULT
+                    lab, _WORK=work, _run=run, _build=mock.DEFAULT, _archive_options=list
                 )
             )
             err = stack.enter_context(contextlib.redirect_stderr(io.StringIO()))
@@ -37,7 +37,9 @@ class FuzzTest(unittest.TestCase):
     def test_flags_reach_the_fuzzer(self) -> None:
         status, settings, _ = self.launch(0, "--minutes=2", "--seed=0", "--only==|<")
         self.assertEqual(status, 0)
-        self.assertEqual([settings[key] for key in ("seconds", "seed", "only")], ["120", "0", "=|<"])
+        self.assertEqual(
+            [settings[key] for key in ("seconds", "seed", "only")], ["120", "0", "=|<"]
+        )
 
     def test_a_difference_fails_the_command(self) -> None:
         status, _, err = self.launch(1)

@@ -61,9 +61,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_flink_options(run)
     _add_preset(run)
 
-    _add_benchmark_arguments(
-        command("bench", _bench, "measure Millrace against stock Flink")
-    )
+    _add_benchmark_arguments(command("bench", _bench, "measure Millrace against stock Flink"))
 
     _add_fuzzer_arguments(
         command("fuzz", lab.run_fuzzer, "compare random expressions with Flink's generated code")

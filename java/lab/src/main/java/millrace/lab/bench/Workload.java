@@ -47,6 +47,7 @@ final class Workload {
 
     double timeStock(Form form) throws Exception {
         StockCalc stock = session.stock(calc, new Materializer(calc.output().getTypeAt(0)));
+        RowLoop loop = RowLoop.create();
         // A string object keeps its bytes once it has made them, which no row of a job has yet.
         boolean spoils = form == Form.OBJECTS && Types.contains(calc.input(), Types::isText);
         Stopwatch.Pass pass =
@@ -63,8 +64,8 @@ final class Workload {
 
                     @Override
                     public void run() throws Exception {
-                        for (RowData row : rows) {
-                            stock.process(row);
+                        for (int from = 0; from < ROWS; from += RowLoop.ROWS_PER_CALL) {
+                            loop.feed(stock.operator(), rows, from);
                         }
                     }
                 };

@@ -7,7 +7,6 @@ import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.runtime.event.WatermarkEvent;
 import org.apache.flink.streaming.api.graph.StreamConfig;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.api.operators.StreamingRuntimeContext;
@@ -15,7 +14,6 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.LatencyMarker;
 import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.table.data.RowData;
@@ -23,11 +21,12 @@ import org.apache.flink.table.planner.codegen.CalcCodeGenerator;
 import org.apache.flink.table.planner.codegen.CodeGeneratorContext;
 import org.apache.flink.table.planner.utils.JavaScalaConversionUtil;
 import org.apache.flink.table.runtime.generated.GeneratedClass;
+import org.apache.flink.table.runtime.operators.TableStreamOperator;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.util.OutputTag;
 import scala.Option;
 
-/** The operator that Flink generates for a Calc. Only its base class is ours: it needs no task. */
+/** The operator that Flink generates for a Calc. It needs no task. */
 public final class StockCalc {
     /** Equal code would share a class, and so what the JIT has learned. */
     private static final AtomicLong SERIAL = new AtomicLong();
@@ -51,16 +50,20 @@ public final class StockCalc {
         operator =
                 (OneInputStreamOperator<RowData, RowData>)
                         generated.newInstance(
-                                NoTask.LOADER, generated.getReferences(), null, null, new Sink(sink), null);
+                                NoTask.LOADER, generated.getReferences(), null, null, new Sink(sink), new TimerlessClock());
         operator.open();
+    }
+
+    public OneInputStreamOperator<RowData, RowData> operator() {
+        return operator;
     }
 
     public void process(RowData row) throws Exception {
         operator.processElement(record.replace(row));
     }
 
-    /** Stands in for TableStreamOperator. */
-    public abstract static class Base extends AbstractStreamOperator<RowData> {
+    /** Flink's base class, cut off from the task. */
+    public abstract static class Base extends TableStreamOperator<RowData> {
         @Override
         protected void setup(
                 StreamTask<?, ?> task, StreamConfig config, Output<StreamRecord<RowData>> output) {
@@ -68,8 +71,9 @@ public final class StockCalc {
         }
 
         @Override
-        protected void setProcessingTimeService(
-                ProcessingTimeService none) {}
+        public boolean useInterruptibleTimers() {
+            return false;
+        }
 
         @Override
         public StreamingRuntimeContext getRuntimeContext() {
