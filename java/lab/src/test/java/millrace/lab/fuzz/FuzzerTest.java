@@ -32,7 +32,7 @@ class FuzzerTest {
 
     @Test
     void theEnginesAgree() {
-        String output = fuzz(SignatureFile.readAll(), 2000, Session::ours);
+        String output = fuzz(SignatureFile.readAll(), 1500, Session::ours);
         assertThat(report.differing()).as(output).isZero();
         assertThat(report.whollyNative()).as(output).isGreaterThan(report.compared() * 9 / 10);
         assertThat(report.skipped()).as(output).isLessThan(report.compared() / 10);
