@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "functions/cast/casts.h"
+
 namespace millrace {
 namespace {
 
@@ -32,15 +34,6 @@ const Type* PickedPart(const Expression& call) {
   return index < whole.children.size() ? &whole.children[index] : nullptr;
 }
 
-bool CastCanFail(const Type& from, const Type& to) {
-  if (from.is_text()) return !to.is_text() && !to.is_binary();
-  if (from.is_binary()) return to.id == TypeId::kRaw;
-  for (size_t i = 0; i < std::min(from.children.size(), to.children.size()); ++i) {
-    if (CastCanFail(from.children[i], to.children[i])) return true;
-  }
-  return false;
-}
-
 bool PicksAnOperand(const Expression& expression) {
   return expression.kind == Kind::kCase || expression.name == "COALESCE" ||
          expression.name == "IFNULL";
@@ -57,7 +50,7 @@ Type TypeInCode(const Expression& call, const Settings& settings) {
   if (PicksAPart(call)) {
     if (const Type* part = PickedPart(call)) type.nullable = part->nullable;
   } else if (name == "CAST") {
-    type.nullable = type.nullable || (settings.legacy_cast && CastCanFail(first, type));
+    type.nullable = type.nullable || (settings.legacy_cast && CastParses(first, type));
   } else if (name == "TIMESTAMPDIFF") {
     type.nullable = true;
   } else if ((name == "FLOOR" || name == "CEIL") && binary && first.id == type.id) {

@@ -86,7 +86,8 @@ MaybeBinding BindNestedPrinter(const Type& from, const Settings& settings) {
   }
   std::vector<std::string> prefixes(parts->size());
   for (size_t i = 0; i < prefixes.size(); ++i) {
-    if (i > 0) prefixes[i] = settings.legacy_cast ? "," : ", ";
+    if (i > 0) prefixes[i] = settings.legacy_cast && !from.structured ? "," : ", ";
+    if (from.structured) prefixes[i] += from.names.at(i) + '=';
   }
   auto print = [prefixes = std::move(prefixes), null](KernelCall& call, Parts all) {
     PrintRows(call, all, prefixes, null);

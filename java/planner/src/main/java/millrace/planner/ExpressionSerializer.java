@@ -44,6 +44,9 @@ final class ExpressionSerializer extends JsonSerializer<RexNode> {
             out.writeStringField("kind", "CALL");
             out.writeStringField("userFunction", ((RexCall) node).getOperator().getName());
             provider.defaultSerializeField("operands", ((RexCall) node).getOperands(), out);
+        } else if (node instanceof RexCall && TypeOfCalls.isOne((RexCall) node)) {
+            out.writeStartObject();
+            TypeOfCalls.writeFields((RexCall) node, out, provider);
         } else if (node instanceof RexLiteral && !isWritable(node, provider)) {
             out.writeStartObject();
             out.writeStringField("kind", "OPAQUE_LITERAL");
