@@ -58,7 +58,6 @@ SELECT id,
 FROM input;
 
 -- query: json_value_error_on_error
--- jvm
 SELECT id,
   JSON_VALUE(j, 'strict $.a' ERROR ON ERROR)
 FROM input WHERE j IS NOT NULL;

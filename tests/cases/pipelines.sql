@@ -129,7 +129,6 @@ SELECT category, sku, revenue FROM (
     WHERE o.status <> 'cancelled' GROUP BY p.category, p.sku)) WHERE rn = 1;
 
 -- query: order_documents_for_a_search_index
--- jvm
 SELECT o.order_id, JSON_OBJECT('status' VALUE o.status, 'units' VALUE d.units, 'skus' VALUE d.skus)
 FROM shop_orders o LEFT JOIN (
   SELECT order_id, SUM(qty) AS units, ARRAY_SORT(ARRAY_AGG(sku)) AS skus FROM order_lines GROUP BY order_id) d

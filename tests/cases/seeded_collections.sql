@@ -21,7 +21,6 @@ CREATE TABLE odd (k INT, name STRING, d DOUBLE) WITH ('connector' = 'inline', 'r
 ');
 
 -- query: picks_and_lists_over_insertions
--- jvm
 SELECT k, FIRST_VALUE(name), LAST_VALUE(fine), FIRST_VALUE(wide) FILTER (WHERE flag), LAST_VALUE(f), LAST_VALUE(raw_bytes),
   LISTAGG(name, ' / '), LISTAGG(DISTINCT name), COUNT(DISTINCT name) FILTER (WHERE flag), ARRAY_AGG(small), ARRAY_AGG(raw_bytes),
   ARRAY_AGG(DISTINCT wide IGNORE NULLS), JSON_ARRAYAGG(v)
@@ -36,7 +35,6 @@ FROM changes GROUP BY k;
 
 -- The views are several pages long.
 -- query: percentiles_and_json_of_hot_keys
--- jvm
 SELECT hot, PERCENTILE(d, 0.3), PERCENTILE(wide, ARRAY[0.9, 0.0, 0.45, 1.0]), PERCENTILE(price, 0.5, small), LAST_VALUE(id),
   JSON_ARRAYAGG(name), JSON_OBJECTAGG(KEY CAST(id AS STRING) VALUE v ABSENT ON NULL)
 FROM changes GROUP BY hot;
@@ -49,7 +47,6 @@ SELECT CHAR_LENGTH(names), SUBSTRING(names, -30) FROM (SELECT LISTAGG(name, ' an
 SELECT k, FIRST_VALUE(d), LAST_VALUE(d), ARRAY_AGG(d), LISTAGG(name), PERCENTILE(d, 0.75) FROM odd GROUP BY k;
 
 -- query: json_keys_are_escaped_and_sorted
--- jvm
 SELECT JSON_OBJECTAGG(KEY name VALUE k) FROM odd WHERE k = 1;
 
 -- query: lag_of_each_layout
@@ -78,7 +75,6 @@ SELECT * FROM inserts MATCH_RECOGNIZE (PARTITION BY k ORDER BY ts
   PATTERN (A+ B) DEFINE A AS A.flag, B AS NOT B.flag);
 
 -- query: views_in_a_window
--- jvm
 SELECT k, window_start, FIRST_VALUE(name), JSON_ARRAYAGG(v), PERCENTILE(v, 0.5), COUNT(DISTINCT name)
 FROM TABLE(TUMBLE(TABLE inserts, DESCRIPTOR(ts), INTERVAL '1' SECOND)) GROUP BY k, window_start, window_end;
 
