@@ -9,9 +9,6 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import millrace.lab.grammar.Signature;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexLiteral;
-import org.apache.calcite.rex.RexNode;
 
 /** docs/functions.md, and where the signature files disagree with Flink or with the planner. */
 final class FunctionPage {
@@ -63,7 +60,7 @@ final class FunctionPage {
             boolean marked = signature.jvmCondition != null;
             if (!builtIns.contains(signature.name)) {
                 problems.add(signature + ": " + signature.name + " is no built-in");
-            } else if (survey.planOf(signature).isEmpty()) {
+            } else if (!survey.stockRuns(signature)) {
                 problems.add(signature + ": stock Flink runs none of its calls");
             } else if (marked && survey.jvmExample(signature).isEmpty()) {
                 problems.add(signature + ": it has a kernel, against its mark");
@@ -85,9 +82,9 @@ final class FunctionPage {
             page.append(String.format(Locale.ROOT, "| %s | %d | %.1f%% |\n", status.text, count(status), 100 * share(status)));
         }
         page.append("| all | ").append(builtIns.size()).append(" | |\n\n");
-        page.append("| Function | Status | Planned as | It runs in the JVM if |\n| --- | --- | --- | --- |\n");
+        page.append("| Function | Status | It runs in the JVM if |\n| --- | --- | --- |\n");
         for (String name : builtIns) {
-            List<String> cells = List.of(code(name), statusOf(name).text, plannedAs(name), conditionsOf(name));
+            List<String> cells = List.of(code(name), statusOf(name).text, conditionsOf(name));
             cells.forEach(cell -> page.append(cell.isEmpty() ? "| " : "| " + cell.replace("|", "\\|") + " "));
             page.append("|\n");
         }
@@ -123,26 +120,6 @@ final class FunctionPage {
 
     private String conditionsOf(String name) {
         return formsOf(name).stream().map(s -> s.jvmCondition).filter(Objects::nonNull).distinct().collect(Collectors.joining("; "));
-    }
-
-    /** Of its first form, if that leaves no call of its name. */
-    private String plannedAs(String name) {
-        RexNode root =
-                formsOf(name).stream()
-                        .flatMap(signature -> survey.planOf(signature).stream())
-                        .map(calc -> calc.projection().get(0))
-                        .findFirst()
-                        .orElse(null);
-        if (root instanceof RexCall call && !calls(call, name)) {
-            return code(call.getOperator().getName().toUpperCase(Locale.ROOT));
-        }
-        return root instanceof RexLiteral ? "a constant" : "";
-    }
-
-    private static boolean calls(RexNode node, String name) {
-        return node instanceof RexCall call
-                && (call.getOperator().getName().equalsIgnoreCase(name)
-                        || call.getOperands().stream().anyMatch(operand -> calls(operand, name)));
     }
 
     private static String code(String name) {

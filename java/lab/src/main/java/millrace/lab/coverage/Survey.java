@@ -2,9 +2,11 @@ package millrace.lab.coverage;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import millrace.lab.data.Dice;
 import millrace.lab.engine.Calc;
 import millrace.lab.engine.Session;
@@ -24,7 +26,7 @@ final class Survey {
     private final Session session = new Session(Map.of("table.generated-code.max-length", "1000000"));
     private final Dice dice = new Dice(0);
     private final Generator generator = new Generator(session, dice);
-    private final Map<Signature, Calc> planned = new HashMap<>();
+    private final Set<Signature> runnable = new HashSet<>();
     private final Map<Signature, String> inJvm = new HashMap<>();
 
     Survey(List<Signature> signatures) {
@@ -41,9 +43,8 @@ final class Survey {
         }
     }
 
-    /** The first of its calls that stock Flink runs. */
-    Optional<Calc> planOf(Signature signature) {
-        return Optional.ofNullable(planned.get(signature));
+    boolean stockRuns(Signature signature) {
+        return runnable.contains(signature);
     }
 
     /** One of its calls that has no kernel. */
@@ -78,8 +79,8 @@ final class Survey {
             jvmWork = e.toString();
         }
         Signature signature = call.signature();
-        if ((!jvmWork.isEmpty() || !planned.containsKey(signature)) && stockCompiles(calc)) {
-            planned.putIfAbsent(signature, calc);
+        if ((!jvmWork.isEmpty() || !stockRuns(signature)) && stockCompiles(calc)) {
+            runnable.add(signature);
             if (!jvmWork.isEmpty()) {
                 inJvm.putIfAbsent(signature, jvmWork + " over " + calc.input());
             }

@@ -6,6 +6,7 @@ import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /**
  * Ends steps that use too much CPU time. Flink's code cannot be interrupted, so its thread is
@@ -44,16 +45,23 @@ final class Watchdog implements AutoCloseable {
     }
 
     private <T> T run(Callable<T> work, long seconds) throws Unjudgeable {
+        T result;
         try {
             try {
                 beginStep(seconds);
-                return work.call();
+                result = work.call();
             } finally {
                 beginStep(0);
             }
         } catch (Exception | Error e) {
+            Thread.interrupted();
             throw new Unjudgeable(e);
         }
+        // Some functions catch even what stops them, and return NULL. The interrupt remains.
+        if (Thread.interrupted()) {
+            throw new Unjudgeable(new TimeoutException("It was stopped."));
+        }
+        return result;
     }
 
     @Override
@@ -83,6 +91,7 @@ final class Watchdog implements AutoCloseable {
                     System.err.println((inStock ? "Flink" : "Millrace") + " does not return.");
                     Runtime.getRuntime().halt(HUNG);
                 } else if (inStock && now - since > stockSeconds && Runtime.version().feature() < 20) {
+                    worker.interrupt();
                     worker.stop();
                 }
             }
