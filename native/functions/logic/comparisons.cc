@@ -99,6 +99,9 @@ MaybeBinding CompareBytes(const CallSite& site, Relation relation) {
   if (!relation.orders()) {
     return BindRows([equal = relation.equal](Text a, Text b) { return (a == b) == equal; });
   }
+  if (!site.operand_type(0).is_text()) {
+    return BindRows([relation](Text a, Text b) { return relation.Holds(a.compare(b), 0); });
+  }
   if (site.operands[0].mixes_forms || site.operands[1].mixes_forms) {
     for (const CallSite::Operand& operand : site.operands) {
       if (operand.mixes_forms && !operand.repeatable) return std::nullopt;

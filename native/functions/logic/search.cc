@@ -134,13 +134,13 @@ MaybeBinding SearchBytes(const CallSite& site) {
   }
   const bool mixed = site.operands[0].mixes_forms;
   if (mixed && !site.operands[0].repeatable) return std::nullopt;
-  const auto kernel = [set = std::move(*sarg), mixed](KernelCall& call) {
+  const auto kernel = [set = std::move(*sarg), mixed, is_text = target.is_text()](KernelCall& call) {
     const auto contains = [&set](std::string_view text, bool java) {
       return set.Contains(text, [java](std::string_view left, std::string_view right) {
         return CompareText(left, right, java) < 0;
       });
     };
-    const bool java = call.operands[0].column.java_objects;
+    const bool java = is_text && call.operands[0].column.java_objects;
     ApplyToRows(call, [&](std::string_view text) -> Partial<bool> {
       const bool found = contains(text, java);
       if (mixed && contains(text, !java) != found) return kLeaveToJvm;
