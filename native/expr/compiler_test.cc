@@ -12,7 +12,8 @@ Rex TenOver() { return Call("/", "INT", {Int(10), Ref(0)}); }
 Rex Next() { return Call("+", "INT", {Ref(0), Int(1)}); }
 Rex Positive(const Rex& value) { return Call(">", "BOOLEAN", {value, Int(0)}); }
 Rex F(const std::vector<Rex>& operands = {Ref(0)}) { return Udf("f", "INT", operands); }
-Rex Abs(const Rex& value) { return Call("UNKNOWN", "INT", {value}); }
+// A built-in without a kernel.
+Rex Odd(const Rex& value) { return Call("ODD", "INT", {value}); }
 Rex Lower() { return Call("LOWER", "STRING", {Ref(1)}); }
 
 Texts Calls(const std::vector<Rex>& select, const Rex& where = {}) {
@@ -21,24 +22,24 @@ Texts Calls(const std::vector<Rex>& select, const Rex& where = {}) {
 }
 
 TEST(JvmCalls, TakeTheSmallestSubexpression) {
-  EXPECT_EQ(Calls({Positive(Abs(Next()))}), Texts({"ABS(+($0, 1)) OF +($0, 1)"}));
-  EXPECT_EQ(Calls({Abs(Call("-", "INT", {Abs(Ref(0)), Ref(0)}))}),
-            Texts({"ABS(-(ABS($0), $0)) OF $0"}));
+  EXPECT_EQ(Calls({Positive(Odd(Next()))}), Texts({"ODD(+($0, 1)) OF +($0, 1)"}));
+  EXPECT_EQ(Calls({Odd(Call("-", "INT", {Odd(Ref(0)), Ref(0)}))}),
+            Texts({"ODD(-(ODD($0), $0)) OF $0"}));
 }
 
 TEST(JvmCalls, KeepConstantsAndWhatMayFailOutOfTurn) {
-  EXPECT_EQ(Calls({Call("IF", "INT", {Positive(Ref(0)), TenOver(), Call("-", "INT", {Int(1)})})}),
-            Texts({"IF(>($0, 0), /(10, $0), -(1)) OF >($0, 0), $0"}));
+  EXPECT_EQ(Calls({Call("ODD", "INT", {Positive(Ref(0)), TenOver(), Call("-", "INT", {Int(1)})})}),
+            Texts({"ODD(>($0, 0), /(10, $0), -(1)) OF >($0, 0), $0"}));
   EXPECT_EQ(Calls({F({TenOver()})}), Texts({"f(/(10, $0)) OF /(10, $0)"}));
-  EXPECT_EQ(Calls({F({Abs(Ref(0)), TenOver()})}), Texts({"f(ABS($0), /(10, $0)) OF $0"}));
-  EXPECT_EQ(Calls({Call("MAP", "MAP", {Next(), Int(1), Next(), Int(2)})}),
+  EXPECT_EQ(Calls({F({Odd(Ref(0)), TenOver()})}), Texts({"f(ODD($0), /(10, $0)) OF $0"}));
+  EXPECT_EQ(Calls({Call("MAP", "UNHEARD_OF", {Next(), Int(1), Next(), Int(2)})}),
             Texts({"MAP(+($0, 1), 1, +($0, 1), 2) OF $0"}));
 }
 
 TEST(JvmCalls, GetTheWatermarkAsAnArgument) {
   const Rex watermark = Call("CURRENT_WATERMARK", "TIMESTAMP 3", {Ref(2)});
-  EXPECT_EQ(Calls({Call("MAP", "MAP", {Int(1), watermark})}),
-            Texts({"MAP(1, CURRENT_WATERMARK($2)) OF CURRENT_WATERMARK($2)"}));
+  EXPECT_EQ(Calls({Call("ODD", "INT", {Int(1), watermark})}),
+            Texts({"ODD(1, CURRENT_WATERMARK($2)) OF CURRENT_WATERMARK($2)"}));
 }
 
 TEST(JvmCalls, TakeWhatIsUnknown) {
@@ -54,30 +55,20 @@ TEST(JvmCalls, TakeTheUsersOfWhatAColumnCannotHold) {
   const Rex rounded = Call("ROUND", "DECIMAL 5 2", {Lit("'1.25'", "DECIMAL 5 2!"), Ref(0)});
   EXPECT_EQ(Calls({Positive(Call("-", "DECIMAL 5 2", {rounded}))}),
             Texts({">(-(ROUND('1.25', $0)), 0) OF $0"}));
-  const Rex array = Call("ARRAY", "ARRAY", {Ref(0)});
-  EXPECT_EQ(Calls({Ref(0)}, Call("<>", "BOOLEAN", {array, array})),
-            Texts({" WHERE <>(ARRAY($0), ARRAY($0)) OF $0"}));
 }
 
-TEST(JvmCalls, TakeTheUsersOfANullThatIsTypedNotNull) {
-  const auto item = [](const std::string& element) {
-    const std::string array = R"({"type":"ARRAY","children":[)" + TypeJson(element) + "]}";
-    return Call("ITEM", "INT", {Call("G", array, {Ref(0)}), Int(9)});
-  };
-  EXPECT_EQ(Calls({Positive(item("INT!"))}), Texts({">(ITEM(G($0), 9), 0) OF $0"}));
-  EXPECT_EQ(Calls({Positive(item("INT"))}), Texts({"ITEM(G($0), 9) OF $0"}));
-  EXPECT_EQ(Calls({Positive(Call("UNKNOWN", "INT!", {Ref(0)}))}), Texts({">(ABS($0), 0) OF $0"}));
+TEST(JvmCalls, KeepANullThatIsTypedNotNullForTheirUsers) {
+  const Query query({.input = kInput,
+                     .select = {Positive(Call("ODD", "INT!", {Ref(0)})), Odd(Ref(0))},
+                     .output = {}});
+  EXPECT_EQ(Describe(query.jvm_calls), Texts({"ODD($0) OF $0", "ODD($0) OF $0"}));
+  EXPECT_TRUE(query.jvm_calls[0].inner);
+  EXPECT_FALSE(query.jvm_calls[1].inner);
 }
 
-TEST(JvmCalls, OrderTextsOfMixedForms) {
-  const Rex mixed = Call("COALESCE", "STRING", {Ref(1), Str("a")});
-  EXPECT_EQ(Calls({Call("<", "BOOLEAN", {mixed, Str("b")})}),
-            Texts({"<(COALESCE($1, 'a'), 'b') OF $1"}));
-  EXPECT_EQ(Calls({Call("SEARCH", "BOOLEAN", {mixed, Sarg({"['a'..'c')"}, "STRING")})}),
-            Texts({"SEARCH(COALESCE($1, 'a'), Sarg) OF $1"}));
-  EXPECT_EQ(Calls({Call("=", "BOOLEAN", {mixed, Str("b")}),
-                   Call("SEARCH", "BOOLEAN", {mixed, Sarg({"'a'", "'c'"}, "STRING")})}),
-            Texts());
+TEST(JvmCalls, OrderTheTextsThatTheyGive) {
+  EXPECT_EQ(Calls({Call("<", "BOOLEAN", {Udf("f", "STRING", {Ref(1)}), Str("b")})}),
+            Texts({"<(f($1), 'b') OF $1"}));
 }
 
 TEST(JvmCalls, KeepUserFunctionsInOneLoop) {
@@ -87,8 +78,8 @@ TEST(JvmCalls, KeepUserFunctionsInOneLoop) {
             Texts({">(f($0), 0), /(10, $0), f($0) OF $0"}));
   EXPECT_EQ(Calls({TenOver(), F()}, Positive(F())),
             Texts({"/(10, $0), f($0) WHERE >(f($0), 0) OF $0"}));
-  EXPECT_EQ(Calls({Abs(Ref(0)), Next(), Abs(Next()), TenOver(), Abs(Ref(0))}),
-            Texts({"ABS($0), ABS(+($0, 1)) OF $0, +($0, 1)", "ABS($0) OF $0"}));
+  EXPECT_EQ(Calls({Odd(Ref(0)), Next(), Odd(Next()), TenOver(), Odd(Ref(0))}),
+            Texts({"ODD($0), ODD(+($0, 1)) OF $0, +($0, 1)", "ODD($0) OF $0"}));
 }
 
 TEST(JvmCalls, SeeOnlyTheRowsThatReachThem) {
@@ -126,12 +117,22 @@ TEST(Standby, GetsEachOddRowOnce) {
        .select = {Lower(), Lower()},
        .output = {"STRING", "STRING"},
        .where = Call("OR", "BOOLEAN", {Ref(0), Call("<>", "BOOLEAN", {Lower(), Str("b")})})});
+  query.host.traits.plain_ascii_case = false;
   ASSERT_EQ(query.jvm_calls.size(), 1U);
   EXPECT_TRUE(query.jvm_calls[0].standby);
-  query.ExpectJvmCall({"STRING"}, {"'Ü'"}, {"STRING"}, {"'ü'"});
+  query.ExpectJvmCall({"STRING"}, {"'B'", "'Ü'"}, {"STRING"}, {"'b'", "'ü'"});
   query.ExpectJvmCall({"STRING"}, {"'É'"}, {"STRING"}, {"'é'"});
-  EXPECT_EQ(query.Run({"true, 'É'", "false, 'B'", "false, 'Ü'", "true, 'A'", "true, NULL"}),
-            Texts({"'é', 'é'", "'ü', 'ü'", "'a', 'a'", "NULL, NULL"}));
+  EXPECT_EQ(query.Run({"true, 'É'", "false, 'B'", "false, 'Ü'", "true, NULL"}),
+            Texts({"'é', 'é'", "'ü', 'ü'", "NULL, NULL"}));
+}
+
+TEST(Standby, ComputesAnOperandOfMixedFormsItself) {
+  const Rex mixed = Call("COALESCE", "STRING", {Ref(0), Ref(1)});
+  Query query({.input = {"STRING", "STRING"},
+               .select = {Call("<", "BOOLEAN", {mixed, Str("～")})},
+               .output = {"BOOLEAN"}});
+  query.ExpectJvmCall({"STRING", "STRING"}, {"NULL, '😀'"}, {"BOOLEAN"}, {"true"});
+  EXPECT_EQ(query.Run({"'a', 'b'", "NULL, '😀'"}), Texts({"true", "true"}));
 }
 
 TEST(Standby, GetsAllCaseMappingInATurkishLocale) {

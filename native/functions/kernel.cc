@@ -5,7 +5,7 @@
 namespace millrace {
 
 NoRoom::NoRoom()
-    : UserError("java.lang.OutOfMemoryError",
+    : UserError("java.lang.IllegalStateException",
                 "The result of a SQL function is larger than 2 GiB, or than Millrace's memory "
                 "budget. For the latter, raise taskmanager.memory.managed.size.") {}
 
