@@ -17,7 +17,7 @@ constexpr size_t kLongestInline = 7;
 
 size_t CheckedSize(size_t size) {
   if (size > std::numeric_limits<int32_t>::max()) {
-    throw UserError("java.lang.OutOfMemoryError", "An array or a map is larger than 2 GiB.");
+    throw UserError("java.lang.IllegalStateException", "An array or a map is larger than 2 GiB.");
   }
   return size;
 }

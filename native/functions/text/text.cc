@@ -82,7 +82,7 @@ void TextBuffer::Grow(size_t added) {
   constexpr size_t kLargestLeastBlock = size_t{32} << 10;
   const std::string_view text = view();
   if (added > kLongest - text.size()) {
-    throw UserError("java.lang.OutOfMemoryError", "A function's result is larger than 2 GiB.");
+    throw UserError("java.lang.IllegalStateException", "A function's result is larger than 2 GiB.");
   }
   const size_t capacity = std::clamp(2 * text.size() + added, least_block_, kLongest) + 1;
   least_block_ = std::min(4 * least_block_, kLargestLeastBlock);
