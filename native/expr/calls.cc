@@ -28,6 +28,18 @@ Batch CallJvm(int call, std::span<const Vector> arguments, Selection rows, Frame
       call, Batch::Of({columns, arguments.size()}, static_cast<uint32_t>(rows.size())));
 }
 
+void FailAtNull(KernelCall& call, std::span<const Vector> operands) {
+  for (const uint32_t row : call.rows) {
+    if (call.failure && row == call.failed_row) return;
+    if (call.result.IsNull(row) &&
+        std::ranges::none_of(operands, [row](const Vector& v) { return v.IsNull(row); })) {
+      const UserError error("java.lang.NullPointerException",
+                            "A JSON function gave NULL where a condition is needed.");
+      return call.Fail(row, std::make_exception_ptr(error));
+    }
+  }
+}
+
 class JvmNode : public Node {
  public:
   JvmNode(const Type& type, JvmInvocation invocation)
@@ -50,11 +62,12 @@ class JvmNode : public Node {
 class KernelNode : public Node {
  public:
   KernelNode(const Type& type, Binding binding, std::vector<Node*> operands,
-             std::optional<Standby> standby)
+             std::optional<Standby> standby, bool unboxed)
       : Node(type),
         binding_(std::move(binding)),
         operands_(std::move(operands)),
-        standby_(std::move(standby)) {}
+        standby_(std::move(standby)),
+        unboxed_(unboxed) {}
 
  private:
   Vector Compute(Selection rows, Frame& frame) override {
@@ -69,6 +82,7 @@ class KernelNode : public Node {
     // A failure may only end the batch early, and then the other kernels need room for their rows.
     if (call.failure) frame.scope.room = room;
     if (!call.deferred().empty()) FinishInJvm(call, operands, frame);
+    if (unboxed_) FailAtNull(call, operands);
     if (call.failure) frame.Fail(scalar ? rows.front() : call.failed_row, call.failure);
     if (binding_.traits.java_objects) call.result.java_objects = true;
     return scalar ? Vector::Scalar(call.result) : Vector{call.result};
@@ -108,6 +122,7 @@ class KernelNode : public Node {
   Binding binding_;
   std::vector<Node*> operands_;
   std::optional<Standby> standby_;
+  bool unboxed_;
 };
 
 }  // namespace
@@ -129,9 +144,9 @@ std::unique_ptr<Node> MakeJvmCall(const Type& type, JvmInvocation invocation) {
 }
 
 std::unique_ptr<Node> MakeKernelCall(const Type& type, Binding binding, std::vector<Node*> operands,
-                                     std::optional<Standby> standby) {
+                                     std::optional<Standby> standby, bool unboxed) {
   return std::make_unique<KernelNode>(type, std::move(binding), std::move(operands),
-                                      std::move(standby));
+                                      std::move(standby), unboxed);
 }
 
 }  // namespace millrace

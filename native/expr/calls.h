@@ -32,7 +32,8 @@ struct Standby {
 
 // The call has one result and no condition.
 std::unique_ptr<Node> MakeJvmCall(const Type& type, JvmInvocation invocation);
+// If `unboxed`, a NULL that does not come from a NULL operand is a NullPointerException.
 std::unique_ptr<Node> MakeKernelCall(const Type& type, Binding binding, std::vector<Node*> operands,
-                                     std::optional<Standby> standby);
+                                     std::optional<Standby> standby, bool unboxed);
 
 }  // namespace millrace

@@ -119,9 +119,9 @@ std::unique_ptr<Node> Compiler::CompileCall(const Expression& expression) {
 
   const KernelTraits& traits = expression.binding.traits;
   compiled_.has_costly_kernel = compiled_.has_costly_kernel || traits.costly;
-  return MakeKernelCall(
-      type, expression.binding, std::move(operands),
-      traits.can_defer ? std::optional(CompileStandby(expression)) : std::nullopt);
+  return MakeKernelCall(type, expression.binding, std::move(operands),
+                        traits.can_defer ? std::optional(CompileStandby(expression)) : std::nullopt,
+                        expression.unboxed);
 }
 
 Standby Compiler::CompileStandby(const Expression& expression) {

@@ -212,7 +212,7 @@ void ExpressionParser::MakeCondition(Expression& expression) {
   if (NullHolds(expression)) {
     Wrap(expression, "IS NOT FALSE", Type::Of(TypeId::kBoolean));
   } else if (NullThrows(expression)) {
-    expression.binding = ThrowingAtNull(std::move(expression.binding));
+    expression.unboxed = true;
     Describe(expression, "unboxed");
   }
 }
@@ -258,7 +258,8 @@ void ExpressionParser::Describe(Expression& expression, const std::string& detai
   expression.constant = expression.kind == Kind::kLiteral ||
                         (expression.native && !expression.varies && !operands.empty() &&
                          std::ranges::all_of(operands, &Expression::constant));
-  expression.can_fail = expression.in_jvm() || expression.binding.traits.can_fail ||
+  expression.can_fail = expression.in_jvm() || expression.unboxed ||
+                        expression.binding.traits.can_fail ||
                         std::ranges::any_of(operands, &Expression::can_fail);
   expression.ordered =
       expression.user_function ||

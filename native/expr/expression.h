@@ -50,6 +50,7 @@ struct Expression {
   bool inseparable = false;
   bool mixes_forms = false;  // See CallSite::Operand.
   bool retyped = false;      // Its type is that of Flink's code, and not the plan's.
+  bool unboxed = false;      // A condition for which NullThrows.
   // A step that Flink's code takes with its only operand, whose id it has.
   bool synthetic = false;
 

@@ -1,9 +1,7 @@
 #include "expr/generated_code.h"
 
 #include <algorithm>
-#include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "functions/cast/casts.h"
@@ -71,25 +69,6 @@ const Expression* CallWithNullReferences(const Expression& expression) {
 
 bool NullThrows(const Expression& call) {
   return call.name == "JSON_EXISTS" || call.name == "JSON_VALUE";
-}
-
-Binding ThrowingAtNull(Binding binding) {
-  binding.traits.can_fail = true;
-  binding.kernel = [kernel = std::move(binding.kernel)](KernelCall& call) {
-    const std::span<const Vector> operands = call.operands;
-    kernel(call);
-    for (const uint32_t row : call.rows) {
-      if (call.failure && row == call.failed_row) return;
-      if (!call.result.IsNull(row) || std::ranges::binary_search(call.deferred(), row) ||
-          std::ranges::any_of(operands, [row](const Vector& v) { return v.IsNull(row); })) {
-        continue;
-      }
-      return call.Fail(row, std::make_exception_ptr(UserError(
-                                "java.lang.NullPointerException",
-                                "A JSON function gave NULL where a condition is needed.")));
-    }
-  };
-  return binding;
 }
 
 bool NullHolds(const Expression& expression) {

@@ -17,8 +17,6 @@ const Expression* CallWithNullReferences(const Expression& expression);
 // Whether a NULL that the call makes of other values than NULLs is a null Boolean, which throws
 // where it is a condition.
 bool NullThrows(const Expression& call);
-// The kernel of such a call as a condition.
-Binding ThrowingAtNull(Binding binding);
 
 // Whether a NULL result reads as TRUE where it is a condition.
 bool NullHolds(const Expression& expression);

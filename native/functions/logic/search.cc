@@ -134,7 +134,8 @@ MaybeBinding SearchBytes(const CallSite& site) {
   }
   const bool mixed = site.operands[0].mixes_forms;
   if (mixed && !site.operands[0].repeatable) return std::nullopt;
-  const auto kernel = [set = std::move(*sarg), mixed, is_text = target.is_text()](KernelCall& call) {
+  const auto kernel = [set = std::move(*sarg), mixed,
+                       is_text = target.is_text()](KernelCall& call) {
     const auto contains = [&set](std::string_view text, bool java) {
       return set.Contains(text, [java](std::string_view left, std::string_view right) {
         return CompareText(left, right, java) < 0;
