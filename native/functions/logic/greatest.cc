@@ -95,6 +95,8 @@ MaybeBinding PickNumbers(const CallSite& site, bool greatest) {
   }
   std::vector<bool> is_cast;
   for (const CallSite::Operand& operand : site.operands) {
+    // Flink's code would throw at an earlier operand before it evaluates this one.
+    if (operand.can_fail && std::ranges::count(is_cast, true) > 0) return std::nullopt;
     const Type& from = operand.type;
     const bool same =
         from.id == type.id && from.precision == type.precision && from.scale == type.scale;
