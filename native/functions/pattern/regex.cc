@@ -23,6 +23,24 @@ RegexNode Anchored(RegexNode body) {
   return whole;
 }
 
+// Null if PCRE2 refuses. Some of its shortcuts give wrong results, at least in version 10.42.
+pcre2_code* Compile(std::string text, bool ascii, bool has_look_ahead) {
+  // These two do not know that a callout may fail.
+  uint32_t options = PCRE2_NO_AUTO_POSSESS | PCRE2_NO_DOTSTAR_ANCHOR;
+  // It would not find (?=b)a{0,2}b in "bc".
+  if (has_look_ahead) options |= PCRE2_NO_START_OPTIMIZE;
+  // The JIT remembers where a repeat has failed, and so would not find (ab|a)x*b in "ab". It does
+  // that only within four levels of groups.
+  if (text.find('|') != text.npos || text.find("(?>") != text.npos) {
+    text = "(?:(?:(?:(?:(?:" + text + ")))))";
+  }
+  options |= PCRE2_DOTALL | PCRE2_USE_OFFSET_LIMIT | (ascii ? 0 : PCRE2_UTF);
+  int error = 0;
+  PCRE2_SIZE error_offset = 0;
+  return pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text.c_str()), text.size(), options, &error,
+                       &error_offset, nullptr);
+}
+
 }  // namespace
 
 Regex::Regex(std::string_view pattern, RegexUse use, Host* host)
@@ -56,19 +74,8 @@ void Regex::FindByteRun() {
 
 void Regex::Prepare(Program& program, bool ascii, size_t size) {
   if (!std::exchange(program.tried, true)) {
-    // These two optimisations do not know that a callout may fail.
-    constexpr uint32_t kOptions =
-        PCRE2_NO_AUTO_POSSESS | PCRE2_NO_DOTSTAR_ANCHOR | PCRE2_DOTALL | PCRE2_USE_OFFSET_LIMIT;
-    if (const std::optional<std::string> text = TranslateRegex(tree_, captured_, ascii)) {
-      // The shortcuts of 10.42 go wrong with these: (?>.+|a)b+ finds a match in aacaaaab, and
-      // (?=b)a{0,2}b none in bc.
-      const bool shortcuts = !traits_.has_look_ahead && text->find("(?>") == text->npos;
-      const uint32_t options =
-          kOptions | (ascii ? 0 : PCRE2_UTF) | (shortcuts ? 0 : PCRE2_NO_START_OPTIMIZE);
-      int error = 0;
-      PCRE2_SIZE error_offset = 0;
-      program.code.reset(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(text->c_str()), text->size(),
-                                       options, &error, &error_offset, nullptr));
+    if (std::optional<std::string> text = TranslateRegex(tree_, captured_, ascii)) {
+      program.code.reset(Compile(std::move(*text), ascii, traits_.has_look_ahead));
     }
   }
   program.work += kWorkPerSearch + size;

@@ -12,7 +12,8 @@ using Kind = RegexNode::Kind;
 using Greed = RegexNode::Greed;
 
 constexpr size_t kAnySize = RegexTraits::kAnySize;
-// A stack of 1 MB holds at least twice as many of the matcher's calls, even in the interpreter.
+// A stack of 1 MB holds about 8,000 of the matcher's calls in the interpreter, and more once
+// compiled.
 constexpr size_t kJavaFrames = 5000;
 // Java computes the least length of a match in an int.
 constexpr size_t kMaxLeastLength = 1'000'000;
