@@ -82,8 +82,9 @@ void MapCase(KernelCall& call, CharacterTable& table) {
 template <char kFirst>
 MaybeBinding BindMapCase(const CallSite& site) {
   if (!TakesTexts(site)) return std::nullopt;
-  // Flink keeps ASCII as bytes, but both orders agree on it.
-  return BindWithState(MapCase<kFirst>, {.can_defer = true, .java_objects = true},
+  // Flink keeps ASCII as bytes, if it comes as such.
+  return BindWithState(MapCase<kFirst>,
+                       {.can_defer = true, .java_objects = true, .mixes_forms = true},
                        CharacterTable(kFirst == 'a' ? "text/upper" : "text/lower"));
 }
 

@@ -38,6 +38,7 @@ Partial<Text> Suffix(Text text, int32_t position) { return Substring(text, posit
 
 Partial<Text> Left(Text text, int32_t length) { return Characters(text, 0, std::max(length, 0)); }
 
+// Flink returns a text that is short enough in the form that it has.
 Partial<Text> Right(Text text, int32_t length) {
   if (length <= 0) return Text("");
   const auto wanted = static_cast<size_t>(length);
@@ -159,7 +160,7 @@ void RegisterSlices(FunctionRegistry& registry) {
     registry.AddScalar<Suffix, kDefers>(name);
   }
   registry.AddScalar<Left, kDefers>("LEFT");
-  registry.AddScalar<Right, kDefers>("RIGHT");
+  registry.AddScalar<Right, KernelTraits{.can_defer = true, .mixes_forms = true}>("RIGHT");
   registry.AddScalar<Reverse, kDefersFailures>("REVERSE");
   for (const Text name : {"POSITION", "LOCATE"}) {
     registry.AddScalar<Position>(name);

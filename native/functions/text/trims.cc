@@ -1,4 +1,6 @@
 // TRIM, LTRIM, RTRIM and BTRIM. Flink counterpart: BinaryStringDataUtil.trim.
+#include <array>
+
 #include "functions/text/families.h"
 #include "functions/text/text.h"
 
@@ -39,9 +41,16 @@ Partial<Text> TrimSet(Text text, Text set, Ends ends, Host& host) {
 }
 
 // Of a set that it holds as bytes and that begins with a space, Flink trims only the space.
-Partial<Text> Trim(Text text, Text set, bool java_set, Ends ends, Host& host) {
-  if (set.starts_with(' ') && (set.size() == 1 || !java_set)) return TrimByte(text, ' ', ends);
-  return TrimSet(text, set, ends, host);
+MaybeBinding BindSet(const CallSite::Operand& operand, Ends ends) {
+  if (operand.mixes_forms && !operand.repeatable) return std::nullopt;
+  const auto trim = [ends, any_form = operand.mixes_forms](KernelCall& call, Text text,
+                                                           Text set) -> Partial<Text> {
+    if (!set.starts_with(' ')) return TrimSet(text, set, ends, call.host);
+    if (set.size() > 1 && any_form) return kLeaveToJvm;
+    if (set.size() == 1 || !call.operands[1].column.java_objects) return TrimByte(text, ' ', ends);
+    return TrimSet(text, set, ends, call.host);
+  };
+  return BindRows(trim, kDefers);
 }
 
 Binding BindSpaces(Ends ends) {
@@ -50,35 +59,26 @@ Binding BindSpaces(Ends ends) {
 
 MaybeBinding BindEnds(const CallSite& site, Ends ends) {
   if (!TakesTexts(site)) return std::nullopt;
-  if (site.operands.size() == 1) return BindSpaces(ends);
-  if (site.operands[1].mixes_forms) return std::nullopt;
-  return BindRows(
-      [ends](KernelCall& call, Text text, Text set) {
-        return Trim(text, set, call.operands[1].column.java_objects, ends, call.host);
-      },
-      kDefers);
+  return site.operands.size() == 1 ? BindSpaces(ends) : BindSet(site.operands[1], ends);
 }
 
 // The operands are a symbol, the set and the text.
 MaybeBinding BindTrim(const CallSite& site) {
   const Literal* symbol = site.literal(0);
-  if (symbol == nullptr || !site.operand_type(1).is_text() || !site.operand_type(2).is_text() ||
-      site.operands[1].mixes_forms) {
+  if (symbol == nullptr || !site.operand_type(1).is_text() || !site.operand_type(2).is_text()) {
     return std::nullopt;
   }
   const Ends ends{.leading = symbol->text() != "TRAILING", .trailing = symbol->text() != "LEADING"};
-  const Literal* set = site.literal(1);
-  if (set != nullptr && set->text() == " ") {
-    return Binding{[spaces = BindSpaces(ends).kernel](KernelCall& call) {
-      call.operands = call.operands.last(1);
-      spaces(call);
-    }};
-  }
-  return BindRows(
-      [ends](KernelCall& call, std::optional<uint8_t> /*symbol*/, Text characters, Text text) {
-        return Trim(text, characters, call.operands[1].column.java_objects, ends, call.host);
-      },
-      kDefers);
+  const bool spaces = site.literal(1) != nullptr && site.literal(1)->text() == " ";
+  MaybeBinding binding = spaces ? BindSpaces(ends) : BindSet(site.operands[1], ends);
+  if (!binding) return std::nullopt;
+  binding->kernel = [trim = std::move(binding->kernel)](KernelCall& call) {
+    const std::array text_and_set = {call.operands[2], call.operands[1]};
+    const std::span<const Vector> all = std::exchange(call.operands, text_and_set);
+    trim(call);
+    call.operands = all;
+  };
+  return binding;
 }
 
 }  // namespace
