@@ -20,6 +20,7 @@ _SIGNATURES = JAVA / "lab/src/main/resources/signatures"
 _WORK = BUILD / "lab"
 _SHARED = CACHE / "lab"
 _FUZZ = "millrace.lab.fuzz.Fuzz"
+_FUZZ_FAILED = 2
 _QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmn128m", "-Xmx1g")
 _STEADY = ("-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Xmn256m", "-XX:+AlwaysPreTouch")
 
@@ -44,12 +45,12 @@ def run_fuzzer(arguments: argparse.Namespace) -> NoReturn:
     options = [*_QUICK_START, *_archive_options()]
     try:
         status = _run(options, _FUZZ, settings)
-        if status not in (0, 1) and current.is_file():
+        if status not in (0, _FUZZ_FAILED) and current.is_file():
             query = current.read_text(errors="replace").rstrip()
             raise LauncherError(f"The JVM ended with status {status} amid this query:\n{query}")
     finally:
         current.unlink(missing_ok=True)
-    sys.exit(status)
+    sys.exit(0 if status == 0 else 1)
 
 
 def run_benchmark(names: str, jvm_options: Sequence[str]) -> NoReturn:

@@ -42,10 +42,10 @@ class FuzzTest(unittest.TestCase):
         )
 
     def test_a_difference_fails_the_command(self) -> None:
-        status, _, err = self.launch(1)
+        status, _, err = self.launch(2)
         self.assertEqual((status, err), (1, ""))
 
     def test_a_crash_shows_its_query(self) -> None:
-        status, _, err = self.launch(-6)
+        status, _, err = self.launch(1)
         self.assertEqual(status, 1)
-        self.assertIn("status -6 amid this query:\nSELECT f(c1) FROM t;", err)
+        self.assertIn("status 1 amid this query:\nSELECT f(c1) FROM t;", err)

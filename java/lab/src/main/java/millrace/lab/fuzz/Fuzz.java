@@ -10,8 +10,11 @@ import millrace.lab.engine.Session;
 import millrace.lab.grammar.Signature;
 import millrace.lab.grammar.SignatureFile;
 
-/** {@code ./millrace fuzz}. Exits with 1 if the engines differ, or if nothing was compared. */
+/** {@code ./millrace fuzz}. It fails if the engines differ, or if nothing was compared. */
 public final class Fuzz {
+    /** Not 1, which a JVM that crashes exits with. */
+    private static final int FAILED = 2;
+
     private static final int MAX_SKIPPED_AT_FIRST = 1000;
 
     private Fuzz() {}
@@ -27,7 +30,7 @@ public final class Fuzz {
                         .toList();
         if (chosen.isEmpty()) {
             System.err.println("millrace: No signature matches.");
-            System.exit(1);
+            System.exit(FAILED);
         }
         long seed = arguments.number("seed", 0);
         out.printf("Seed %d, %d signatures.%n", seed, chosen.size());
@@ -52,6 +55,6 @@ public final class Fuzz {
             out.printf("Swept %d of %d forms.%n", toSweep - fuzzer.leftToSweep(), toSweep);
         }
         out.printf("That was seed %d.%n", seed);
-        System.exit(report.differing() == 0 && report.compared() > 0 ? 0 : 1);
+        System.exit(report.differing() == 0 && report.compared() > 0 ? 0 : FAILED);
     }
 }
