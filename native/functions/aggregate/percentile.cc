@@ -1,8 +1,6 @@
 // PERCENTILE. Flink counterpart: PercentileAggFunction. The accumulator has the percentages of the
 // group's first row, as an array, and a view that counts the values.
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <numeric>
 #include <string>
@@ -10,6 +8,7 @@
 #include "core/errors.h"
 #include "functions/aggregate/families.h"
 #include "functions/aggregate/stepwise.h"
+#include "functions/cast/float_text.h"
 #include "functions/number/decimal.h"
 #include "functions/wrapping.h"
 
@@ -41,26 +40,13 @@ int64_t ToRank(double position) {
   return std::isnan(position) ? 0 : position >= 0x1p63 ? INT64_MAX : static_cast<int64_t>(position);
 }
 
-// As Java prints it. Requires: it is neither zero nor a NaN.
-std::string JavaText(double number) {
-  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
-  const bool is_plain = std::abs(number) >= 1e-3 && std::abs(number) < 1e7;
-  const auto format = is_plain ? std::chars_format::fixed : std::chars_format::scientific;
-  std::array<char, 32> buffer{};
-  const std::string digits(buffer.data(),
-                           std::to_chars(buffer.begin(), buffer.end(), number, format).ptr);
-  const size_t exponent = digits.find('e');
-  std::string text = digits.substr(0, exponent);
-  if (text.find('.') == text.npos) text += ".0";
-  if (!is_plain) text.append("E").append(std::to_string(std::stoi(digits.substr(exponent + 1))));
-  return text;
-}
-
 void CheckPercentage(const Datum& percentage) {
   if (percentage.is_null) throw UserError("java.lang.NullPointerException", "a percentage is NULL");
   const auto number = percentage.as<double>();
   if (std::isnan(number) || (number >= 0 && number <= 1)) return;
-  const std::string text = JavaText(number);
+  // An aggregate does not know its JVM. An older one prints a few values with more digits.
+  char digits[kMaxFloatTextSize];
+  const std::string text(digits, PrintDouble(number, {.feature_version = 19}, digits));
   throw UserError("java.lang.IllegalArgumentException",
                   "Percentage of PERCENTILE should be between [0.0, 1.0], but was '" + text + "'.");
 }
