@@ -32,7 +32,13 @@ void CastArrays(KernelCall& call, Parts parts) {
 std::optional<Selection> OrderOf(const Type& type, std::span<const Datum> keys, Arena& arena) {
   if (keys.size() <= 1) return AllRows(static_cast<uint32_t>(keys.size()));
   if (type.id >= TypeId::kArray) return std::nullopt;
-  return JavaHashMapOrder(type, keys, arena);
+  const std::optional<Selection> order = JavaHashMapOrder(type, keys, arena);
+  if (!order || order->size() == keys.size() || !type.is_text()) return order;
+  // Keys that were cut within different pairs of surrogates are equal only once they are stored.
+  const auto may_be_cut = [](const Datum& key) {
+    return !key.is_null && key.bytes().ends_with('?');
+  };
+  return std::ranges::any_of(keys, may_be_cut) ? std::nullopt : order;
 }
 
 void CastMaps(KernelCall& call, Parts parts) {
