@@ -15,7 +15,7 @@ class FuzzTest(unittest.TestCase):
         settings: dict[str, str] = {}
 
         def run(_options: Sequence[str], _main_class: str, words: Sequence[str]) -> int:
-            settings.update(word.split("=", 1) for word in words)
+            settings.update(word.partition("=")[::2] for word in words)
             Path(settings["current"]).write_text("SELECT f(c1) FROM t;\n")
             return status
 

@@ -1,10 +1,12 @@
 package millrace.lab.engine;
 
+import java.io.IOException;
 import java.util.List;
 import millrace.planner.DetachedPlanner;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.operator.DetachedOperator;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.util.InstantiationUtil;
 
 /** The operator that Millrace plans for a Calc. */
 public final class NativeCalc {
@@ -19,8 +21,9 @@ public final class NativeCalc {
         return plan.jvmExpressions;
     }
 
-    public DetachedOperator newOperator() {
-        return new DetachedOperator(plan.spec, NoTask.CONTEXT);
+    /** From a copy of the plan, as a task's is: a function can be opened only once. */
+    public DetachedOperator newOperator() throws IOException, ClassNotFoundException {
+        return new DetachedOperator(InstantiationUtil.clone(plan.spec, NoTask.LOADER), NoTask.CONTEXT);
     }
 
     public BatchBuilder toColumns(List<RowData> rows) {

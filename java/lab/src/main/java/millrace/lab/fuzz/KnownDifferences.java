@@ -4,11 +4,13 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import millrace.lab.data.Types;
 import millrace.lab.engine.Calc;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 
@@ -27,8 +29,27 @@ final class KnownDifferences {
 
     /** Whether a timestamp's extra digits could get into an array or a map. */
     static boolean collectsValues(Calc calc) {
+        return contains(calc, KnownDifferences::isCollection);
+    }
+
+    /** Whether a call may put byte arrays into a HashMap, which orders them by their identities. */
+    static boolean hashesByIdentity(Calc calc) {
+        return contains(calc, node -> node instanceof RexCall && hasBinaryKeys(node.getType()));
+    }
+
+    private static boolean hasBinaryKeys(RelDataType type) {
+        if (type.isStruct()) {
+            return type.getFieldList().stream().anyMatch(field -> hasBinaryKeys(field.getType()));
+        }
+        RelDataType key = type.getSqlTypeName() == SqlTypeName.MULTISET ? type.getComponentType() : type.getKeyType();
+        return (key != null && SqlTypeUtil.isBinary(key))
+                || Stream.of(type.getComponentType(), type.getValueType())
+                        .anyMatch(part -> part != null && hasBinaryKeys(part));
+    }
+
+    private static boolean contains(Calc calc, Predicate<RexNode> test) {
         return Stream.concat(Stream.ofNullable(calc.condition()), calc.projection().stream())
-                .anyMatch(root -> contains(root, KnownDifferences::isCollection));
+                .anyMatch(root -> contains(root, test));
     }
 
     private static boolean isCollection(RexNode node) {

@@ -1,6 +1,7 @@
 package millrace.lab.fuzz;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,10 +30,14 @@ final class Trial implements AutoCloseable {
     /** A batch ends before the row that takes Flink beyond this, as a pattern that backtracks does. */
     private static final long MAX_BATCH_NANOS = 150_000_000;
 
+    /** Enough to see both orders of two entries that are placed at random. */
+    private static final int ORDER_TRIES = 40;
+
     private final Judge judge;
     private final Query query;
     private final List<Column> columns;
     private final boolean varies;
+    private final boolean hashesByIdentity;
     private final RowType output;
     private final StockCalc stock;
     private final List<Outcome> emitted = new ArrayList<>();
@@ -50,6 +55,7 @@ final class Trial implements AutoCloseable {
         this.query = query;
         columns = query.columns();
         varies = query.varies();
+        hashesByIdentity = KnownDifferences.hashesByIdentity(calc);
         output = judge.watchdog.runStock(calc::output);
         stock = judge.watchdog.runStock(() -> judge.session.stock(calc, this::collect));
         try {
@@ -77,7 +83,7 @@ final class Trial implements AutoCloseable {
         if (halfPairs == null) {
             halfPairs = judge.watchdog.runStock(() -> new HalfPairs(judge.session, query));
         }
-        List<Object[]> others = judge.watchdog.runRows(() -> halfPairs.without(rows));
+        List<Object[]> others = judge.watchdog.runRows(() -> halfPairs.without(rows).stream().filter(this::hasOneAnswer).toList());
         return others.size() == rows.size() ? difference : compareAll(others);
     }
 
@@ -109,6 +115,14 @@ final class Trial implements AutoCloseable {
     public void close() {
         IOUtils.closeQuietly(operator);
         operator = null;
+    }
+
+    private boolean hasOneAnswer(Object[] row) {
+        if (!hashesByIdentity) {
+            return true;
+        }
+        List<Outcome> tries = runStock(Collections.nCopies(ORDER_TRIES, row));
+        return tries.stream().map(outcome -> outcome == null ? "" : outcome.seen()).distinct().count() == 1;
     }
 
     private static boolean failed(Outcome outcome) {
