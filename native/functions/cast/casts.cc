@@ -89,6 +89,17 @@ MaybeBinding BindTypeOf(const CallSite& site) {
   return Binding{kernel, {.java_objects = true}};
 }
 
+// Flink has no rule that only makes a primitive NOT NULL, and so none for what contains such a
+// part. It then passes the whole value on untouched.
+bool HasCastRule(const Type& from, const Type& to) {
+  if (from.id != to.id || NeedsNoCast(from, to)) return true;
+  for (size_t i = 0; i < std::min(from.children.size(), to.children.size()); ++i) {
+    if (!HasCastRule(from.children[i], to.children[i])) return false;
+  }
+  return !to.children.empty() || to.is_text() || to.is_binary() || to.is_timestamp() ||
+         to.id == TypeId::kDecimal;
+}
+
 }  // namespace
 
 bool NeedsNoCast(const Type& from, const Type& to) {
@@ -113,7 +124,7 @@ MaybeBinding BindCast(const Type& from, const Type& to, const Settings& settings
                       OnCastFailure on_failure) {
   const CastSite site{from, to, settings, on_failure};
   if (to.is_text() || to.is_binary()) return BindCastToString(site);
-  if (NeedsNoCast(from, to)) return Binding::Identity();
+  if (NeedsNoCast(from, to) || !HasCastRule(from, to)) return Binding::Identity();
   if (from.is_text()) return BindCastFromText(site);
   if (to.id >= TypeId::kArray && !to.children.empty()) return BindNestedCast(site);
   if (from.is_timestamp() || to.is_timestamp()) return BindTemporalCast(site);
