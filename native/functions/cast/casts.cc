@@ -79,12 +79,12 @@ MaybeBinding BindReinterpret(const CallSite& site) {
   return std::nullopt;
 }
 
-// The planner adds the type's name as a last operand.
-MaybeBinding BindTypeOf(const CallSite& site) {
+// The planner adds the result as a last operand.
+MaybeBinding BindKnownResult(const CallSite& site) {
   if (!site.operands.back().type.is_text()) return std::nullopt;
   const auto kernel = [](KernelCall& call) {
     call.operands = call.operands.last(1);
-    ApplyToRows(call, [](std::string_view name) { return name; });
+    ApplyToRows(call, [](std::string_view result) { return result; });
   };
   return Binding{kernel, {.java_objects = true}};
 }
@@ -156,7 +156,8 @@ void RegisterCastFunctions(FunctionRegistry& registry) {
   registry.Add("CAST", 1, BindCastCall<OnCastFailure::kThrow>);
   registry.Add("TRY_CAST", 1, BindCastCall<OnCastFailure::kNull>);
   registry.Add("REINTERPRET", 1, 2, BindReinterpret);
-  registry.Add("TYPEOF", 2, 3, BindTypeOf);
+  registry.Add("TYPEOF", 2, 3, BindKnownResult);
+  registry.Add("CURRENT_DATABASE", 1, BindKnownResult);
 }
 
 }  // namespace millrace

@@ -23,6 +23,10 @@ enum class OnCastFailure : uint8_t { kThrow, kNull };
 MaybeBinding BindCast(const Type& from, const Type& to, const Settings& settings,
                       OnCastFailure on_failure);
 
+// What is left of a column in a binary row: no Java objects, and no nanoseconds in a compact
+// timestamp.
+Column AsStored(const Type& type, Column column, Arena& arena);
+
 struct CastResult {
   Vector values;
   Selection deferred;  // These have no value. Empty unless KernelTraits::can_defer.

@@ -71,18 +71,6 @@ void CastMaps(KernelCall& call, Parts parts) {
   }
 }
 
-// A binary row has no Java objects, and no nanoseconds in a compact timestamp.
-Column AsStored(const Type& type, Column column, Arena& arena) {
-  column.java_objects = false;
-  if (!type.stores_nanos()) column.nanos = nullptr;
-  if (column.layout != Layout::kFields) return column;
-  const Column* fields = std::exchange(column.fields, Column::Allocate(type, 0, arena).fields);
-  for (size_t i = 0; i < type.children.size(); ++i) {
-    column.fields[i] = AsStored(type.children[i], fields[i], arena);
-  }
-  return column;
-}
-
 void CastRows(KernelCall& call, Parts parts) {
   const Vector& whole = call.operands[0];
   auto* verdicts = call.arena.AllocateZeroed<Verdict>(call.size());
@@ -103,6 +91,17 @@ void CastRows(KernelCall& call, Parts parts) {
 }
 
 }  // namespace
+
+Column AsStored(const Type& type, Column column, Arena& arena) {
+  column.java_objects = false;
+  if (!type.stores_nanos()) column.nanos = nullptr;
+  if (column.layout != Layout::kFields) return column;
+  const Column* fields = std::exchange(column.fields, Column::Allocate(type, 0, arena).fields);
+  for (size_t i = 0; i < type.children.size(); ++i) {
+    column.fields[i] = AsStored(type.children[i], fields[i], arena);
+  }
+  return column;
+}
 
 MaybeBinding BindNestedCast(const CastSite& site) {
   if (site.from.id != site.to.id) return std::nullopt;

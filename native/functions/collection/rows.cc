@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "functions/cast/casts.h"
 #include "functions/collection/families.h"
 #include "functions/collection/forms.h"
 
@@ -21,18 +22,6 @@ Column ColumnOf(const Vector& operand, const KernelCall& call) {
   if (!operand.is_scalar()) return operand.column;
   return operand.column.Gather({call.arena.AllocateZeroed<uint32_t>(call.size()), call.size()},
                                call.arena);
-}
-
-// A binary row has no Java objects, and no nanoseconds in a compact timestamp.
-Column AsStored(const Type& type, Column column, Arena& arena) {
-  column.java_objects = false;
-  if (!type.stores_nanos()) column.nanos = nullptr;
-  if (column.layout != Layout::kFields) return column;
-  const Column* fields = std::exchange(column.fields, arena.Allocate<Column>(column.field_count));
-  for (uint32_t i = 0; i < column.field_count; ++i) {
-    column.fields[i] = AsStored(type.children[i], fields[i], arena);
-  }
-  return column;
 }
 
 void ConstructRows(KernelCall& call) {

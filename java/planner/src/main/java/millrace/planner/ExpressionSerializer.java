@@ -37,6 +37,7 @@ final class ExpressionSerializer extends JsonSerializer<RexNode> {
     public void serialize(RexNode node, JsonGenerator generator, SerializerProvider provider)
             throws IOException {
         List<RexNode> expressions = (List<RexNode>) provider.getAttribute(getClass());
+        KnownResults known = (KnownResults) provider.getAttribute(KnownResults.class);
         JsonGenerator out = new WithId(generator, expressions.size());
         expressions.add(node);
         if (node instanceof RexCall && isUserFunction(((RexCall) node).getOperator())) {
@@ -44,9 +45,9 @@ final class ExpressionSerializer extends JsonSerializer<RexNode> {
             out.writeStringField("kind", "CALL");
             out.writeStringField("userFunction", ((RexCall) node).getOperator().getName());
             provider.defaultSerializeField("operands", ((RexCall) node).getOperands(), out);
-        } else if (node instanceof RexCall && TypeOfCalls.isOne((RexCall) node)) {
+        } else if (node instanceof RexCall && known.has((RexCall) node)) {
             out.writeStartObject();
-            TypeOfCalls.writeFields((RexCall) node, out, provider);
+            known.writeFields((RexCall) node, out, provider);
         } else if (node instanceof RexLiteral && !isWritable(node, provider)) {
             out.writeStartObject();
             out.writeStringField("kind", "OPAQUE_LITERAL");

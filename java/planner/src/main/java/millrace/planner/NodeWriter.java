@@ -73,18 +73,19 @@ final class NodeWriter {
                         .flatMap(family -> family.rewrite(node, planner.getTypeFactory()).stream())
                         .findFirst()
                         .orElse(node);
+        Configuration config = configOf(node);
         ObjectNode json;
         try {
             String text =
                     PLAN.writer()
                             .withAttribute(serdeContextKey(), serdeContext)
                             .withAttribute(ExpressionSerializer.class, expressions)
+                            .withAttribute(KnownResults.class, new KnownResults(config))
                             .writeValueAsString(written);
             json = (ObjectNode) parse(text);
         } catch (IOException | UncheckedIOException e) {
             json = PLAIN.createObjectNode().put("unwritable", rootMessage(e));
         }
-        Configuration config = configOf(node);
         for (NodeFamily family : NodeFamily.ALL) {
             family.addFacts(node, config, planner.getTypeFactory(), json);
         }
