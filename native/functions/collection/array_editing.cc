@@ -20,11 +20,11 @@ bool KeepsType(const CallSite& site) {
 constexpr KernelTraits kNewOrSame{.java_objects = true, .mixes_forms = true};
 
 template <bool kAtEnd>
-void AddElement(KernelCall& call) {
+void AddElement(KernelCall& call, RowForm row_form) {
   const Selection rows = call.BeginStrict(0b10);
   const ElementForm form = FormOfResult(call);
   const Reader<std::string_view> arrays(call.operands[0]);
-  const DatumReader added(call.type.children[0], call.operands[1], rows, call.arena);
+  const DatumReader added(call.type.children[0], call.operands[1], rows, call.arena, row_form);
   DatumList list(call.arena);
   ForRows(call, rows, [&](uint32_t row) {
     list.Clear();
@@ -38,7 +38,9 @@ void AddElement(KernelCall& call) {
 template <bool kAtEnd>
 MaybeBinding BindAddElement(const CallSite& site) {
   if (!KeepsType(site) || !AreStoredAs(site, 1, 2, site.type.children[0])) return std::nullopt;
-  return Binding{AddElement<kAtEnd>, NewArrayTraits(site.type)};
+  return Binding{
+      [form = RowFormOf(site.operands[1])](KernelCall& call) { AddElement<kAtEnd>(call, form); },
+      NewArrayTraits(site.type)};
 }
 
 void Concatenate(KernelCall& call) {

@@ -19,8 +19,7 @@ class ArrayBuilder {
       const CallSite::Operand& operand = site.operands[position];
       // Flink sets a primitive in place, without asking whether one that is NOT NULL is NULL.
       const bool is_primitive = element.id <= TypeId::kDouble && operand.literal == nullptr;
-      sources_.push_back({position, is_primitive && !element.nullable,
-                          operand.call == "ROW" ? RowForm::kKey : RowForm::kStored});
+      sources_.push_back({position, is_primitive && !element.nullable, RowFormOf(operand)});
     }
   }
 

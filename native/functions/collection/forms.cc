@@ -51,6 +51,11 @@ Form FormOfOperands(const KernelCall& call, bool mixed) {
   return objects ? Form::kObjects : Form::kBinary;
 }
 
+// A cast that rewrites the row drops ROW's mark, and one that passes it on keeps it.
+RowForm RowFormOf(const CallSite::Operand& operand) {
+  return operand.mixes_forms && operand.contains("ROW") ? RowForm::kKey : RowForm::kStored;
+}
+
 KernelTraits NewArrayTraits(const Type& array) {
   return {.java_objects = true, .mixes_forms = HasForms(array.children[0])};
 }

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/row_codec.h"
 #include "core/type.h"
 #include "functions/kernel.h"
 
@@ -28,6 +29,9 @@ bool AreStoredAs(const CallSite& site, size_t first, size_t end, const Type& typ
 bool MixesForms(const CallSite& site);
 // The form that the operands share. `mixed` is what MixesForms said.
 Form FormOfOperands(const KernelCall& call, bool mixed);
+
+// How Flink has written an operand that is a row. Only ROW reserves room for a wide NULL.
+RowForm RowFormOf(const CallSite::Operand& operand);
 
 // For a function that puts its operands' elements into a new GenericArrayData.
 KernelTraits NewArrayTraits(const Type& array);
