@@ -29,7 +29,8 @@ final class Judge implements AutoCloseable {
 
     Calc plan(Query query) throws Unjudgeable {
         session.use(query.settings());
-        return watchdog.runStock(() -> session.plan(query.sql(), query.columns()));
+        // On some conditions, Flink's optimizer never ends.
+        return watchdog.runBriefly(() -> session.plan(query.sql(), query.columns()));
     }
 
     Trial open(Query query, Calc calc) throws Unjudgeable {

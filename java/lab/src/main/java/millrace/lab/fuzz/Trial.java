@@ -83,7 +83,7 @@ final class Trial implements AutoCloseable {
         if (halfPairs == null) {
             halfPairs = judge.watchdog.runStock(() -> new HalfPairs(judge.session, query));
         }
-        List<Object[]> others = judge.watchdog.runRows(() -> halfPairs.without(rows).stream().filter(this::hasOneAnswer).toList());
+        List<Object[]> others = judge.watchdog.runBriefly(() -> halfPairs.without(rows).stream().filter(this::hasOneAnswer).toList());
         return others.size() == rows.size() ? difference : compareAll(others);
     }
 
@@ -95,7 +95,7 @@ final class Trial implements AutoCloseable {
         if (refusal != null) {
             return Optional.of(new Difference("refused", "plans it", refusal.describe(false), rows));
         }
-        List<Outcome> expected = judge.watchdog.runRows(() -> runStock(rows));
+        List<Outcome> expected = judge.watchdog.runBriefly(() -> runStock(rows));
         List<Integer> all = IntStream.range(0, expected.size()).boxed().toList();
         List<Integer> failing = all.stream().filter(i -> failed(expected.get(i))).toList();
         anyFailed |= !failing.isEmpty();

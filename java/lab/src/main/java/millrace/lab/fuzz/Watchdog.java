@@ -5,7 +5,6 @@ import java.lang.management.ThreadMXBean;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
@@ -13,8 +12,8 @@ import java.util.concurrent.TimeoutException;
  * stopped. If that does not help, or the JDK no longer can, the process ends.
  */
 final class Watchdog implements AutoCloseable {
-    private static final long ROWS_SECONDS = 1;
-    private static final long PLANNING_SECONDS = 10;
+    private static final long BRIEF_SECONDS = 1;
+    private static final long STOCK_SECONDS = 10;
     private static final long ANY_SECONDS = 40;
     private static final int HUNG = 3;
 
@@ -28,7 +27,7 @@ final class Watchdog implements AutoCloseable {
     private long stockSeconds;
 
     Watchdog() {
-        timer.schedule(new Check(), 1000, 1000);
+        timer.schedule(new Check(), 250, 250);
     }
 
     @SuppressWarnings("deprecation") // JDK 17 has no threadId.
@@ -36,12 +35,12 @@ final class Watchdog implements AutoCloseable {
         return threads.getThreadCpuTime(worker.getId());
     }
 
-    <T> T runStock(Callable<T> planning) throws Unjudgeable {
-        return run(planning, PLANNING_SECONDS);
+    <T> T runStock(Callable<T> work) throws Unjudgeable {
+        return run(work, STOCK_SECONDS);
     }
 
-    <T> T runRows(Callable<T> batch) throws Unjudgeable {
-        return run(batch, ROWS_SECONDS);
+    <T> T runBriefly(Callable<T> work) throws Unjudgeable {
+        return run(work, BRIEF_SECONDS);
     }
 
     private <T> T run(Callable<T> work, long seconds) throws Unjudgeable {
@@ -76,12 +75,12 @@ final class Watchdog implements AutoCloseable {
 
     private final class Check extends TimerTask {
         private long seenStep = -1;
-        private long since;
+        private double since;
 
         @Override
         @SuppressWarnings({"deprecation", "removal"})
         public void run() {
-            long now = TimeUnit.NANOSECONDS.toSeconds(cpuNanos());
+            double now = cpuNanos() / 1e9;
             synchronized (Watchdog.this) {
                 boolean inStock = stockSeconds > 0;
                 if (step != seenStep) {
