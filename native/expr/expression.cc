@@ -8,6 +8,7 @@
 
 #include "core/errors.h"
 #include "expr/generated_code.h"
+#include "expr/map_keys.h"
 #include "functions/registry.h"
 
 namespace millrace {
@@ -180,6 +181,7 @@ void ExpressionParser::ReadCall(const Json& json, Expression& expression) {
     expression.kind = Kind::kIdentity;
   } else {
     if (name == "IS TRUE" || name == "IS NOT TRUE") MakeCondition(operands[0]);
+    if (name == "MAP") DropRepeatedKeys(operands);
     Bind(expression);
   }
   Type type = TypeInCode(expression, settings_);

@@ -146,41 +146,18 @@ void ConstructMaps(KernelCall& call, const ArrayBuilder& keys, const ArrayBuilde
           [&](uint32_t row) { return EncodeMap(maps[row], value_arrays[row], call.arena); });
 }
 
-// Flink takes two keys for one if its code for them is the same. That is so for an input field and
-// for most literals, and not for what gets a variable of its own. For a few calls it depends.
-std::optional<bool> AreOneKey(const CallSite::Operand& a, const CallSite::Operand& b) {
-  if (a.shape != b.shape) return false;
-  if (a.literal != nullptr) {
-    return a.literal->is_null() || (a.type.id != TypeId::kDecimal && !a.type.is_binary());
-  }
-  if (a.is_input || a.call.empty()) return a.is_input;
-  if (a.call.ends_with("CAST") || a.call.starts_with("IS ") || a.call.starts_with("CURRENT_")) {
-    return std::nullopt;
-  }
-  return false;
-}
-
+// An odd operand at the end stands for the entries that were dropped for their repeated keys.
 MaybeBinding BindMap(const CallSite& site) {
-  if (site.type.id != TypeId::kMap || site.operands.size() % 2 != 0) return std::nullopt;
+  if (site.type.id != TypeId::kMap) return std::nullopt;
   const std::vector<Type>& parts = site.type.children;
   std::vector<size_t> keys;
   std::vector<size_t> values;
-  for (size_t i = 0; i < site.operands.size(); i += 2) {
+  for (size_t i = 0; i + 1 < site.operands.size(); i += 2) {
     if (!FitsIn(site.operand_type(i), parts[0]) || !FitsIn(site.operand_type(i + 1), parts[1])) {
       return std::nullopt;
     }
-    size_t entry = 0;
-    for (; entry < keys.size(); ++entry) {
-      const std::optional<bool> repeats = AreOneKey(site.operands[keys[entry]], site.operands[i]);
-      // Flink does not evaluate a value that it drops.
-      if (!repeats || (*repeats && site.operands[values[entry]].can_fail)) return std::nullopt;
-      if (*repeats) break;
-    }
-    if (entry == keys.size()) {
-      keys.push_back(i);
-      values.emplace_back();
-    }
-    values[entry] = i + 1;
+    keys.push_back(i);
+    values.push_back(i + 1);
   }
   return Binding{[keys = ArrayBuilder(site, parts[0], keys),
                   values = ArrayBuilder(site, parts[1], values)](KernelCall& call) {

@@ -1,0 +1,64 @@
+#include "expr/map_keys.h"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "functions/cast/casts.h"
+
+namespace millrace {
+namespace {
+
+using Kind = Expression::Kind;
+
+constexpr auto kCallsWithoutVariables = std::to_array<std::string_view>(
+    {"CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "IS FALSE", "IS NOT FALSE", "IS NOT TRUE",
+     "IS NULL", "IS TRUE", "LOCALTIME", "LOCALTIMESTAMP", "NOW"});
+
+// Most code has variables, whose names are new each time.
+bool HasNoVariable(const Expression& key) {
+  if (key.kind == Kind::kInput) return true;
+  if (key.kind == Kind::kLiteral) {
+    return key.literal->is_null() || (key.type.id != TypeId::kDecimal && !key.type.is_binary());
+  }
+  if (key.name == "CAST")
+    return !key.type.is_binary() && NeedsNoCast(key.operands[0].type, key.type);
+  return std::ranges::count(kCallsWithoutVariables, key.name) > 0;
+}
+
+bool HaveSameCode(const Expression& a, const Expression& b) {
+  const bool is_clock = a.operands.empty() && !a.name.empty();
+  return (is_clock ? a.name == b.name : a.shape == b.shape) && HasNoVariable(a) &&
+         std::ranges::equal(a.operands, b.operands, HaveSameCode);
+}
+
+}  // namespace
+
+void DropRepeatedKeys(std::vector<Expression>& operands) {
+  std::vector<Expression> kept;
+  Expression rest;
+  for (size_t i = 0; i + 1 < operands.size(); i += 2) {
+    size_t entry = 0;
+    while (entry < kept.size() && !HaveSameCode(kept[entry], operands[i])) entry += 2;
+    for (size_t part = 0; part < 2; ++part) {
+      Expression& operand = operands[i + part];
+      if (entry + part == kept.size()) {
+        kept.push_back(std::move(operand));
+      } else {
+        rest.operands.push_back(std::exchange(kept[entry + part], std::move(operand)));
+      }
+    }
+  }
+  operands = std::move(kept);
+  if (rest.operands.empty()) return;
+  rest.kind = Kind::kLiteral;
+  rest.type = Type::Of(TypeId::kBoolean);
+  rest.literal = Literal::Parse(Json(), rest.type);
+  rest.native = std::ranges::all_of(rest.operands, &Expression::native);
+  rest.can_fail = false;
+  rest.shape = -1;
+  operands.push_back(std::move(rest));
+}
+
+}  // namespace millrace
