@@ -1,7 +1,6 @@
 #include "expr/expression.h"
 
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -15,10 +14,6 @@ namespace millrace {
 namespace {
 
 using Kind = Expression::Kind;
-
-constexpr auto kOrderedBuiltIns = std::to_array<std::string_view>(
-    {"CURRENT_DATE", "CURRENT_ROW_TIMESTAMP", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME",
-     "LOCALTIMESTAMP", "NOW", "PRINT"});
 
 std::string_view TextOf(const Json& json) {
   return json.kind() == Json::Kind::kString ? std::string_view(json.AsString()) : "";
@@ -100,11 +95,6 @@ bool Contains(const Expression& expression, std::string_view name) {
   return expression.name == name || std::ranges::any_of(expression.operands, [&](const auto& part) {
            return Contains(part, name);
          });
-}
-
-bool IsInput(const Expression& expression) {
-  return expression.kind == Kind::kIdentity ? IsInput(expression.operands[0])
-                                            : expression.kind == Kind::kInput;
 }
 
 bool IsBoolean(const Expression& expression) { return expression.type.id == TypeId::kBoolean; }
@@ -241,9 +231,7 @@ void ExpressionParser::Bind(Expression& expression) const {
          .repeatable = operand.is_repeatable(),
          .mixes_forms = operand.mixes_forms,
          .call = operand.name,
-         .shape = operand.shape,
          .can_fail = operand.can_fail,
-         .is_input = IsInput(operand),
          .contains = [&operand](std::string_view name) { return Contains(operand, name); }});
   }
   MaybeBinding binding = FunctionRegistry::BuiltIns().Bind(expression.name, site);
@@ -263,10 +251,8 @@ void ExpressionParser::Describe(Expression& expression, const std::string& detai
   expression.can_fail = expression.in_jvm() || expression.unboxed ||
                         expression.binding.traits.can_fail ||
                         std::ranges::any_of(operands, &Expression::can_fail);
-  expression.ordered =
-      expression.user_function ||
-      (expression.in_jvm() && std::ranges::count(kOrderedBuiltIns, expression.name) > 0) ||
-      std::ranges::any_of(operands, &Expression::ordered);
+  expression.ordered = expression.user_function || expression.name == "PRINT" ||
+                       std::ranges::any_of(operands, &Expression::ordered);
   expression.mixes_forms = MixesForms(expression);
 
   expression.shape = next_shape_++;

@@ -60,7 +60,7 @@ struct Expression {
   bool can_fail = true;
   bool varies = false;  // See KernelTraits.
   // Has a call that must run in one loop with all others of its sort: a user's function, which
-  // may have state, or a clock, which Flink reads once per row.
+  // may have state, or PRINT.
   bool ordered = false;
   // Equal for native expressions that have the same values, and unique for all others.
   int shape = 0;

@@ -104,9 +104,7 @@ struct CallSite {
     // operand is repeatable, Flink's code then computes it too.
     bool mixes_forms = false;
     std::string_view call = {};  // The name of the built-in that gives it, if one does.
-    int shape = 0;               // Equal for repeatable operands that have the same values.
     bool can_fail = false;
-    bool is_input = false;  // A field of the input.
     // Whether the built-in of this name occurs anywhere in it.
     std::function<bool(std::string_view)> contains = nullptr;
   };

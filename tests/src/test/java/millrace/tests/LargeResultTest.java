@@ -19,7 +19,7 @@ class LargeResultTest {
         int rows = 300;
 
         assertThat(session(rows, 500_000).run(QUERY).changes())
-.extracting(change -> change.row().get().getField(0))
+                .extracting(change -> change.row().get().getField(0))
                 .isEqualTo(IntStream.range(0, rows).boxed().toList());
     }
 

@@ -100,7 +100,8 @@ final class JvmCallPlan {
         // Flink generates no code for either cast.
         LogicalType target = text ? VarCharType.STRING_TYPE : type.copy(true);
         return builder.makeAbstractCast(
-                ((FlinkTypeFactory) builder.getTypeFactory()).createFieldTypeFromLogicalType(target),
+                ((FlinkTypeFactory) builder.getTypeFactory())
+                        .createFieldTypeFromLogicalType(target),
                 value);
     }
 

@@ -59,7 +59,9 @@ public final class FunctionBench {
 
     private void measure(Signature signature) {
         try {
-            Expression.Call call = new Generator(session, new Dice(0)).ordinary(new Variants(signature).ordinary());
+            Expression.Call call =
+                    new Generator(session, new Dice(0))
+                            .ordinary(new Variants(signature).ordinary());
             Calc calc = session.plan("SELECT " + call.sql() + " FROM t", call.columns());
             RexNode planned = calc.projection().get(0);
             if (planned instanceof RexLiteral || planned instanceof RexInputRef) {
@@ -70,7 +72,9 @@ public final class FunctionBench {
             double onObjects = workload.timeStock(Workload.Form.OBJECTS);
             double onBinary = workload.timeStock(Workload.Form.BINARY);
             double stock = Math.min(onObjects, onBinary);
-            double ours = workload.timeOurs(onObjects < onBinary ? Workload.Form.OBJECTS : Workload.Form.BINARY);
+            double ours =
+                    workload.timeOurs(
+                            onObjects < onBinary ? Workload.Form.OBJECTS : Workload.Form.BINARY);
             ratios.put(signature.name, stock / ours);
             out.printf(
                     Locale.ROOT,
@@ -88,13 +92,21 @@ public final class FunctionBench {
     private static String withTypes(Expression.Call call) {
         Expression typed = call;
         for (var column : call.columns()) {
-            typed = typed.replace(new Expression.Field(column), new Expression.Text(column.type().asSummaryString(), null));
+            typed =
+                    typed.replace(
+                            new Expression.Field(column),
+                            new Expression.Text(column.type().asSummaryString(), null));
         }
         return typed.sql();
     }
 
     private void summarize(List<String> leftOut) {
-        double mean = Math.exp(ratios.values().stream().mapToDouble(Math::log).average().orElse(Double.NaN));
+        double mean =
+                Math.exp(
+                        ratios.values().stream()
+                                .mapToDouble(Math::log)
+                                .average()
+                                .orElse(Double.NaN));
         out.printf(Locale.ROOT, "%nGeometric mean of %d functions: %.2fx%n", ratios.size(), mean);
         list("Under 1x", ratios.keySet().stream().filter(name -> ratios.get(name) < 1).toList());
         list("Not timed, as the optimizer leaves no call", folded);

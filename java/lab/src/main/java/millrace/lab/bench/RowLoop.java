@@ -17,7 +17,10 @@ interface RowLoop {
     /** Of a class of its own, whose call sees only one operator and so can be inlined. */
     static RowLoop create() throws Exception {
         try (InputStream code = RowLoop.class.getResourceAsStream("RowLoop$Template.class")) {
-            Class<?> copy = MethodHandles.lookup().defineHiddenClass(code.readAllBytes(), true).lookupClass();
+            Class<?> copy =
+                    MethodHandles.lookup()
+                            .defineHiddenClass(code.readAllBytes(), true)
+                            .lookupClass();
             return (RowLoop) copy.getConstructor().newInstance();
         }
     }
@@ -26,7 +29,8 @@ interface RowLoop {
         private final StreamRecord<RowData> record = new StreamRecord<>(null);
 
         @Override
-        public void feed(OneInputStreamOperator<RowData, RowData> operator, RowData[] rows, int from)
+        public void feed(
+                OneInputStreamOperator<RowData, RowData> operator, RowData[] rows, int from)
                 throws Exception {
             for (int i = from; i < from + ROWS_PER_CALL; i++) {
                 operator.processElement(record.replace(rows[i]));

@@ -42,7 +42,8 @@ final class Stopwatch {
         }
         List<Double> slices = new ArrayList<>();
         long start = THREADS.getCurrentThreadCpuTime();
-        while (slices.size() < MIN_SLICES || THREADS.getCurrentThreadCpuTime() - start < TIMED_NANOS) {
+        while (slices.size() < MIN_SLICES
+                || THREADS.getCurrentThreadCpuTime() - start < TIMED_NANOS) {
             long repeats = pass.prepare() ? 1 : 1 + SLICE_NANOS / Math.max(once, 1000);
             slices.add((double) time(pass, repeats) / repeats / rows);
         }
@@ -71,6 +72,8 @@ final class Stopwatch {
     /** Lists the methods that are being compiled, and those that wait. */
     private static String compilerQueue() throws JMException {
         ObjectName commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
-        return (String) ManagementFactory.getPlatformMBeanServer().invoke(commands, "compilerQueue", null, null);
+        return (String)
+                ManagementFactory.getPlatformMBeanServer()
+                        .invoke(commands, "compilerQueue", null, null);
     }
 }

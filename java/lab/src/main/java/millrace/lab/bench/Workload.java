@@ -93,7 +93,8 @@ final class Workload {
                             operator.process(batch);
                         }
                         if (emitted != ROWS || operator.rowsGivenToJvm() > 0) {
-                            throw new IllegalStateException("its kernels did not compute every row");
+                            throw new IllegalStateException(
+                                    "its kernels did not compute every row");
                         }
                     };
             return Stopwatch.nanosPerRow(pass, ROWS);

@@ -46,7 +46,11 @@ final class FunctionPage {
 
     FunctionPage(List<Signature> signatures) {
         this.signatures = signatures;
-        byName = signatures.stream().collect(Collectors.groupingBy(s -> s.name, TreeMap::new, Collectors.toList()));
+        byName =
+                signatures.stream()
+                        .collect(
+                                Collectors.groupingBy(
+                                        s -> s.name, TreeMap::new, Collectors.toList()));
         survey = new Survey(signatures);
     }
 
@@ -65,7 +69,8 @@ final class FunctionPage {
             } else if (marked && survey.jvmExample(signature).isEmpty()) {
                 problems.add(signature + ": it has a kernel, against its mark");
             } else if (!marked) {
-                survey.jvmExample(signature).ifPresent(call -> problems.add(signature + ": no kernel for " + call));
+                survey.jvmExample(signature)
+                        .ifPresent(call -> problems.add(signature + ": no kernel for " + call));
             }
         }
         return problems;
@@ -79,13 +84,22 @@ final class FunctionPage {
         StringBuilder page = new StringBuilder(HEAD);
         page.append("| Status | Functions | Share |\n| --- | ---: | ---: |\n");
         for (Status status : Status.values()) {
-            page.append(String.format(Locale.ROOT, "| %s | %d | %.1f%% |\n", status.text, count(status), 100 * share(status)));
+            page.append(
+                    String.format(
+                            Locale.ROOT,
+                            "| %s | %d | %.1f%% |\n",
+                            status.text,
+                            count(status),
+                            100 * share(status)));
         }
         page.append("| all | ").append(builtIns.size()).append(" | |\n\n");
         page.append("| Function | Status | It runs in the JVM if |\n| --- | --- | --- |\n");
         for (String name : builtIns) {
             List<String> cells = List.of(code(name), statusOf(name).text, conditionsOf(name));
-            cells.forEach(cell -> page.append(cell.isEmpty() ? "| " : "| " + cell.replace("|", "\\|") + " "));
+            cells.forEach(
+                    cell ->
+                            page.append(
+                                    cell.isEmpty() ? "| " : "| " + cell.replace("|", "\\|") + " "));
             page.append("|\n");
         }
         page.append(
@@ -101,7 +115,14 @@ final class FunctionPage {
                 """);
         BuiltIns.NOT_COUNTED.forEach(
                 (rule, names) ->
-                        page.append("| " + rule + " | " + names.stream().map(FunctionPage::code).collect(Collectors.joining(", ")) + " |\n"));
+                        page.append(
+                                "| "
+                                        + rule
+                                        + " | "
+                                        + names.stream()
+                                                .map(FunctionPage::code)
+                                                .collect(Collectors.joining(", "))
+                                        + " |\n"));
         return page.toString();
     }
 
@@ -115,11 +136,17 @@ final class FunctionPage {
 
     private Status statusOf(String name) {
         long inJvm = formsOf(name).stream().filter(s -> survey.jvmExample(s).isPresent()).count();
-        return inJvm == formsOf(name).size() ? Status.JVM : inJvm > 0 ? Status.PARTLY : Status.KERNEL;
+        return inJvm == formsOf(name).size()
+                ? Status.JVM
+                : inJvm > 0 ? Status.PARTLY : Status.KERNEL;
     }
 
     private String conditionsOf(String name) {
-        return formsOf(name).stream().map(s -> s.jvmCondition).filter(Objects::nonNull).distinct().collect(Collectors.joining("; "));
+        return formsOf(name).stream()
+                .map(s -> s.jvmCondition)
+                .filter(Objects::nonNull)
+                .distinct()
+                .collect(Collectors.joining("; "));
     }
 
     private static String code(String name) {

@@ -23,7 +23,8 @@ final class Survey {
 
     private record Sample(Expression.Call call, Session.Parsed parsed) {}
 
-    private final Session session = new Session(Map.of("table.generated-code.max-length", "1000000"));
+    private final Session session =
+            new Session(Map.of("table.generated-code.max-length", "1000000"));
     private final Dice dice = new Dice(0);
     private final Generator generator = new Generator(session, dice);
     private final Set<Signature> runnable = new HashSet<>();
@@ -33,8 +34,10 @@ final class Survey {
         List<Sample> samples = new ArrayList<>();
         signatures.forEach(signature -> samples.addAll(samplesOf(signature)));
         for (int from = 0; from < samples.size(); from += CALLS_PER_SELECT) {
-            List<Sample> some = samples.subList(from, Math.min(samples.size(), from + CALLS_PER_SELECT));
-            List<Either<Calc, Throwable>> calcs = session.optimize(some.stream().map(Sample::parsed).toList());
+            List<Sample> some =
+                    samples.subList(from, Math.min(samples.size(), from + CALLS_PER_SELECT));
+            List<Either<Calc, Throwable>> calcs =
+                    session.optimize(some.stream().map(Sample::parsed).toList());
             for (int i = 0; i < some.size(); i++) {
                 if (calcs.get(i).isLeft()) {
                     note(some.get(i).call, calcs.get(i).left());
@@ -62,7 +65,10 @@ final class Survey {
                 Expression.Call call =
                         i == 0
                                 ? generator.ordinary(variants.ordinary())
-                                : generator.typical(i <= swept.size() ? swept.get(i - 1) : variants.random(dice));
+                                : generator.typical(
+                                        i <= swept.size()
+                                                ? swept.get(i - 1)
+                                                : variants.random(dice));
                 samples.add(new Sample(call, session.parse(call.sql(), call.columns())));
             } catch (RuntimeException | AssertionError invalid) {
                 // A signature may cover more types than Flink takes.

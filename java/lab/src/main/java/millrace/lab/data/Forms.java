@@ -65,6 +65,9 @@ public final class Forms {
         if (value instanceof MapData map) {
             return ((MapDataSerializer) serializer).toBinaryMap(map).copy();
         }
-        return ((RowDataSerializer) serializer).toBinaryRow((RowData) value).copy();
+        // As a field of a binary row, which is how one comes from the network or from state.
+        return new RowDataSerializer(type)
+                .toBinaryRow(GenericRowData.of(value))
+                .getRow(0, type.getChildren().size());
     }
 }

@@ -44,18 +44,27 @@ public final class Literals {
     /** As SQL's literals and Flink's JSON format write it. */
     public static String timeText(Object value, LogicalType type) {
         if (value instanceof TimestampData time) {
-            return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time.toLocalDateTime()).replace('T', ' ');
+            return DateTimeFormatter.ISO_LOCAL_DATE_TIME
+                    .format(time.toLocalDateTime())
+                    .replace('T', ' ');
         }
         int number = (Integer) value;
         return type.is(LogicalTypeRoot.DATE)
                 ? LocalDate.ofEpochDay(number).toString()
-                : DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(number * 1_000_000L));
+                : DateTimeFormatter.ISO_LOCAL_TIME.format(
+                        LocalTime.ofNanoOfDay(number * 1_000_000L));
     }
 
     private static String cast(String sql, LogicalType type) {
         return sql.startsWith("INTERVAL")
                 ? sql
-                : "CAST(" + sql + " AS " + Types.sql(type.copy(true)).replace("DAY(2)", "DAY").replace("YEAR(2)", "YEAR") + ")";
+                : "CAST("
+                        + sql
+                        + " AS "
+                        + Types.sql(type.copy(true))
+                                .replace("DAY(2)", "DAY")
+                                .replace("YEAR(2)", "YEAR")
+                        + ")";
     }
 
     private static String plain(Object value, LogicalType type) {
@@ -70,8 +79,7 @@ public final class Literals {
                     "TIMESTAMP '" + fromYearOne(timeText(value, type)) + "'";
             case INTERVAL_DAY_TIME -> dayInterval((Long) value);
             case INTERVAL_YEAR_MONTH -> monthInterval((Integer) value);
-            case VARIANT ->
-                    "PARSE_JSON(" + text(((Variant) value).toJson()) + ")";
+            case VARIANT -> "PARSE_JSON(" + text(((Variant) value).toJson()) + ")";
             case ARRAY -> nested("ARRAY[%s]", value, type);
             case MAP -> nested("MAP[%s]", value, type);
             case ROW -> nested("ROW(%s)", value, type);
@@ -102,7 +110,11 @@ public final class Literals {
         }
         return quoted.replace("\\", "\\\\")
                 .codePoints()
-                .mapToObj(c -> Character.isISOControl(c) ? "\\%04X".formatted(c) : Character.toString(c))
+                .mapToObj(
+                        c ->
+                                Character.isISOControl(c)
+                                        ? "\\%04X".formatted(c)
+                                        : Character.toString(c))
                 .collect(Collectors.joining("", "U&", ""));
     }
 
@@ -130,7 +142,12 @@ public final class Literals {
         if (size < 100) {
             return "INTERVAL '" + months + "' MONTH";
         }
-        return "INTERVAL '" + (months < 0 ? "-" : "") + size / 12 + "-" + size % 12 + "' YEAR TO MONTH";
+        return "INTERVAL '"
+                + (months < 0 ? "-" : "")
+                + size / 12
+                + "-"
+                + size % 12
+                + "' YEAR TO MONTH";
     }
 
     /** SQL has no literal for an empty collection. */

@@ -13,11 +13,37 @@ import org.apache.flink.table.types.logical.LogicalTypeRoot;
 public final class Numbers {
     private static final List<Double> DOUBLES =
             List.of(
-                    0.0, -0.0, Double.NaN, Double.POSITIVE_INFINITY, Double.MAX_VALUE,
-                    Double.MIN_VALUE, Double.MIN_NORMAL, (double) Float.MAX_VALUE,
-                    (double) Float.MIN_VALUE, (double) Float.MIN_NORMAL, 1.0, 0.5, 1.5, 2.5, 0.1,
-                    2.675, 1.005, 0.49999999999999994, 1e-3, 1e-4, 1e7, 9999999.0, 2e23, 1e38, 0x1p24,
-                    0x1p31, 0x1p53, 0x1p63, Math.PI, Math.PI / 2, Math.E);
+                    0.0,
+                    -0.0,
+                    Double.NaN,
+                    Double.POSITIVE_INFINITY,
+                    Double.MAX_VALUE,
+                    Double.MIN_VALUE,
+                    Double.MIN_NORMAL,
+                    (double) Float.MAX_VALUE,
+                    (double) Float.MIN_VALUE,
+                    (double) Float.MIN_NORMAL,
+                    1.0,
+                    0.5,
+                    1.5,
+                    2.5,
+                    0.1,
+                    2.675,
+                    1.005,
+                    0.49999999999999994,
+                    1e-3,
+                    1e-4,
+                    1e7,
+                    9999999.0,
+                    2e23,
+                    1e38,
+                    0x1p24,
+                    0x1p31,
+                    0x1p53,
+                    0x1p63,
+                    Math.PI,
+                    Math.PI / 2,
+                    Math.E);
 
     private Numbers() {}
 
@@ -56,7 +82,9 @@ public final class Numbers {
         int bound = type.is(LogicalTypeRoot.TINYINT) ? 120 : 10_000;
         if (type instanceof DecimalType decimal) {
             int digits = Math.min(decimal.getPrecision(), decimal.getScale() + 4);
-            return of(new BigDecimal(digits(digits, dice).max(BigInteger.ONE), decimal.getScale()), type);
+            return of(
+                    new BigDecimal(digits(digits, dice).max(BigInteger.ONE), decimal.getScale()),
+                    type);
         }
         return of(BigDecimal.valueOf(dice.between(100, bound * 100), 2), type);
     }

@@ -11,16 +11,62 @@ import java.util.Locale;
 public final class Texts {
     private static final List<String> WORDS =
             List.of(
-                    "the", "quick", "Brown", "fox", "Flink", "stream", "a", "of", "auction", "bid",
-                    "Portland", "2024", "item", "SQL", "window", "42");
+                    "the",
+                    "quick",
+                    "Brown",
+                    "fox",
+                    "Flink",
+                    "stream",
+                    "a",
+                    "of",
+                    "auction",
+                    "bid",
+                    "Portland",
+                    "2024",
+                    "item",
+                    "SQL",
+                    "window",
+                    "42");
     private static final List<String> WHOLE =
             List.of(
-                    "", "", "", " ", "  ", "a", "A", "ab", "abc", "aaa", "abab", " a ", "a,b,,c", "0",
-                    "1", "-1", "+5", "1.9", "1e3", "NaN", "true", "FALSE", "null", "2024-02-29",
-                    "12:34:56", "1969-12-31 23:59:59.999", "%", "_", "\\", "a.b", "{\"a\":1}", "[1]");
-    private static final int[] ASCII = "aaabbcABzZ019   ,.-_%/:=&+*'\"\\$^[(?\t\n\r\0\u007f".chars().toArray();
+                    "",
+                    "",
+                    "",
+                    " ",
+                    "  ",
+                    "a",
+                    "A",
+                    "ab",
+                    "abc",
+                    "aaa",
+                    "abab",
+                    " a ",
+                    "a,b,,c",
+                    "0",
+                    "1",
+                    "-1",
+                    "+5",
+                    "1.9",
+                    "1e3",
+                    "NaN",
+                    "true",
+                    "FALSE",
+                    "null",
+                    "2024-02-29",
+                    "12:34:56",
+                    "1969-12-31 23:59:59.999",
+                    "%",
+                    "_",
+                    "\\",
+                    "a.b",
+                    "{\"a\":1}",
+                    "[1]");
+    private static final int[] ASCII =
+            "aaabbcABzZ019   ,.-_%/:=&+*'\"\\$^[(?\t\n\r\0\u007f".chars().toArray();
 
-    /** Odd cases, odd spaces and digits, the ends of each UTF-8 length, and what UTF-16 reorders. */
+    /**
+     * Odd cases, odd spaces and digits, the ends of each UTF-8 length, and what UTF-16 reorders.
+     */
     private static final int[] BEYOND_ASCII = {
         0xe9, 0xc9, 0xdf, 0xff, 0xb5, 0x130, 0x131, 0x1c5, 0x3a3, 0x3c2, 0x416, 0x301, 0x80, 0x85,
         0xa0, 0x2003, 0x2028, 0x3000, 0x663, 0xff11, 0x7ff, 0x800, 0x20ac, 0x212a, 0x4e2d, 0x6587,
@@ -29,7 +75,16 @@ public final class Texts {
 
     private static final List<String> INVALID =
             List.of(
-                    "80", "bf", "c3", "c080", "e282", "e08080", "eda080", "f09f98", "f4908080", "f8",
+                    "80",
+                    "bf",
+                    "c3",
+                    "c080",
+                    "e282",
+                    "e08080",
+                    "eda080",
+                    "f09f98",
+                    "f4908080",
+                    "f8",
                     "ff");
 
     private Texts() {}

@@ -26,7 +26,8 @@ final class Times {
             default -> {
                 long year = dice.pick(1, 99, 1000, 1600, 1899, 1968, 1999, 2020, 2023, 2037, 2099);
                 long month = dice.pick(1, 2, 2, 12, 12, dice.between(1, 12));
-                LocalDate end = YearMonth.of((int) year + dice.nextInt(2), (int) month).atEndOfMonth();
+                LocalDate end =
+                        YearMonth.of((int) year + dice.nextInt(2), (int) month).atEndOfMonth();
                 yield (int) end.toEpochDay() + (dice.nextBoolean() ? 0 : dice.between(-3, 4));
             }
         };
@@ -67,12 +68,16 @@ final class Times {
     }
 
     static int monthInterval(Dice dice, boolean ordinary) {
-        return ordinary ? dice.between(1, 24) : dice.between(-14, 14) * (int) dice.pick(1, 1, 12, 83);
+        return ordinary
+                ? dice.between(1, 24)
+                : dice.between(-14, 14) * (int) dice.pick(1, 1, 12, 83);
     }
 
     static TimestampData truncate(TimestampData time, int precision) {
         long unit = (long) Math.pow(10, 9 - precision);
-        long nanos = Math.floorMod(time.getMillisecond(), 1000) * 1_000_000L + time.getNanoOfMillisecond();
+        long nanos =
+                Math.floorMod(time.getMillisecond(), 1000) * 1_000_000L
+                        + time.getNanoOfMillisecond();
         nanos -= nanos % unit;
         return TimestampData.fromEpochMillis(
                 Math.floorDiv(time.getMillisecond(), 1000) * 1000 + nanos / 1_000_000,

@@ -30,8 +30,17 @@ public final class Values {
 
     private static final List<String> VARIANTS =
             List.of(
-                    "{\"id\":7,\"tags\":[\"a\",\"b\"]}", "1", "\"text\"", "true", "null", "[]", "{}",
-                    "-1.50", "1e300", "12345678901", "[1,[2.5,null],{\"\u00e9\":false}]");
+                    "{\"id\":7,\"tags\":[\"a\",\"b\"]}",
+                    "1",
+                    "\"text\"",
+                    "true",
+                    "null",
+                    "[]",
+                    "{}",
+                    "-1.50",
+                    "1e300",
+                    "12345678901",
+                    "[1,[2.5,null],{\"\u00e9\":false}]");
 
     private final Dice dice;
     private final ZoneId zone;
@@ -67,7 +76,9 @@ public final class Values {
                     && extraDigits
                     && !column.binary()
                     && dice.oneIn(12)) {
-                row[i] = TimestampData.fromEpochMillis(time.getMillisecond(), dice.nextInt(1_000_000));
+                row[i] =
+                        TimestampData.fromEpochMillis(
+                                time.getMillisecond(), dice.nextInt(1_000_000));
             }
         }
         return row;
@@ -158,7 +169,9 @@ public final class Values {
             dice.nextBytes(bytes);
         }
         boolean resized = bytes.length > getLength(type) || type.is(LogicalTypeRoot.BINARY);
-        return resized && (ordinary || !dice.oneIn(8)) ? Arrays.copyOf(bytes, getLength(type)) : bytes;
+        return resized && (ordinary || !dice.oneIn(8))
+                ? Arrays.copyOf(bytes, getLength(type))
+                : bytes;
     }
 
     private List<Object> parts(LogicalType type) {

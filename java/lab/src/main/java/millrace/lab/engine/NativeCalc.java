@@ -23,7 +23,8 @@ public final class NativeCalc {
 
     /** From a copy of the plan, as a task's is: a function can be opened only once. */
     public DetachedOperator newOperator() throws IOException, ClassNotFoundException {
-        return new DetachedOperator(InstantiationUtil.clone(plan.spec, NoTask.LOADER), NoTask.CONTEXT);
+        return new DetachedOperator(
+                InstantiationUtil.clone(plan.spec, NoTask.LOADER), NoTask.CONTEXT);
     }
 
     public BatchBuilder toColumns(List<RowData> rows) {

@@ -87,7 +87,8 @@ public final class Session {
         if (!(query instanceof Project project && project.getInput() instanceof TableScan)) {
             throw new TableException("It is no projection.");
         }
-        return new Parsed(columns, new Calc(rowOf(project.getInput()), project.getProjects(), null));
+        return new Parsed(
+                columns, new Calc(rowOf(project.getInput()), project.getProjects(), null));
     }
 
     /**
@@ -98,13 +99,16 @@ public final class Session {
         try {
             return expressions.isEmpty()
                     ? List.of()
-                    : optimizeTogether(expressions).stream().map(Either::<Calc, Throwable>Left).toList();
+                    : optimizeTogether(expressions).stream()
+                            .map(Either::<Calc, Throwable>Left)
+                            .toList();
         } catch (Exception | AssertionError | VirtualMachineError e) {
             int size = expressions.size();
             if (size == 1) {
                 return List.of(Either.Right(e));
             }
-            List<Either<Calc, Throwable>> all = new ArrayList<>(optimize(expressions.subList(0, size / 2)));
+            List<Either<Calc, Throwable>> all =
+                    new ArrayList<>(optimize(expressions.subList(0, size / 2)));
             all.addAll(optimize(expressions.subList(size / 2, size)));
             return all;
         }
@@ -118,7 +122,9 @@ public final class Session {
         List<RexNode> projection = new ArrayList<>();
         expressions.forEach(e -> projection.addAll(e.calc.pick(0, all).projection()));
         Calc whole =
-                optimize(LogicalProject.create(table, List.of(), projection, (List<String>) null, Set.of()));
+                optimize(
+                        LogicalProject.create(
+                                table, List.of(), projection, (List<String>) null, Set.of()));
         List<Calc> calcs = new ArrayList<>();
         expressions.forEach(e -> calcs.add(whole.pick(calcs.size(), e.calc.input())));
         return calcs;
@@ -132,7 +138,9 @@ public final class Session {
     public Calc asFilter(Calc calc) {
         RexNode id =
                 new RexInputRef(
-                        0, planner.getTypeFactory().createFieldTypeFromLogicalType(new IntType(false)));
+                        0,
+                        planner.getTypeFactory()
+                                .createFieldTypeFromLogicalType(new IntType(false)));
         return new Calc(calc.input(), List.of(id), calc.projection().get(0));
     }
 
@@ -143,7 +151,12 @@ public final class Session {
     public NativeCalc ours(Calc calc) {
         StreamExecCalc node =
                 new StreamExecCalc(
-                        config, calc.projection(), calc.condition(), InputProperty.DEFAULT, calc.output(), "Calc");
+                        config,
+                        calc.projection(),
+                        calc.condition(),
+                        InputProperty.DEFAULT,
+                        calc.output(),
+                        "Calc");
         StreamExecValues source = new StreamExecValues(config, List.of(), calc.input(), "t");
         node.setInputEdges(List.of(ExecEdge.builder().source(source).target(node).build()));
         return new NativeCalc(nativePlanner.plan(node));
@@ -167,7 +180,9 @@ public final class Session {
         return new Calc(
                 rowOf(calc.getInput()),
                 program.getProjectList().stream().map(program::expandLocalRef).toList(),
-                program.getCondition() == null ? null : program.expandLocalRef(program.getCondition()));
+                program.getCondition() == null
+                        ? null
+                        : program.expandLocalRef(program.getCondition()));
     }
 
     private static RowType rowOf(RelNode node) {

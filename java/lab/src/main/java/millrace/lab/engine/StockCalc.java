@@ -50,7 +50,12 @@ public final class StockCalc {
         operator =
                 (OneInputStreamOperator<RowData, RowData>)
                         generated.newInstance(
-                                NoTask.LOADER, generated.getReferences(), null, null, new Sink(sink), new TimerlessClock());
+                                NoTask.LOADER,
+                                generated.getReferences(),
+                                null,
+                                null,
+                                new Sink(sink),
+                                new TimerlessClock());
         operator.open();
     }
 

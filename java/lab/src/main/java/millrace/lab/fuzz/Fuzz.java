@@ -37,7 +37,8 @@ public final class Fuzz {
 
         Report report = new Report(out);
         Judge judge = new Judge(Path.of(arguments.text("current")), Session::ours);
-        Fuzzer fuzzer = new Fuzzer(judge, report, seed, (int) arguments.number("depth", 1), all, chosen);
+        Fuzzer fuzzer =
+                new Fuzzer(judge, report, seed, (int) arguments.number("depth", 1), all, chosen);
         if (!arguments.text("family").equals(".*") || !arguments.text("only").equals(".*")) {
             fuzzer.addSweep();
         }

@@ -34,9 +34,19 @@ final class Fuzzer {
     private static final int MAX_OPERANDS = 1000;
     private static final List<String> ZONES =
             List.of(
-                    "UTC", "UTC", "Europe/Berlin", "America/New_York", "America/Sao_Paulo", "Asia/Kolkata",
-                    "Asia/Shanghai", "Australia/Lord_Howe", "Pacific/Apia", "Africa/Monrovia",
-                    "Europe/Dublin", "GMT+08:00", "GMT-03:30");
+                    "UTC",
+                    "UTC",
+                    "Europe/Berlin",
+                    "America/New_York",
+                    "America/Sao_Paulo",
+                    "Asia/Kolkata",
+                    "Asia/Shanghai",
+                    "Australia/Lord_Howe",
+                    "Pacific/Apia",
+                    "Africa/Monrovia",
+                    "Europe/Dublin",
+                    "GMT+08:00",
+                    "GMT-03:30");
 
     private record Candidate(Expression.Call call, Session.Parsed parsed) {}
 
@@ -63,9 +73,16 @@ final class Fuzzer {
     private int rounds;
 
     /**
-     * @param chosen the outermost calls. Differences in the others only keep those from being operands.
+     * @param chosen the outermost calls. Differences in the others only keep those from being
+     *     operands.
      */
-    Fuzzer(Judge judge, Report report, long seed, int depth, List<Signature> all, List<Signature> chosen) {
+    Fuzzer(
+            Judge judge,
+            Report report,
+            long seed,
+            int depth,
+            List<Signature> all,
+            List<Signature> chosen) {
         this.judge = judge;
         this.report = report;
         this.depth = depth;
@@ -119,7 +136,9 @@ final class Fuzzer {
             return Optional.empty();
         }
         List<Operand> fitting =
-                operands.stream().filter(o -> Types.areAlike(o.type, type) && o.call.depth() < depth).toList();
+                operands.stream()
+                        .filter(o -> Types.areAlike(o.type, type) && o.call.depth() < depth)
+                        .toList();
         return fitting.isEmpty() ? Optional.empty() : Optional.of(dice.pick(fitting).call);
     }
 
@@ -162,7 +181,10 @@ final class Fuzzer {
             if (calcs.get(i).isLeft()) {
                 judgeAlone(candidate, calcs.get(i).left(), settings);
             } else {
-                skip(candidate.call.signature(), candidate.call.sql(), new Unjudgeable(calcs.get(i).right()));
+                skip(
+                        candidate.call.signature(),
+                        candidate.call.sql(),
+                        new Unjudgeable(calcs.get(i).right()));
             }
         }
     }
@@ -189,14 +211,18 @@ final class Fuzzer {
     private void judgeTogether(Settings settings) {
         Expression.Call first = dice.pick(operands).call;
         List<Expression> projection = new ArrayList<>();
-        first.nodes().filter(node -> node != first && node.depth() > 0 && dice.nextBoolean()).forEach(projection::add);
+        first.nodes()
+                .filter(node -> node != first && node.depth() > 0 && dice.nextBoolean())
+                .forEach(projection::add);
         for (int others = dice.nextInt(3); others > 0; others--) {
             projection.add(dice.pick(operands).call);
         }
         projection.add(first);
         Collections.shuffle(projection, dice);
-        List<Operand> conditions = operands.stream().filter(o -> o.type.is(LogicalTypeRoot.BOOLEAN)).toList();
-        Expression.Call condition = conditions.isEmpty() || dice.oneIn(4) ? null : dice.pick(conditions).call;
+        List<Operand> conditions =
+                operands.stream().filter(o -> o.type.is(LogicalTypeRoot.BOOLEAN)).toList();
+        Expression.Call condition =
+                conditions.isEmpty() || dice.oneIn(4) ? null : dice.pick(conditions).call;
         if (condition != null) {
             condition.operands().stream().filter(node -> node.depth() > 0).forEach(projection::add);
         }
@@ -212,7 +238,8 @@ final class Fuzzer {
     }
 
     private Verdict judge(Query query, Calc calc) {
-        Signature signature = query.roots().flatMap(Expression::signatures).findFirst().orElseThrow();
+        Signature signature =
+                query.roots().flatMap(Expression::signatures).findFirst().orElseThrow();
         boolean reported = chosen.contains(signature);
         Dice rowDice = new Dice(dice.nextLong());
         Optional<Difference> difference = Optional.empty();
@@ -223,7 +250,10 @@ final class Fuzzer {
                 if (difference.isEmpty()) {
                     difference = trial.compare(rows(query, calc, mood, rowDice));
                 }
-                if (mood == Mood.ORDINARY && trial.defersGoodRows() && reported && isOneCall(query)) {
+                if (mood == Mood.ORDINARY
+                        && trial.defersGoodRows()
+                        && reported
+                        && isOneCall(query)) {
                     report.addDeferring(query);
                 }
             }
@@ -236,11 +266,14 @@ final class Fuzzer {
             if (!inJvm.isEmpty() && shouldBeNative(query)) {
                 report.addInJvm(query, inJvm);
             }
-            difference.map(found -> new Shrinker.Finding(query, calc, found))
+            difference
+                    .map(found -> new Shrinker.Finding(query, calc, found))
                     .filter(report::addDifference)
                     .ifPresent(finding -> report.print(Shrinker.shrink(judge, finding)));
         }
-        return difference.isPresent() ? Verdict.UNUSABLE : inJvm.isEmpty() ? Verdict.NATIVE : Verdict.PARTLY_JVM;
+        return difference.isPresent()
+                ? Verdict.UNUSABLE
+                : inJvm.isEmpty() ? Verdict.NATIVE : Verdict.PARTLY_JVM;
     }
 
     private static boolean isOneCall(Query query) {
@@ -256,14 +289,18 @@ final class Fuzzer {
         return call.signatures().allMatch(signature -> signature.jvmCondition == null)
                 && call.operands().stream()
                         .filter(operand -> operand.depth() > 0)
-                        .allMatch(operand -> operands.stream().anyMatch(o -> o.call == operand && o.isNative));
+                        .allMatch(
+                                operand ->
+                                        operands.stream()
+                                                .anyMatch(o -> o.call == operand && o.isNative));
     }
 
     private static List<Object[]> rows(Query query, Calc calc, Mood mood, Dice dice) {
         int count =
                 switch (mood) {
                     case ORDINARY -> dice.between(1, 12);
-                    case BOUNDARIES -> dice.oneIn(40) ? dice.between(250, 1100) : dice.between(10, 40);
+                    case BOUNDARIES ->
+                            dice.oneIn(40) ? dice.between(250, 1100) : dice.between(10, 40);
                     case BOUNDARIES_AND_NULLS -> dice.between(30, 80);
                 };
         Values values = new Values(dice, query.settings().zone(), mood);

@@ -35,7 +35,8 @@ final class HalfPairs {
         for (Expression call : inner) {
             Calc calc = session.plan("SELECT " + call.sql() + ", id FROM t", columns);
             if (Types.contains(calc.output(), Types::isText)) {
-                StockCalc stock = session.stock(calc, row -> found = hasHalfPair(row, calc.output()));
+                StockCalc stock =
+                        session.stock(calc, row -> found = hasHalfPair(row, calc.output()));
                 operands.add(values -> yieldsHalfPair(stock, values, columns));
             }
         }
@@ -57,9 +58,13 @@ final class HalfPairs {
 
     private static boolean hasHalfPair(Object value, LogicalType type) {
         if (value instanceof BinaryStringData text) {
-            return text.toString().codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE);
+            return text.toString()
+                    .codePoints()
+                    .anyMatch(c -> Character.getType(c) == Character.SURROGATE);
         }
-        List<Object> parts = value != null && Parts.isNested(type) ? Parts.of(value, type) : List.of();
-        return IntStream.range(0, parts.size()).anyMatch(i -> hasHalfPair(parts.get(i), Parts.typeAt(type, i)));
+        List<Object> parts =
+                value != null && Parts.isNested(type) ? Parts.of(value, type) : List.of();
+        return IntStream.range(0, parts.size())
+                .anyMatch(i -> hasHalfPair(parts.get(i), Parts.typeAt(type, i)));
     }
 }

@@ -35,7 +35,9 @@ final class Judge implements AutoCloseable {
 
     Trial open(Query query, Calc calc) throws Unjudgeable {
         try {
-            Files.write(current, SqlCase.of("current", query, List.of()).getBytes(StandardCharsets.UTF_8));
+            Files.write(
+                    current,
+                    SqlCase.of("current", query, List.of()).getBytes(StandardCharsets.UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

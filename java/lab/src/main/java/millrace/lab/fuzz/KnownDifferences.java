@@ -23,7 +23,9 @@ final class KnownDifferences {
         return calc.projection().stream()
                 .anyMatch(
                         field ->
-                                Types.contains(FlinkTypeFactory.toLogicalType(field.getType()), t -> t.is(LogicalTypeRoot.DECIMAL))
+                                Types.contains(
+                                                FlinkTypeFactory.toLogicalType(field.getType()),
+                                                t -> t.is(LogicalTypeRoot.DECIMAL))
                                         && contains(field, KnownDifferences::roundsByColumn));
     }
 
@@ -41,7 +43,10 @@ final class KnownDifferences {
         if (type.isStruct()) {
             return type.getFieldList().stream().anyMatch(field -> hasBinaryKeys(field.getType()));
         }
-        RelDataType key = type.getSqlTypeName() == SqlTypeName.MULTISET ? type.getComponentType() : type.getKeyType();
+        RelDataType key =
+                type.getSqlTypeName() == SqlTypeName.MULTISET
+                        ? type.getComponentType()
+                        : type.getKeyType();
         return (key != null && SqlTypeUtil.isBinary(key))
                 || Stream.of(type.getComponentType(), type.getValueType())
                         .anyMatch(part -> part != null && hasBinaryKeys(part));
@@ -66,7 +71,9 @@ final class KnownDifferences {
 
     private static boolean contains(RexNode node, Predicate<RexNode> test) {
         return test.test(node)
-                || (node instanceof RexFieldAccess access && contains(access.getReferenceExpr(), test))
-                || (node instanceof RexCall call && call.getOperands().stream().anyMatch(o -> contains(o, test)));
+                || (node instanceof RexFieldAccess access
+                        && contains(access.getReferenceExpr(), test))
+                || (node instanceof RexCall call
+                        && call.getOperands().stream().anyMatch(o -> contains(o, test)));
     }
 }

@@ -35,13 +35,15 @@ record Outcome(String seen, byte[] bytes, Throwable failure) {
         BinaryRowData binary = serializer.toBinaryRow(fields);
         return new Outcome(
                 seen,
-                BinarySegmentUtils.copyToBytes(binary.getSegments(), binary.getOffset(), binary.getSizeInBytes()),
+                BinarySegmentUtils.copyToBytes(
+                        binary.getSegments(), binary.getOffset(), binary.getSizeInBytes()),
                 null);
     }
 
     /** For values that vary. */
     static Outcome ofNulls(RowData row, RowType type) {
-        List<String> nulls = Parts.of(row, type).stream().map(v -> v == null ? "NULL" : "a value").toList();
+        List<String> nulls =
+                Parts.of(row, type).stream().map(v -> v == null ? "NULL" : "a value").toList();
         return new Outcome(nulls.toString(), NONE, null);
     }
 

@@ -32,7 +32,9 @@ final class Report {
 
     private final PrintStream out;
     private final Map<Signature, Tally> tallies =
-            new TreeMap<>(Comparator.<Signature, String>comparing(s -> s.family).thenComparing(s -> s.line));
+            new TreeMap<>(
+                    Comparator.<Signature, String>comparing(s -> s.family)
+                            .thenComparing(s -> s.line));
     private final Set<String> seen = new HashSet<>();
 
     private int compared;
@@ -95,7 +97,9 @@ final class Report {
         differing++;
         Tally tally = tally(finding.query());
         tally.differing++;
-        return cases < MAX_CASES && !seen.contains(keyOf(finding)) && tally.shrunk++ < MAX_SHRUNK_PER_SIGNATURE;
+        return cases < MAX_CASES
+                && !seen.contains(keyOf(finding))
+                && tally.shrunk++ < MAX_SHRUNK_PER_SIGNATURE;
     }
 
     void print(Shrinker.Finding shrunk) {
@@ -110,10 +114,34 @@ final class Report {
     }
 
     void printSummary() {
-        list("Stock Flink ran none of these", t -> t.compared == 0 && t.skipped >= 2 ? t.skipped + " tries, such as " + t.whySkipped : null);
-        list("Stock Flink ran under a fifth of these", t -> t.compared > 0 && t.skipped > 4 * t.compared + 10 ? t.skipped + " skipped, such as " + t.whySkipped : null);
-        list("In the JVM without a `-- jvm` mark", t -> t.inJvm > 0 ? t.inJvm + " of " + t.compared + ", such as " + t.jvmExample : null);
-        list("Kernels left ordinary rows to the JVM", t -> t.deferring > 0 ? t.deferring + " of " + t.compared + ", such as " + t.deferringExample : null);
+        list(
+                "Stock Flink ran none of these",
+                t ->
+                        t.compared == 0 && t.skipped >= 2
+                                ? t.skipped + " tries, such as " + t.whySkipped
+                                : null);
+        list(
+                "Stock Flink ran under a fifth of these",
+                t ->
+                        t.compared > 0 && t.skipped > 4 * t.compared + 10
+                                ? t.skipped + " skipped, such as " + t.whySkipped
+                                : null);
+        list(
+                "In the JVM without a `-- jvm` mark",
+                t ->
+                        t.inJvm > 0
+                                ? t.inJvm + " of " + t.compared + ", such as " + t.jvmExample
+                                : null);
+        list(
+                "Kernels left ordinary rows to the JVM",
+                t ->
+                        t.deferring > 0
+                                ? t.deferring
+                                        + " of "
+                                        + t.compared
+                                        + ", such as "
+                                        + t.deferringExample
+                                : null);
         list("Differences", t -> t.differing > 0 ? t.differing + " of " + t.compared : null);
         out.printf(
                 "%nCompared %d queries, %d of them wholly native. Skipped %d that stock Flink does not run. %d differ.%n",
@@ -124,7 +152,13 @@ final class Report {
         String lines =
                 tallies.entrySet().stream()
                         .filter(entry -> detail.apply(entry.getValue()) != null)
-                        .map(entry -> "  " + cut(entry.getKey().toString()) + "\n      " + detail.apply(entry.getValue()) + "\n")
+                        .map(
+                                entry ->
+                                        "  "
+                                                + cut(entry.getKey().toString())
+                                                + "\n      "
+                                                + detail.apply(entry.getValue())
+                                                + "\n")
                         .collect(Collectors.joining());
         if (!lines.isEmpty()) {
             out.print("\n" + title + ":\n" + lines);
@@ -140,7 +174,9 @@ final class Report {
 
     private static String typed(Query query) {
         return query.roots().map(Expression::sql).collect(Collectors.joining(", "))
-                + query.columns().stream().map(c -> c.name() + " " + c.type()).collect(Collectors.joining(", ", " with (", ")"));
+                + query.columns().stream()
+                        .map(c -> c.name() + " " + c.type())
+                        .collect(Collectors.joining(", ", " with (", ")"));
     }
 
     private static Signature signatureOf(Query query) {

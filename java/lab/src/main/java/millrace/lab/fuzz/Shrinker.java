@@ -116,7 +116,8 @@ final class Shrinker {
     }
 
     private boolean adopt(Trial trial, List<Object[]> rows) throws Unjudgeable {
-        Optional<Difference> difference = runs++ < MAX_RUNS ? trial.compare(rows) : Optional.empty();
+        Optional<Difference> difference =
+                runs++ < MAX_RUNS ? trial.compare(rows) : Optional.empty();
         difference.ifPresent(found -> best = new Finding(best.query, best.calc, found));
         return difference.isPresent();
     }
@@ -144,7 +145,11 @@ final class Shrinker {
         Query query = best.query;
         Settings settings = query.settings();
         List<Expression> calls =
-                query.roots().flatMap(Expression::nodes).filter(node -> node.depth() > 0).distinct().toList();
+                query.roots()
+                        .flatMap(Expression::nodes)
+                        .filter(node -> node.depth() > 0)
+                        .distinct()
+                        .toList();
         List<Query> queries = new ArrayList<>();
         for (Expression call : calls) {
             queries.add(new Query(List.of(call), null, settings));
@@ -153,18 +158,33 @@ final class Shrinker {
             queries.add(new Query(query.projection(), null, settings));
         }
         if (query.roots().count() > 1) {
-            without(query.projection(), 1).forEach(rest -> queries.add(new Query(rest, query.condition(), settings)));
+            without(query.projection(), 1)
+                    .forEach(rest -> queries.add(new Query(rest, query.condition(), settings)));
         }
-        queries.add(new Query(query.projection(), query.condition(), new Settings(Settings.PLAIN.zone(), settings.legacyCast())));
-        queries.add(new Query(query.projection(), query.condition(), new Settings(settings.zone(), false)));
+        queries.add(
+                new Query(
+                        query.projection(),
+                        query.condition(),
+                        new Settings(Settings.PLAIN.zone(), settings.legacyCast())));
+        queries.add(
+                new Query(
+                        query.projection(),
+                        query.condition(),
+                        new Settings(settings.zone(), false)));
         queries.removeIf(query::equals);
         for (Column column : query.columns()) {
             if (column.binary() && (Types.isText(column.type()) || Parts.isNested(column.type()))) {
-                queries.add(query.replace(new Expression.Field(column), new Expression.Field(column.asObjects())));
+                queries.add(
+                        query.replace(
+                                new Expression.Field(column),
+                                new Expression.Field(column.asObjects())));
             }
         }
         List<Candidate> candidates = new ArrayList<>();
-        queries.forEach(smaller -> candidates.add(new Candidate(smaller, select(smaller, query.columns(), rows()))));
+        queries.forEach(
+                smaller ->
+                        candidates.add(
+                                new Candidate(smaller, select(smaller, query.columns(), rows()))));
         calls.stream()
                 .filter(call -> query.roots().noneMatch(call::equals))
                 .forEach(call -> asColumn(call).ifPresent(candidates::add));
@@ -184,7 +204,12 @@ final class Shrinker {
             return Optional.empty();
         }
         List<Column> columns = new ArrayList<>(best.query.columns());
-        Column column = new Column("r" + plans + "_" + call.depth(), calc.output().getTypeAt(0).copy(true), false, List.of());
+        Column column =
+                new Column(
+                        "r" + plans + "_" + call.depth(),
+                        calc.output().getTypeAt(0).copy(true),
+                        false,
+                        List.of());
         columns.add(column);
         List<Object[]> rows = new ArrayList<>();
         for (Object[] row : rows()) {
@@ -196,12 +221,17 @@ final class Shrinker {
         return Optional.of(new Candidate(query, select(query, columns, rows)));
     }
 
-    private Calc evaluate(Expression call, List<Object[]> rows, List<Object> results) throws Exception {
+    private Calc evaluate(Expression call, List<Object[]> rows, List<Object> results)
+            throws Exception {
         Calc calc = judge.session.parse(call.sql(), call.columns()).calc();
         StockCalc stock =
                 judge.session.stock(
                         calc,
-                        row -> results.add(Forms.objects(Parts.of(row, calc.output()).get(0), calc.output().getTypeAt(0))));
+                        row ->
+                                results.add(
+                                        Forms.objects(
+                                                Parts.of(row, calc.output()).get(0),
+                                                calc.output().getTypeAt(0))));
         for (Object[] row : rows) {
             stock.process(Forms.row(0, row, call.columns()));
         }
@@ -211,6 +241,8 @@ final class Shrinker {
     /** The values that the query reads, out of rows with those columns. */
     private static List<Object[]> select(Query query, List<Column> columns, List<Object[]> rows) {
         List<Column> wanted = query.columns();
-        return rows.stream().map(row -> wanted.stream().map(c -> row[columns.indexOf(c)]).toArray()).toList();
+        return rows.stream()
+                .map(row -> wanted.stream().map(c -> row[columns.indexOf(c)]).toArray())
+                .toList();
     }
 }

@@ -39,12 +39,17 @@ final class SqlCase {
                 if (value instanceof StringData string && !Describe.isValid(string)) {
                     text.append(
                             "-- In row %d, %s is the invalid %s.\n"
-                                    .formatted(row, column.name(), Describe.value(value, column.type())));
+                                    .formatted(
+                                            row,
+                                            column.name(),
+                                            Describe.value(value, column.type())));
                 }
             }
             lines.append(line.toString().replace("'", "''"));
         }
-        text.append("CREATE TABLE t (%s) WITH ('connector' = 'inline', 'rows' = '\n%s');\n".formatted(schema, lines));
+        text.append(
+                "CREATE TABLE t (%s) WITH ('connector' = 'inline', 'rows' = '\n%s');\n"
+                        .formatted(schema, lines));
         query.settings()
                 .options()
                 .forEach(
@@ -62,18 +67,22 @@ final class SqlCase {
         }
         return switch (type.getTypeRoot()) {
             case CHAR, VARCHAR, FLOAT, DOUBLE -> Describe.quote(value.toString());
-            case BINARY, VARBINARY -> Describe.quote(Base64.getEncoder().encodeToString((byte[]) value));
+            case BINARY, VARBINARY ->
+                    Describe.quote(Base64.getEncoder().encodeToString((byte[]) value));
             case DATE, TIME_WITHOUT_TIME_ZONE, TIMESTAMP_WITHOUT_TIME_ZONE ->
                     Describe.quote(Literals.timeText(value, type));
-            case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> Describe.quote(Literals.timeText(value, type) + "Z");
+            case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+                    Describe.quote(Literals.timeText(value, type) + "Z");
             case VARIANT -> ((Variant) value).toJson();
-            default -> Parts.isNested(type) ? nested(Parts.of(value, type), type) : value.toString();
+            default ->
+                    Parts.isNested(type) ? nested(Parts.of(value, type), type) : value.toString();
         };
     }
 
     private static String nested(List<Object> parts, LogicalType type) {
         boolean isArray = type.is(LogicalTypeRoot.ARRAY);
-        StringJoiner json = isArray ? new StringJoiner(", ", "[", "]") : new StringJoiner(", ", "{", "}");
+        StringJoiner json =
+                isArray ? new StringJoiner(", ", "[", "]") : new StringJoiner(", ", "{", "}");
         for (int i = 0; i < parts.size(); i++) {
             String part = json(parts.get(i), Parts.typeAt(type, i));
             if (type instanceof RowType row) {

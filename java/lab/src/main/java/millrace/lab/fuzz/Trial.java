@@ -27,7 +27,9 @@ final class Trial implements AutoCloseable {
     /** Each failure costs a new native operator. */
     private static final int MAX_FAILURES_PER_BATCH = 8;
 
-    /** A batch ends before the row that takes Flink beyond this, as a pattern that backtracks does. */
+    /**
+     * A batch ends before the row that takes Flink beyond this, as a pattern that backtracks does.
+     */
     private static final long MAX_BATCH_NANOS = 150_000_000;
 
     /** Enough to see both orders of two entries that are placed at random. */
@@ -74,7 +76,9 @@ final class Trial implements AutoCloseable {
         return rowsGivenToJvm > 0 && !anyFailed && jvmExpressions().isEmpty();
     }
 
-    /** Rows that show a known difference are left out. Finding them is costly, and so comes last. */
+    /**
+     * Rows that show a known difference are left out. Finding them is costly, and so comes last.
+     */
     Optional<Difference> compare(List<Object[]> rows) throws Unjudgeable {
         Optional<Difference> difference = compareAll(rows);
         if (difference.isEmpty() || refusal != null) {
@@ -83,7 +87,9 @@ final class Trial implements AutoCloseable {
         if (halfPairs == null) {
             halfPairs = judge.watchdog.runStock(() -> new HalfPairs(judge.session, query));
         }
-        List<Object[]> others = judge.watchdog.runBriefly(() -> halfPairs.without(rows).stream().filter(this::hasOneAnswer).toList());
+        List<Object[]> others =
+                judge.watchdog.runBriefly(
+                        () -> halfPairs.without(rows).stream().filter(this::hasOneAnswer).toList());
         return others.size() == rows.size() ? difference : compareAll(others);
     }
 
@@ -93,7 +99,8 @@ final class Trial implements AutoCloseable {
      */
     private Optional<Difference> compareAll(List<Object[]> rows) throws Unjudgeable {
         if (refusal != null) {
-            return Optional.of(new Difference("refused", "plans it", refusal.describe(false), rows));
+            return Optional.of(
+                    new Difference("refused", "plans it", refusal.describe(false), rows));
         }
         List<Outcome> expected = judge.watchdog.runBriefly(() -> runStock(rows));
         List<Integer> all = IntStream.range(0, expected.size()).boxed().toList();
@@ -122,7 +129,11 @@ final class Trial implements AutoCloseable {
             return true;
         }
         List<Outcome> tries = runStock(Collections.nCopies(ORDER_TRIES, row));
-        return tries.stream().map(outcome -> outcome == null ? "" : outcome.seen()).distinct().count() == 1;
+        return tries.stream()
+                        .map(outcome -> outcome == null ? "" : outcome.seen())
+                        .distinct()
+                        .count()
+                == 1;
     }
 
     private static boolean failed(Outcome outcome) {
@@ -147,7 +158,8 @@ final class Trial implements AutoCloseable {
             }
             Outcome outcome = emitted.isEmpty() ? null : emitted.get(0);
             if (outcome != null
-                    && (outcome.failure() instanceof VirtualMachineError || outcome.bytes().length > MAX_ROW_BYTES)) {
+                    && (outcome.failure() instanceof VirtualMachineError
+                            || outcome.bytes().length > MAX_ROW_BYTES)) {
                 throw new IllegalStateException("A result is too large.");
             }
             outcomes.add(outcome);
@@ -155,14 +167,17 @@ final class Trial implements AutoCloseable {
         return outcomes;
     }
 
-    private Optional<Difference> check(List<Integer> batch, List<Object[]> rows, List<Outcome> outcomes) {
-        List<Outcome> expected = batch.stream().map(outcomes::get).filter(Objects::nonNull).toList();
+    private Optional<Difference> check(
+            List<Integer> batch, List<Object[]> rows, List<Outcome> outcomes) {
+        List<Outcome> expected =
+                batch.stream().map(outcomes::get).filter(Objects::nonNull).toList();
         runOurs(batch.stream().map(i -> Forms.row(i, rows.get(i), columns)).toList());
         for (int i = 0; i < Math.max(expected.size(), emitted.size()); i++) {
             Outcome wanted = i < expected.size() ? expected.get(i) : null;
             Outcome actual = i < emitted.size() ? emitted.get(i) : null;
             if (wanted == null || actual == null || !wanted.matches(actual)) {
-                return Optional.of(Difference.between(wanted, actual, batch.stream().map(rows::get).toList()));
+                return Optional.of(
+                        Difference.between(wanted, actual, batch.stream().map(rows::get).toList()));
             }
             if (wanted.failed()) {
                 break;

@@ -89,7 +89,9 @@ final class Watchdog implements AutoCloseable {
                 } else if (now - since > ANY_SECONDS) {
                     System.err.println((inStock ? "Flink" : "Millrace") + " does not return.");
                     Runtime.getRuntime().halt(HUNG);
-                } else if (inStock && now - since > stockSeconds && Runtime.version().feature() < 20) {
+                } else if (inStock
+                        && now - since > stockSeconds
+                        && Runtime.version().feature() < 20) {
                     worker.interrupt();
                     worker.stop();
                 }

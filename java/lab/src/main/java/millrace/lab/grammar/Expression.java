@@ -48,13 +48,17 @@ public sealed interface Expression {
     /**
      * @param texts what comes before each operand, and after the last
      */
-    record Call(Signature signature, List<String> texts, List<Expression> operands) implements Expression {
+    record Call(Signature signature, List<String> texts, List<Expression> operands)
+            implements Expression {
         @Override
         public String sql() {
             StringBuilder sql = new StringBuilder(texts.get(0));
             for (int i = 0; i < operands.size(); i++) {
                 Expression operand = operands.get(i);
-                sql.append(operand instanceof Call call && !call.isFunction() ? "(" + operand.sql() + ")" : operand.sql());
+                sql.append(
+                        operand instanceof Call call && !call.isFunction()
+                                ? "(" + operand.sql() + ")"
+                                : operand.sql());
                 sql.append(texts.get(i + 1));
             }
             return sql.toString();
@@ -74,7 +78,10 @@ public sealed interface Expression {
         public Expression replace(Expression old, Expression replacement) {
             return equals(old)
                     ? replacement
-                    : new Call(signature, texts, operands.stream().map(o -> o.replace(old, replacement)).toList());
+                    : new Call(
+                            signature,
+                            texts,
+                            operands.stream().map(o -> o.replace(old, replacement)).toList());
         }
 
         /** Whether it is NAME(...), which needs no parentheses. Some places take none. */
@@ -84,7 +91,9 @@ public sealed interface Expression {
                 last = outline;
                 outline = outline.replaceAll("\\([^()]*\\)", "#");
             }
-            return !texts.get(0).isEmpty() && outline.matches("\\w+#") && texts.get(operands.size()).endsWith(")");
+            return !texts.get(0).isEmpty()
+                    && outline.matches("\\w+#")
+                    && texts.get(operands.size()).endsWith(")");
         }
 
         public Call castToString() {

@@ -62,13 +62,21 @@ public final class Generator {
         private final Map<String, String> variables = new TreeMap<>();
         private final List<Expression> operands = new ArrayList<>();
 
-        Filling(Variants.Variant variant, Style style, Function<LogicalType, Optional<Expression>> nested) {
+        Filling(
+                Variants.Variant variant,
+                Style style,
+                Function<LogicalType, Optional<Expression>> nested) {
             this.variant = variant;
             this.nested = nested;
             ordinary = style == Style.ORDINARY;
             wild = style == Style.ANY_VALUES;
-            values = new Values(dice, session.settings().zone(), wild ? Mood.BOUNDARIES : Mood.ORDINARY);
-            new TreeMap<>(variant.variables).forEach((name, pattern) -> variables.put(name, typeOf(pattern)));
+            values =
+                    new Values(
+                            dice,
+                            session.settings().zone(),
+                            wild ? Mood.BOUNDARIES : Mood.ORDINARY);
+            new TreeMap<>(variant.variables)
+                    .forEach((name, pattern) -> variables.put(name, typeOf(pattern)));
         }
 
         Expression.Call call() {
@@ -114,7 +122,11 @@ public final class Generator {
             }
             boolean nullable = type.isNullable() && (ordinary || !dice.oneIn(6));
             return new Expression.Field(
-                    new Column("c" + ++columnCount, type.copy(nullable), !ordinary && dice.nextBoolean(), pooled));
+                    new Column(
+                            "c" + ++columnCount,
+                            type.copy(nullable),
+                            !ordinary && dice.nextBoolean(),
+                            pooled));
         }
 
         /** Where a signature demands a literal, a cast may not do. */
@@ -125,7 +137,8 @@ public final class Generator {
             List<Object> pooled = List.of();
             if (!pool.isEmpty()) {
                 String sql = ordinary ? pool.get(0) : dice.pick(pool);
-                Optional<Object> value = Pools.isPlain(sql, type) ? pools.value(sql, type) : Optional.empty();
+                Optional<Object> value =
+                        Pools.isPlain(sql, type) ? pools.value(sql, type) : Optional.empty();
                 if (value.isEmpty()) {
                     return new Expression.Text(sql.startsWith("-") ? "(" + sql + ")" : sql, null);
                 }

@@ -29,7 +29,9 @@ record Hole(Kind kind, String type, List<String> texts) {
         }
         List<String> words = new ArrayList<>(Arrays.asList(text.strip().split(" +")));
         Kind kind =
-                words.remove("literal") ? Kind.LITERAL : words.remove("column") ? Kind.COLUMN : Kind.VALUE;
+                words.remove("literal")
+                        ? Kind.LITERAL
+                        : words.remove("column") ? Kind.COLUMN : Kind.VALUE;
         List<String> pool = List.of();
         String last = words.get(words.size() - 1);
         if (words.size() > 1 && last.matches("[a-z][\\w-]*")) {

@@ -38,21 +38,27 @@ final class Pools {
     static boolean isPlain(String sql, LogicalType type) {
         return Types.isText(type)
                 ? sql.matches("(?s)'[^']*+(?:''[^']*+)*+'")
-                : type.is(LogicalTypeFamily.NUMERIC) && sql.matches("-?\\d+(\\.\\d+)?([eE]-?\\d+)?");
+                : type.is(LogicalTypeFamily.NUMERIC)
+                        && sql.matches("-?\\d+(\\.\\d+)?([eE]-?\\d+)?");
     }
 
     Optional<Object> value(String sql, LogicalType type) {
         if (isPlain(sql, type)) {
             return Optional.ofNullable(
                     Types.isText(type)
-                            ? StringData.fromString(sql.substring(1, sql.length() - 1).replace("''", "'"))
+                            ? StringData.fromString(
+                                    sql.substring(1, sql.length() - 1).replace("''", "'"))
                             : Numbers.of(new BigDecimal(sql), type));
         }
         try {
-            String cast = sql.startsWith("INTERVAL") ? sql : "CAST(" + sql + " AS " + Types.sql(type) + ")";
+            String cast =
+                    sql.startsWith("INTERVAL")
+                            ? sql
+                            : "CAST(" + sql + " AS " + Types.sql(type) + ")";
             Calc calc = session.parse(cast, List.of()).calc();
             List<Object> result = new ArrayList<>();
-            session.stock(calc, row -> result.addAll(Parts.of(row, calc.output()))).process(GenericRowData.of(0));
+            session.stock(calc, row -> result.addAll(Parts.of(row, calc.output())))
+                    .process(GenericRowData.of(0));
             return Optional.ofNullable(Forms.objects(result.get(0), type));
         } catch (Exception | AssertionError notOfThatType) {
             return Optional.empty();

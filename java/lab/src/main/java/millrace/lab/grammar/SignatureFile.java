@@ -19,9 +19,11 @@ public final class SignatureFile {
     public static List<Signature> readAll() {
         List<Signature> all = new ArrayList<>();
         for (String family : FAMILIES) {
-            try (InputStream in = SignatureFile.class.getResourceAsStream("/signatures/" + family + ".txt")) {
+            try (InputStream in =
+                    SignatureFile.class.getResourceAsStream("/signatures/" + family + ".txt")) {
                 if (in != null) {
-                    all.addAll(parse(family, new String(in.readAllBytes(), StandardCharsets.UTF_8)));
+                    all.addAll(
+                            parse(family, new String(in.readAllBytes(), StandardCharsets.UTF_8)));
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -36,7 +38,8 @@ public final class SignatureFile {
         for (String line : lines) {
             if (line.startsWith("pool ")) {
                 String[] parts = line.substring("pool ".length()).split(":", 2);
-                pools.computeIfAbsent(parts[0], name -> new ArrayList<>()).addAll(split(parts[1], " | "));
+                pools.computeIfAbsent(parts[0], name -> new ArrayList<>())
+                        .addAll(split(parts[1], " | "));
             }
         }
         List<Signature> signatures = new ArrayList<>();
@@ -47,7 +50,8 @@ public final class SignatureFile {
                     signatures.add(parseLine(family, i + 1, line, pools));
                 }
             } catch (RuntimeException e) {
-                throw new IllegalArgumentException(family + ".txt:" + (i + 1) + ": " + e.getMessage());
+                throw new IllegalArgumentException(
+                        family + ".txt:" + (i + 1) + ": " + e.getMessage());
             }
         }
         return signatures;

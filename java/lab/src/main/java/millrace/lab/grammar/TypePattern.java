@@ -24,8 +24,10 @@ final class TypePattern {
                     "number", "integer | float | DECIMAL",
                     "text", "STRING | VARCHAR | CHAR",
                     "bytes", "BYTES | VARBINARY | BINARY",
-                    "scalar", "number | text | BOOLEAN | bytes | DATE | TIME | TIMESTAMP | TIMESTAMP_LTZ",
-                    "any", "scalar | ARRAY<scalar> | ARRAY<any> | MAP<scalar, any> | MULTISET<scalar> | ROW<a scalar, b any>");
+                    "scalar",
+                            "number | text | BOOLEAN | bytes | DATE | TIME | TIMESTAMP | TIMESTAMP_LTZ",
+                    "any",
+                            "scalar | ARRAY<scalar> | ARRAY<any> | MAP<scalar, any> | MULTISET<scalar> | ROW<a scalar, b any>");
 
     /** A word that has no parameters, and is not a field's name. */
     private static final Pattern WORD =
@@ -68,11 +70,15 @@ final class TypePattern {
                     }
                     if (CLASSES.containsKey(word)) {
                         List<String> members = members(word);
-                        return instantiate(dice == null ? members.get(0) : dice.pick(members), variables, dice);
+                        return instantiate(
+                                dice == null ? members.get(0) : dice.pick(members),
+                                variables,
+                                dice);
                     }
                     return dice == null ? ordinary(word) : withParameters(word, dice);
                 };
-        return WORD.matcher(pattern).replaceAll(word -> Matcher.quoteReplacement(replace.apply(word.group())));
+        return WORD.matcher(pattern)
+                .replaceAll(word -> Matcher.quoteReplacement(replace.apply(word.group())));
     }
 
     static LogicalType parse(String type) {
@@ -103,15 +109,18 @@ final class TypePattern {
         return switch (word) {
             case "compact_decimal" -> decimal(dice.pick(18, 10, dice.between(1, 18)), dice);
             case "wide_decimal" -> decimal(dice.pick(38, 38, 19, dice.between(19, 38)), dice);
-            case "CHAR", "VARCHAR", "BINARY", "VARBINARY" -> word + "(" + dice.pick(1, 2, 3, 5, 8, 12, 30) + ")";
+            case "CHAR", "VARCHAR", "BINARY", "VARBINARY" ->
+                    word + "(" + dice.pick(1, 2, 3, 5, 8, 12, 30) + ")";
             case "TIME" -> word + "(" + dice.pick(0, 3, dice.nextInt(4)) + ")";
-            case "TIMESTAMP", "TIMESTAMP_LTZ" -> word + "(" + dice.pick(0, 3, 3, 6, 9, dice.nextInt(10)) + ")";
+            case "TIMESTAMP", "TIMESTAMP_LTZ" ->
+                    word + "(" + dice.pick(0, 3, 3, 6, 9, dice.nextInt(10)) + ")";
             default -> word;
         };
     }
 
     private static String decimal(long precision, Dice dice) {
-        long scale = dice.pick(0, 2, 6, precision, dice.nextInt((int) precision + 1), dice.nextInt(10));
+        long scale =
+                dice.pick(0, 2, 6, precision, dice.nextInt((int) precision + 1), dice.nextInt(10));
         return "DECIMAL(" + precision + ", " + Math.min(scale, precision) + ")";
     }
 }

@@ -8,7 +8,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import millrace.lab.data.Dice;
 
-/** The systematic choices of a signature: each member of a class, each raw text, column or literal. */
+/**
+ * The systematic choices of a signature: each member of a class, each raw text, column or literal.
+ */
 public final class Variants {
     /**
      * @param variables the pattern of each type variable
@@ -43,9 +45,13 @@ public final class Variants {
         variables =
                 TypePattern.VARIABLES.keySet().stream()
                         .sorted()
-                        .filter(v -> signature.holes.stream().anyMatch(h -> TypePattern.mentions(h.type(), v)))
+                        .filter(
+                                v ->
+                                        signature.holes.stream()
+                                                .anyMatch(h -> TypePattern.mentions(h.type(), v)))
                         .toList();
-        variables.forEach(v -> variableOptions.add(TypePattern.alternatives(TypePattern.VARIABLES.get(v))));
+        variables.forEach(
+                v -> variableOptions.add(TypePattern.alternatives(TypePattern.VARIABLES.get(v))));
         signature.holes.forEach(hole -> holeOptions.add(optionsOf(hole)));
         variableOptions.forEach(options -> sizes.add(options.size()));
         holeOptions.forEach(options -> sizes.add(options.size()));
@@ -65,11 +71,17 @@ public final class Variants {
         }
     }
 
-    /** All, shuffled. If there are more than the limit, so many that use each option equally often. */
+    /**
+     * All, shuffled. If there are more than the limit, so many that use each option equally often.
+     */
     public List<Variant> sweep(int limit, Dice dice) {
-        long all = sizes.stream().mapToLong(size -> size).reduce(1, (a, b) -> Math.min(a * b, 1 << 30));
+        long all =
+                sizes.stream()
+                        .mapToLong(size -> size)
+                        .reduce(1, (a, b) -> Math.min(a * b, 1 << 30));
         List<Variant> variants = new ArrayList<>();
-        List<List<Integer>> decks = sizes.stream().<List<Integer>>map(s -> new ArrayList<>()).toList();
+        List<List<Integer>> decks =
+                sizes.stream().<List<Integer>>map(s -> new ArrayList<>()).toList();
         for (int number = 0; number < Math.min(all, limit); number++) {
             List<Integer> picks = new ArrayList<>();
             int rest = number;
@@ -105,7 +117,9 @@ public final class Variants {
 
     private static List<Hole> optionsOf(Hole hole) {
         if (hole.kind() == Hole.Kind.CHOICE) {
-            return hole.texts().stream().map(text -> new Hole(hole.kind(), "", List.of(text))).toList();
+            return hole.texts().stream()
+                    .map(text -> new Hole(hole.kind(), "", List.of(text)))
+                    .toList();
         }
         List<Hole.Kind> kinds =
                 hole.kind() == Hole.Kind.VALUE

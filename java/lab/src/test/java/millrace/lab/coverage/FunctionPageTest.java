@@ -30,8 +30,8 @@ class FunctionPageTest {
     }
 
     @Test
-    void nearlyAllBuiltInsAreKernels() {
-        assertThat(page.share(FunctionPage.Status.KERNEL)).isGreaterThanOrEqualTo(0.95);
+    void nearlyAllBuiltInsHaveAKernel() {
+        assertThat(page.share(FunctionPage.Status.JVM)).isLessThanOrEqualTo(0.05);
     }
 
     @Test

@@ -49,7 +49,9 @@ class FuzzerTest {
                 fuzz(
                         SignatureFile.parse("planted", file),
                         40,
-                        planting(FlinkSqlOperatorTable.LESS_THAN, FlinkSqlOperatorTable.LESS_THAN_OR_EQUAL));
+                        planting(
+                                FlinkSqlOperatorTable.LESS_THAN,
+                                FlinkSqlOperatorTable.LESS_THAN_OR_EQUAL));
         assertThat(output)
                 .contains("-- Flink:    [false]\n-- Millrace: [true]")
                 .containsPattern(
@@ -64,7 +66,8 @@ class FuzzerTest {
                         SignatureFile.parse("planted", "*: {INT column} * 0 * {INT column}"),
                         10,
                         planting(FlinkSqlOperatorTable.MULTIPLY, FlinkSqlOperatorTable.DIVIDE));
-        assertThat(output).contains("-- Flink:    [0]\n-- Millrace: throws java.lang.ArithmeticException");
+        assertThat(output)
+                .contains("-- Flink:    [0]\n-- Millrace: throws java.lang.ArithmeticException");
     }
 
     @Test
@@ -78,7 +81,8 @@ class FuzzerTest {
         assertThat(report.skipped()).isPositive();
     }
 
-    private String fuzz(List<Signature> signatures, int count, BiFunction<Session, Calc, NativeCalc> planOurs) {
+    private String fuzz(
+            List<Signature> signatures, int count, BiFunction<Session, Calc, NativeCalc> planOurs) {
         try (Judge judge = new Judge(folder.resolve("current.sql"), planOurs)) {
             Fuzzer fuzzer = new Fuzzer(judge, report, 1, 3, signatures, signatures);
             while (report.compared() + report.skipped() < count) {
@@ -90,9 +94,12 @@ class FuzzerTest {
     }
 
     /** Gives Millrace alone another operator. */
-    private static BiFunction<Session, Calc, NativeCalc> planting(SqlOperator right, SqlOperator wrong) {
+    private static BiFunction<Session, Calc, NativeCalc> planting(
+            SqlOperator right, SqlOperator wrong) {
         RexBuilder builder =
-                new RexBuilder(new FlinkTypeFactory(FuzzerTest.class.getClassLoader(), FlinkTypeSystem.INSTANCE));
+                new RexBuilder(
+                        new FlinkTypeFactory(
+                                FuzzerTest.class.getClassLoader(), FlinkTypeSystem.INSTANCE));
         RexShuttle plant =
                 new RexShuttle() {
                     @Override
@@ -104,6 +111,10 @@ class FuzzerTest {
                     }
                 };
         return (session, calc) ->
-                session.ours(new Calc(calc.input(), plant.apply(calc.projection()), plant.apply(calc.condition())));
+                session.ours(
+                        new Calc(
+                                calc.input(),
+                                plant.apply(calc.projection()),
+                                plant.apply(calc.condition())));
     }
 }

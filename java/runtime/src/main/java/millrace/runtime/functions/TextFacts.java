@@ -1,5 +1,10 @@
 package millrace.runtime.functions;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.nio.ByteBuffer;
@@ -11,11 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.IntFunction;
-
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** What kernels ask this JVM about characters. character_table.h has the form of a page. */
 final class TextFacts {
@@ -105,7 +105,9 @@ final class TextFacts {
     /** The character that one byte, or from 256 on two bytes, stand for. */
     private static byte[] decoded(int code, Charset charset) {
         byte[] bytes =
-                code < 256 ? new byte[] {(byte) code} : new byte[] {(byte) (code >> 8), (byte) code};
+                code < 256
+                        ? new byte[] {(byte) code}
+                        : new byte[] {(byte) (code >> 8), (byte) code};
         if (STATELESS.contains(charset.name())) {
             CharsetDecoder decoder = charset.newDecoder();
             if (decoder.decode(ByteBuffer.wrap(bytes), CharBuffer.allocate(4), true).isError()) {

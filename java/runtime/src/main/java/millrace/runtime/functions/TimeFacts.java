@@ -78,7 +78,9 @@ final class TimeFacts {
                 .put("firstWeekday", weeks.getFirstDayOfWeek().ordinal())
                 .put("leastDays", weeks.getMinimalDaysInFirstWeek());
         json.putObject("classicWeeks")
-                .put("firstWeekday", Math.floorMod(calendar.getFirstDayOfWeek() - Calendar.MONDAY, 7))
+                .put(
+                        "firstWeekday",
+                        Math.floorMod(calendar.getFirstDayOfWeek() - Calendar.MONDAY, 7))
                 .put("leastDays", calendar.getMinimalDaysInFirstWeek());
         calendar.setTime(format.get2DigitYearStart());
         json.put("centuryStart", calendar.getTimeInMillis());

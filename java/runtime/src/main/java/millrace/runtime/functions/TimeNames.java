@@ -140,7 +140,9 @@ final class TimeNames {
         String before = pattern.startsWith("S|") ? "0|" : "";
         addPrinted(
                 field,
-                time -> format.format(Date.from(time.toInstant(ZoneOffset.UTC))).substring(before.length()));
+                time ->
+                        format.format(Date.from(time.toInstant(ZoneOffset.UTC)))
+                                .substring(before.length()));
         for (String name : classicCandidates()) {
             ParsePosition position = new ParsePosition(0);
             Date date = format.parse(before + name, position);
@@ -171,7 +173,8 @@ final class TimeNames {
         Collections.addAll(names, symbols.getShortWeekdays());
         Collections.addAll(names, symbols.getAmPmStrings());
         Calendar calendar = Calendar.getInstance();
-        for (int field : List.of(Calendar.ERA, Calendar.MONTH, Calendar.DAY_OF_WEEK, Calendar.AM_PM)) {
+        for (int field :
+                List.of(Calendar.ERA, Calendar.MONTH, Calendar.DAY_OF_WEEK, Calendar.AM_PM)) {
             for (int style : STYLES) {
                 Map<String, Integer> found = calendar.getDisplayNames(field, style, locale());
                 if (found != null) {
@@ -183,7 +186,8 @@ final class TimeNames {
     }
 
     private boolean addModernZone(ParsePosition position) {
-        TemporalAccessor fields = DateTimeFormatter.ofPattern(pattern).parseUnresolved(text, position);
+        TemporalAccessor fields =
+                DateTimeFormatter.ofPattern(pattern).parseUnresolved(text, position);
         if (fields != null && fields.isSupported(ChronoField.OFFSET_SECONDS)) {
             json.put("offset", Math.toIntExact(fields.getLong(ChronoField.OFFSET_SECONDS) * 1000));
         }

@@ -29,8 +29,9 @@ class OperatorHost extends AbstractStreamOperator<Object>
     private static final long TICK_MILLIS = 200;
 
     /**
-     * Flink's joins compile code at their first record, and meanwhile the first records of the other
-     * inputs arrive. Without a like pause, one short input would often be read before all others.
+     * Flink's joins compile code at their first record, and meanwhile the first records of the
+     * other inputs arrive. Without a like pause, one short input would often be read before all
+     * others.
      */
     private static final long HEAD_START_MILLIS = 50;
 
