@@ -33,6 +33,7 @@ add_compile_options(-Wall -Wextra -ffp-contract=off -fno-strict-aliasing -fno-om
 add_compile_options(-fno-math-errno -fno-trapping-math)
 if(MILLRACE_WERROR)
   add_compile_options(-Werror)
+  add_link_options(-Werror=odr)
 endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_compile_options(-march=x86-64-v2)

@@ -32,9 +32,12 @@ bool TakeSign(std::string_view& text) {
 }
 
 std::optional<bool> ToBoolean(std::string_view text) {
-  char lower[5];
-  if (text.size() > sizeof(lower)) return std::nullopt;
-  std::ranges::transform(text, lower, [](char c) { return c >= 'A' && c <= 'Z' ? c | 0x20 : c; });
+  char lower[8];
+  if (text.size() >= sizeof(lower)) return std::nullopt;
+  for (size_t i = 0; i < sizeof(lower); ++i) {
+    const char c = i < text.size() ? text[i] : ' ';
+    lower[i] = static_cast<char>(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+  }
   const std::string_view word(lower, text.size());
   if (word == "true" || word == "t" || word == "yes" || word == "y" || word == "1") return true;
   if (word == "false" || word == "f" || word == "no" || word == "n" || word == "0") return false;

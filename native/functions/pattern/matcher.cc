@@ -25,7 +25,7 @@ bool IsBeyondBmp(char first_byte) { return static_cast<uint8_t>(first_byte) >= 0
 
 }  // namespace
 
-Matcher::Matcher(RegexUse use)
+RegexMatcher::RegexMatcher(RegexUse use)
     : use_(use),
       match_(pcre2_match_data_create(RegexTree::kMaxGroups + 1, nullptr)),
       context_(pcre2_match_context_create(nullptr)) {
@@ -35,9 +35,9 @@ Matcher::Matcher(RegexUse use)
   pcre2_set_callout(context_.get(), OnCallout, this);
 }
 
-Matcher::~Matcher() = default;
+RegexMatcher::~RegexMatcher() = default;
 
-void Matcher::Switch(KernelCall& call, std::string_view pattern) {
+void RegexMatcher::Switch(KernelCall& call, std::string_view pattern) {
   pattern = RepairUtf8(pattern, call.arena);
   if (const auto found = regexes_.find(pattern); found != regexes_.end()) {
     regex_ = found->second.get();
@@ -54,7 +54,7 @@ void Matcher::Switch(KernelCall& call, std::string_view pattern) {
   regexes_.emplace(regex_->pattern(), std::move(regex));
 }
 
-void Matcher::Reset(KernelCall& call, std::string_view text) {
+void RegexMatcher::Reset(KernelCall& call, std::string_view text) {
   host_ = &call.host;
   ascii_ = IsAscii(text);
   text_ = ascii_ ? text : RepairUtf8(text, call.arena);
@@ -70,12 +70,12 @@ void Matcher::Reset(KernelCall& call, std::string_view text) {
   if (traits.has_word_boundary && !boundaries_) boundaries_.emplace(call.host);
 }
 
-bool Matcher::GiveUp() {
+bool RegexMatcher::GiveUp() {
   gave_up_ = true;
   return false;
 }
 
-bool Matcher::Find() {
+bool RegexMatcher::Find() {
   if (gave_up_) return false;
   const RegexTraits& traits = regex_->traits();
   size_t from = end_;
@@ -102,7 +102,7 @@ bool Matcher::Find() {
   return ascii_ && run != nullptr ? FindByteRun(*run, from) : Search(from);
 }
 
-bool Matcher::FindByteRun(const Regex::ByteRun& run, size_t from) {
+bool RegexMatcher::FindByteRun(const Regex::ByteRun& run, size_t from) {
   const char* const text = text_.data();
   const size_t size = text_.size();
   const bool* const members = run.members.data();
@@ -115,7 +115,7 @@ bool Matcher::FindByteRun(const Regex::ByteRun& run, size_t from) {
 }
 
 // Tries many starts per call with few steps each, and fewer starts with more steps if need be.
-bool Matcher::Search(size_t from) {
+bool RegexMatcher::Search(size_t from) {
   const Regex::Program& program = regex_->ProgramFor(ascii_, text_.size() - from);
   if (program.code == nullptr) return GiveUp();
   const uint64_t size = text_.size() + 1;
@@ -152,7 +152,7 @@ bool Matcher::Search(size_t from) {
   return false;
 }
 
-int Matcher::Run(const Regex::Program& program, size_t from, size_t last, uint32_t steps) {
+int RegexMatcher::Run(const Regex::Program& program, size_t from, size_t last, uint32_t steps) {
   pcre2_set_match_limit(context_.get(), steps);
   pcre2_set_offset_limit(context_.get(), last == text_.size() ? PCRE2_UNSET : last);
   return (program.jit ? pcre2_jit_match : pcre2_match)(
@@ -160,15 +160,15 @@ int Matcher::Run(const Regex::Program& program, size_t from, size_t last, uint32
       PCRE2_NO_UTF_CHECK, match_.get(), context_.get());
 }
 
-void Matcher::Charge(uint64_t work) {
+void RegexMatcher::Charge(uint64_t work) {
   work_ += work;
   if (work_ < kMaxWork) return;
   work_ = 0;
   host_->CheckCancelled();
 }
 
-int Matcher::OnCallout(pcre2_callout_block* block, void* self) {
-  const Matcher& matcher = *static_cast<Matcher*>(self);
+int RegexMatcher::OnCallout(pcre2_callout_block* block, void* self) {
+  const RegexMatcher& matcher = *static_cast<RegexMatcher*>(self);
   const auto anchor = static_cast<Anchor>(block->callout_number);
   const size_t offset = block->current_position;
   if (anchor == Anchor::kPreviousEnd) return offset == matcher.end_ ? 0 : 1;
@@ -177,7 +177,7 @@ int Matcher::OnCallout(pcre2_callout_block* block, void* self) {
   return matcher.boundaries_->IsAt(matcher.text_, offset, unicode) == wanted ? 0 : 1;
 }
 
-std::optional<std::string_view> Matcher::Group(uint32_t group) const {
+std::optional<std::string_view> RegexMatcher::Group(uint32_t group) const {
   if (group == 0) return text_.substr(begin_, end_ - begin_);
   const PCRE2_SIZE* bounds = bounds_ + size_t{2} * regex_->Slot(group);
   if (bounds[0] == PCRE2_UNSET) return std::nullopt;

@@ -1,5 +1,5 @@
-// Finds the matches that java.util.regex.Matcher finds, or gives up, so that the row goes to the
-// JVM. It keeps the patterns that it has lately seen. One serves one call in one operator.
+// Finds the matches that java.util.regex.RegexMatcher finds, or gives up, so that the row goes to
+// the JVM. It keeps the patterns that it has lately seen. One serves one call in one operator.
 #pragma once
 
 #include <cstddef>
@@ -15,12 +15,12 @@
 
 namespace millrace {
 
-class Matcher {
+class RegexMatcher {
  public:
-  explicit Matcher(RegexUse use);
-  Matcher(const Matcher&) = delete;
-  Matcher& operator=(const Matcher&) = delete;
-  ~Matcher();
+  explicit RegexMatcher(RegexUse use);
+  RegexMatcher(const RegexMatcher&) = delete;
+  RegexMatcher& operator=(const RegexMatcher&) = delete;
+  ~RegexMatcher();
 
   // Makes this the pattern of the texts that follow.
   const Regex& Use(KernelCall& call, std::string_view pattern) {

@@ -21,19 +21,19 @@ constexpr size_t kShortReplacement = 16;
 constexpr size_t kSmallResult = 1 << 14;
 
 // False if the pattern is invalid.
-bool Begin(Matcher& matcher, KernelCall& call, View text, View pattern) {
+bool Begin(RegexMatcher& matcher, KernelCall& call, View text, View pattern) {
   if (matcher.Use(call, pattern).status() == RegexStatus::kInvalid) return false;
   matcher.Reset(call, text);
   return true;
 }
 
 template <typename T>
-Partial<T> UnlessGivenUp(const Matcher& matcher, std::optional<T> result) {
+Partial<T> UnlessGivenUp(const RegexMatcher& matcher, std::optional<T> result) {
   if (matcher.gave_up()) return kLeaveToJvm;
   return result;
 }
 
-void Regexp(KernelCall& call, Matcher& matcher) {
+void Regexp(KernelCall& call, RegexMatcher& matcher) {
   ApplyToRows(call, [&](View text, View pattern) -> Partial<bool> {
     if (pattern.empty() || !Begin(matcher, call, text, pattern)) return false;
     const bool found = matcher.Find();
@@ -41,7 +41,7 @@ void Regexp(KernelCall& call, Matcher& matcher) {
   });
 }
 
-void Count(KernelCall& call, Matcher& matcher) {
+void Count(KernelCall& call, RegexMatcher& matcher) {
   ApplyToRows(call, [&](View text, View pattern) -> Partial<int32_t> {
     if (!Begin(matcher, call, text, pattern)) return std::nullopt;
     int32_t count = 0;
@@ -51,7 +51,7 @@ void Count(KernelCall& call, Matcher& matcher) {
 }
 
 // The position is in UTF-16 units.
-void Instr(KernelCall& call, Matcher& matcher) {
+void Instr(KernelCall& call, RegexMatcher& matcher) {
   ApplyToRows(call, [&](View text, View pattern) -> Partial<int32_t> {
     if (!Begin(matcher, call, text, pattern)) return std::nullopt;
     if (!matcher.Find()) return UnlessGivenUp<int32_t>(matcher, 0);
@@ -62,7 +62,7 @@ void Instr(KernelCall& call, Matcher& matcher) {
 
 // Gives `append` the parts of the result. Requires: the matcher is at its first match.
 template <typename Append>
-void ReplaceMatches(Matcher& matcher, View replacement, Append append) {
+void ReplaceMatches(RegexMatcher& matcher, View replacement, Append append) {
   const View text = matcher.text();
   size_t copied = 0;
   do {
@@ -74,7 +74,7 @@ void ReplaceMatches(Matcher& matcher, View replacement, Append append) {
 }
 
 // Searches twice, so as to ask for the memory first.
-Partial<View> ReplaceIntoLarge(KernelCall& call, Matcher& matcher, View replacement) {
+Partial<View> ReplaceIntoLarge(KernelCall& call, RegexMatcher& matcher, View replacement) {
   size_t size = 0;
   ReplaceMatches(matcher, replacement, [&](View part) { size += part.size(); });
   if (matcher.gave_up()) return kLeaveToJvm;
@@ -90,7 +90,7 @@ Partial<View> ReplaceIntoLarge(KernelCall& call, Matcher& matcher, View replacem
 }
 
 // `$` and `\` have no meaning in the replacement.
-void Replace(KernelCall& call, Matcher& matcher) {
+void Replace(KernelCall& call, RegexMatcher& matcher) {
   TextBuffer buffer(call.arena);
   ApplyToRows(call, [&](View text, View pattern, View replacement) -> Partial<View> {
     if (!Begin(matcher, call, text, pattern)) return std::nullopt;
@@ -119,7 +119,7 @@ int64_t IntegerAt(const Vector& vector, uint32_t row) {
 
 // Calls `body(group)` for each row whose pattern is valid and has that group. Others are NULL.
 template <typename Index, typename Body>
-void ApplyToGroups(KernelCall& call, Matcher& matcher, Index default_group, const Body& body) {
+void ApplyToGroups(KernelCall& call, RegexMatcher& matcher, Index default_group, const Body& body) {
   const Selection rows = call.BeginStrict();
   const Reader<View> texts(call.operands[0]);
   const Reader<View> patterns(call.operands[1]);
@@ -147,13 +147,13 @@ void ApplyToGroups(KernelCall& call, Matcher& matcher, Index default_group, cons
 }
 
 // Of a BIGINT index, only the low half counts.
-void Extract(KernelCall& call, Matcher& matcher) {
+void Extract(KernelCall& call, RegexMatcher& matcher) {
   ApplyToGroups(call, matcher, int32_t{0}, [&](uint32_t group) {
     return UnlessGivenUp<View>(matcher, matcher.Find() ? matcher.Group(group) : std::nullopt);
   });
 }
 
-void ExtractAll(KernelCall& call, Matcher& matcher) {
+void ExtractAll(KernelCall& call, RegexMatcher& matcher) {
   std::vector<Datum> elements;
   ApplyToGroups(call, matcher, int64_t{1}, [&](uint32_t group) -> Partial<View> {
     elements.clear();
@@ -168,7 +168,7 @@ void ExtractAll(KernelCall& call, Matcher& matcher) {
 }
 
 // `group` is the one that each row asks for, if that is known.
-MaybeBinding BindSearch(const CallSite& site, void (*kernel)(KernelCall&, Matcher&),
+MaybeBinding BindSearch(const CallSite& site, void (*kernel)(KernelCall&, RegexMatcher&),
                         std::optional<Int128> group) {
   if (!HasTextOperands(site, kernel == Replace ? 3 : 2)) return std::nullopt;
   const RegexUse use = group == 0 ? RegexUse::kBounds : RegexUse::kGroups;
@@ -181,7 +181,7 @@ MaybeBinding BindSearch(const CallSite& site, void (*kernel)(KernelCall&, Matche
   }
   // A row that goes to the JVM may overflow its stack.
   const bool can_fail = !literal || literal->traits().max_text_size < RegexTraits::kAnySize;
-  return Binding{[kernel, matcher = std::make_shared<Matcher>(use)](KernelCall& call) {
+  return Binding{[kernel, matcher = std::make_shared<RegexMatcher>(use)](KernelCall& call) {
                    kernel(call, *matcher);
                  },
                  {.can_fail = can_fail,

@@ -160,7 +160,7 @@ class SimilarTo {
   std::string pattern_;
   std::string escape_;
   std::string regex_;
-  Matcher matcher_{RegexUse::kWholeText};
+  RegexMatcher matcher_{RegexUse::kWholeText};
 };
 
 // Empty if an operand is a column, or if Flink throws before it has a regex.

@@ -19,7 +19,7 @@ using View = std::string_view;
 constexpr size_t kMaxPairs = 1 << 16;
 
 // String.split ignores an empty match at the start.
-bool FindDelimiter(Matcher& matcher) {
+bool FindDelimiter(RegexMatcher& matcher) {
   return matcher.Find() && (matcher.end() > 0 || matcher.Find());
 }
 
@@ -85,8 +85,8 @@ class StrToMap {
     return true;
   }
 
-  Matcher between_pairs_{RegexUse::kBounds};
-  Matcher within_pair_{RegexUse::kBounds};
+  RegexMatcher between_pairs_{RegexUse::kBounds};
+  RegexMatcher within_pair_{RegexUse::kBounds};
   std::vector<View> keys_;
   std::vector<Datum> values_;
   std::vector<View> ordered_keys_;

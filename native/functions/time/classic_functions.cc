@@ -40,15 +40,15 @@ Partial<Text> Print(RowPrinter& printer, Text pattern, int64_t epoch, const Zone
 
 MaybeBinding BindFromUnixTime(const CallSite& site) {
   if (!IsInteger(site.operand_type(0)) || !AreTexts(site, 1)) return std::nullopt;
-  const auto kernel = [state =
-                           PatternState::Make(Dialect::kClassic, site.settings)](KernelCall& call) {
-    RowPrinter printer(*state, call);
-    const Zone& zone = state->locale.zone(call.host);
-    ApplyToRows(call, [&](int64_t seconds, Text pattern) {
-      const int64_t epoch = Wrap<std::multiplies<>>(seconds, kMillisPerSecond);
-      return Print(printer, pattern, epoch, zone, state->locale, call.host);
-    });
-  };
+  const auto kernel =
+      [state = PatternKernelState::Make(Dialect::kClassic, site.settings)](KernelCall& call) {
+        RowPrinter printer(*state, call);
+        const Zone& zone = state->locale.zone(call.host);
+        ApplyToRows(call, [&](int64_t seconds, Text pattern) {
+          const int64_t epoch = Wrap<std::multiplies<>>(seconds, kMillisPerSecond);
+          return Print(printer, pattern, epoch, zone, state->locale, call.host);
+        });
+      };
   std::vector<Type> types = {Type::Of(TypeId::kBigInt)};
   if (site.operands.size() > 1) types.push_back(site.operand_type(1));
   return WithOperandTypes(WithDefaultPattern({kernel, PatternTraits(site)}), site,
@@ -58,7 +58,7 @@ MaybeBinding BindFromUnixTime(const CallSite& site) {
 // `finish` takes the epoch time, or kUnparsed.
 template <typename Result>
 Binding BindParser(const CallSite& site, const Settings& settings, Result (*finish)(int64_t)) {
-  const auto kernel = [state = PatternState::Make(Dialect::kClassic, settings),
+  const auto kernel = [state = PatternKernelState::Make(Dialect::kClassic, settings),
                        finish](KernelCall& call) {
     PatternLookup patterns(*state, call.host);
     const Zone& zone = state->locale.zone(call.host);
@@ -90,7 +90,7 @@ MaybeBinding BindToDate(const CallSite& site) {
 // Parses by the default pattern, and prints.
 class Reprinter {
  public:
-  Reprinter(PatternState& reading, PatternState& writing, KernelCall& call)
+  Reprinter(PatternKernelState& reading, PatternKernelState& writing, KernelCall& call)
       : pattern_(PatternLookup(reading, call.host)(kDefaultPattern).pattern()),
         locale_(writing.locale),
         printer_(writing, call),
@@ -112,8 +112,8 @@ class Reprinter {
 };
 
 struct ReprintState {
-  PatternState reading{Dialect::kClassic, Settings()};
-  PatternState writing{Dialect::kClassic, Settings()};
+  PatternKernelState reading{Dialect::kClassic, Settings()};
+  PatternKernelState writing{Dialect::kClassic, Settings()};
   TextCache<std::shared_ptr<const Zone>> sources;
   TextCache<std::shared_ptr<const Zone>> targets;
 };

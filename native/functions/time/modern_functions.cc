@@ -21,7 +21,8 @@ MaybeBinding BindDateFormat(const CallSite& site) {
   const Type& type = site.operand_type(0);
   if (!type.is_timestamp() || !AreTexts(site, 1)) return std::nullopt;
   const Settings settings = type.id == TypeId::kTimestampLtz ? site.settings : Settings();
-  const auto kernel = [state = PatternState::Make(Dialect::kModern, settings)](KernelCall& call) {
+  const auto kernel = [state =
+                           PatternKernelState::Make(Dialect::kModern, settings)](KernelCall& call) {
     RowPrinter printer(*state, call);
     const TimeZone& zone = state->locale.zone(call.host).modern;
     ApplyToRows(call, [&](Timestamp time, Text pattern) -> Partial<Text> {
@@ -53,7 +54,7 @@ Partial<Timestamp> Parse(const TimePattern& pattern, Text text, bool catches, Ti
 MaybeBinding BindParseByPattern(const CallSite& site) {
   if (!AreTexts(site, 0)) return std::nullopt;
   const bool catches = site.type.id == TypeId::kTimestamp;
-  const auto kernel = [state = PatternState::Make(Dialect::kModern, Settings()),
+  const auto kernel = [state = PatternKernelState::Make(Dialect::kModern, Settings()),
                        catches](KernelCall& call) {
     PatternLookup patterns(*state, call.host);
     ApplyToRows(call, [&](Text text, Text pattern) {
@@ -76,7 +77,7 @@ std::shared_ptr<const Zone> FindZoneById(Text id, Host& host) {
 MaybeBinding BindParseInZone(const CallSite& site) {
   if (!AreTexts(site, 0)) return std::nullopt;
   const auto kernel =
-      [state = PatternState::Make(Dialect::kModern, Settings()),
+      [state = PatternKernelState::Make(Dialect::kModern, Settings()),
        known = std::make_shared<TextCache<std::shared_ptr<const Zone>>>()](KernelCall& call) {
         PatternLookup patterns(*state, call.host);
         BatchLookup zones(*known, [&](Text id) { return FindZoneById(id, call.host); });

@@ -50,8 +50,9 @@ KernelTraits PatternTraits(const CallSite& site) {
           .java_objects = site.type.is_text()};
 }
 
-std::shared_ptr<PatternState> PatternState::Make(Dialect dialect, const Settings& settings) {
-  return std::make_shared<PatternState>(dialect, settings);
+std::shared_ptr<PatternKernelState> PatternKernelState::Make(Dialect dialect,
+                                                             const Settings& settings) {
+  return std::make_shared<PatternKernelState>(dialect, settings);
 }
 
 PatternPrinter PatternMaker::operator()(std::string_view text) const {

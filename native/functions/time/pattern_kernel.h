@@ -34,10 +34,10 @@ inline bool HasWallTime(int64_t epoch) {
 }
 
 // What a kernel keeps from batch to batch.
-struct PatternState {
-  PatternState(Dialect kind, const Settings& settings)
+struct PatternKernelState {
+  PatternKernelState(Dialect kind, const Settings& settings)
       : dialect(kind), locale(SessionZone(settings)) {}
-  static std::shared_ptr<PatternState> Make(Dialect dialect, const Settings& settings);
+  static std::shared_ptr<PatternKernelState> Make(Dialect dialect, const Settings& settings);
 
   Dialect dialect;
   TimeLocale locale;
@@ -47,19 +47,20 @@ struct PatternState {
 struct PatternMaker {
   PatternPrinter operator()(std::string_view text) const;
 
-  PatternState& state;
+  PatternKernelState& state;
   Host& host;
 };
 
 class PatternLookup : public BatchLookup<PatternPrinter, PatternMaker> {
  public:
-  PatternLookup(PatternState& state, Host& host) : BatchLookup(state.patterns, {state, host}) {}
+  PatternLookup(PatternKernelState& state, Host& host)
+      : BatchLookup(state.patterns, {state, host}) {}
 };
 
 // Prints the rows of one batch. Neighbours mostly have the same text, and then share it.
 class RowPrinter {
  public:
-  RowPrinter(PatternState& state, KernelCall& call)
+  RowPrinter(PatternKernelState& state, KernelCall& call)
       : patterns_(state, call.host), buffer_(call.arena) {}
 
   // Makes this the pattern to print by.
