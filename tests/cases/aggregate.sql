@@ -105,12 +105,10 @@ SELECT region, ARRAY_AGG(qty), ARRAY_AGG(product IGNORE NULLS), ARRAY_AGG(DISTIN
 FROM sales GROUP BY region;
 
 -- query: variance_family
--- jvm
 SELECT region, STDDEV_POP(qty), STDDEV_SAMP(qty), VAR_POP(qty), VAR_SAMP(price), VARIANCE(CAST(qty AS DOUBLE)),
   STDDEV(CAST(price AS DOUBLE)) FROM sales GROUP BY region;
 
 -- query: percentile_single_array_and_frequency
--- jvm
 SELECT region, PERCENTILE(qty, 0.5), PERCENTILE(price, ARRAY[0.0, 0.25, 1.0]), PERCENTILE(price, 0.9, id)
 FROM sales GROUP BY region;
 
@@ -249,7 +247,6 @@ SET 'table.optimizer.distinct-agg.split.enabled' = 'true';
 SET 'table.optimizer.distinct-agg.split.bucket-num' = '4';
 
 -- query: distinct_split_incremental
--- jvm
 SELECT region, COUNT(DISTINCT product), COUNT(DISTINCT qty) FILTER (WHERE paid), SUM(qty), AVG(qty), MAX(price)
 FROM sales GROUP BY region;
 

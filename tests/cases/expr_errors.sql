@@ -28,31 +28,26 @@ SELECT id,
 FROM input;
 
 -- query: string_overflows_int
--- jvm
 SELECT id,
   CAST(num AS INT)
 FROM input;
 
 -- query: string_is_not_a_boolean
--- jvm
 SELECT id,
   CAST(flag AS BOOLEAN)
 FROM input;
 
 -- query: string_is_not_a_date
--- jvm
 SELECT id,
   CAST(day_text AS DATE)
 FROM input;
 
 -- query: nan_to_decimal
--- jvm
 SELECT id,
   CAST(d AS DECIMAL(10, 2))
 FROM input;
 
 -- query: invalid_base64
--- jvm
 SELECT id,
   FROM_BASE64(b64)
 FROM input;
@@ -63,7 +58,6 @@ SELECT id,
 FROM input WHERE j IS NOT NULL;
 
 -- query: element_of_two
--- jvm
 SELECT id,
   ELEMENT(a)
 FROM input;

@@ -81,7 +81,6 @@ SELECT id,
 FROM vals;
 
 -- query: if_coalesce_nullif_ifnull
--- jvm
 SELECT id,
   IF(a > b, s, t),
   IF(a = 1, 'yes', 'never'),
@@ -107,7 +106,6 @@ SELECT id,
 FROM vals;
 
 -- query: long_in_lists_and_floats
--- jvm
 -- A set lookup and a chain of comparisons disagree about NaN and -0.0.
 SELECT id,
   l IN (0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34, 36, 38, 40, 4294967297),
@@ -120,7 +118,6 @@ SELECT id,
 FROM vals;
 
 -- query: between_and_ranges
--- jvm
 SELECT id,
   a BETWEEN 1 AND 5,
   a NOT BETWEEN b AND 4,
@@ -144,7 +141,6 @@ SELECT id,
 FROM vals;
 
 -- query: greatest_and_least
--- jvm
 SELECT id,
   GREATEST(a, b),
   LEAST(a, l, b),
@@ -181,7 +177,6 @@ SELECT id,
 FROM vals;
 
 -- query: guards_in_projection
--- jvm
 SELECT id,
   CASE WHEN d <> 0 THEN n / d ELSE -1 END,
   CASE WHEN d = 0 THEN NULL ELSE MOD(n, d) END,
@@ -193,7 +188,6 @@ SELECT id,
 FROM risky;
 
 -- query: guard_in_filter_protects_projection
--- jvm
 SELECT id,
   CAST(s AS INT),
   n / d,
@@ -232,7 +226,6 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: flink_bug_string_order_depends_on_representation
--- jvm
 -- Two strings held as Java objects compare as UTF-16 units; once either is held as bytes, they compare as UTF-8.
 SELECT id,
   s < t,
@@ -264,7 +257,6 @@ CREATE TABLE many (id INT,
 WITH ('connector' = 'generated', 'count' = '20000', 'rows-per-watermark' = '0');
 
 -- query: guards_over_many_rows
--- jvm
 -- The filter drops one long run of rows and scattered others.
 SELECT id,
   CASE WHEN n <> 0 THEN id / n END,

@@ -9,20 +9,16 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: literal_collections
--- jvm
 SELECT id, COALESCE(MAP['a', 1, 'b', 2][k], 0), ARRAY[10, 20][i] + 1, COALESCE(MAP['a', 'x'][k], 'none'),
   CASE WHEN id > 0 THEN ARRAY[1.5e0][i] END FROM t;
 
 -- query: filter
--- jvm
 SELECT id FROM t WHERE dense[2] < 5;
 
 -- query: fields_of_elements
--- jvm
 SELECT id, CAST(pairs[1].a AS BIGINT), pairs[1].a + i, UPPER(pairs[1].b), loose[1].a * 2 + i, ELEMENT(pairs).a + i FROM t;
 
 -- query: outermost_and_null_tests
--- jvm
 SELECT id, dense[9], dense[9] IS NULL, pairs[1].a, sparse[9], sparse[9] + 1, sparse[9] IS NULL FROM t;
 
 CREATE TABLE missing (k INT, v INT NOT NULL, w INT) WITH ('connector' = 'inline', 'rows' = '
@@ -34,7 +30,6 @@ CREATE TABLE missing (k INT, v INT NOT NULL, w INT) WITH ('connector' = 'inline'
 ');
 
 -- query: call_of_a_missing_value
--- jvm
 SELECT k, ABS(v) + w FROM missing;
 
 -- query: extremes_of_a_missing_value
@@ -64,6 +59,5 @@ CREATE TABLE texts (id INT, s STRING, face STRING) WITH ('connector' = 'inline',
 ');
 
 -- query: order_of_mixed_forms
--- jvm
 SELECT id, COALESCE(CONCAT(s, s), '～') < face, CASE WHEN id = 1 THEN CONCAT(s, s) ELSE s END < face,
   COALESCE(CONCAT(s, s), '～') BETWEEN 'a' AND '😀', CONCAT(s, s) < face, s < face, s || '!' < face FROM texts;

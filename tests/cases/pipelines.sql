@@ -30,7 +30,6 @@ SELECT event_id, user_id, action, url, ts FROM (
   WHERE agent IS NULL OR LOWER(agent) NOT LIKE '%bot%') WHERE rn = 1;
 
 -- query: visit_length_and_bounce_rate
--- jvm
 SELECT user_id, COUNT(*) AS visits, SUM(CASE WHEN hits = 1 THEN 1 ELSE 0 END) * 1.0 / COUNT(*) AS bounce_rate, MAX(seconds)
 FROM (
   SELECT user_id, COUNT(*) AS hits, TIMESTAMPDIFF(SECOND, window_start, window_end) - 300 AS seconds
@@ -39,14 +38,12 @@ FROM (
 GROUP BY user_id;
 
 -- query: number_visits_with_lag_and_running_sum
--- jvm
 SELECT event_id, user_id, SUM(is_new) OVER (PARTITION BY user_id ORDER BY ts) AS visit_no FROM (
   SELECT event_id, user_id, ts,
     CASE WHEN previous IS NULL OR TIMESTAMPDIFF(MINUTE, previous, CAST(ts AS TIMESTAMP(3))) >= 10 THEN 1 ELSE 0 END AS is_new
   FROM (SELECT *, LAG(CAST(ts AS TIMESTAMP(3))) OVER (PARTITION BY user_id ORDER BY ts) AS previous FROM human_clicks));
 
 -- query: ordered_funnel
--- jvm
 SELECT COUNT(viewed), COUNT(*) FILTER (WHERE carted > viewed), COUNT(*) FILTER (WHERE carted > viewed AND bought > carted)
 FROM (
   SELECT user_id, MIN(CASE WHEN action = 'view' THEN ts END) AS viewed, MIN(CASE WHEN action = 'cart' THEN ts END) AS carted,
@@ -54,13 +51,11 @@ FROM (
   FROM human_clicks GROUP BY user_id);
 
 -- query: running_visitors_by_traffic_source
--- jvm
 WITH tagged AS (SELECT user_id, COALESCE(PARSE_URL(url, 'QUERY', 'utm_source'), 'direct') AS origin, ts FROM human_clicks)
 SELECT DATE_FORMAT(window_end, 'HH:mm'), origin, COUNT(*) AS hits, COUNT(DISTINCT user_id) AS visitors
 FROM TABLE(CUMULATE(TABLE tagged, DESCRIPTOR(ts), INTERVAL '5' MINUTE, INTERVAL '30' MINUTE)) GROUP BY window_start, window_end, origin;
 
 -- query: abandoned_carts
--- jvm
 SELECT c.user_id, c.ts FROM (SELECT * FROM human_clicks WHERE action = 'cart') c
 LEFT JOIN (SELECT * FROM human_clicks WHERE action = 'buy') b
 ON c.user_id = b.user_id AND b.ts BETWEEN c.ts AND c.ts + INTERVAL '10' MINUTE WHERE b.event_id IS NULL;
@@ -216,7 +211,6 @@ SELECT p.merchant, p.ts, ROUND(p.amount * r.to_eur, 2) AS eur
 FROM payments p LEFT JOIN fx_rates FOR SYSTEM_TIME AS OF p.ts r ON p.currency = r.currency;
 
 -- query: settlement_in_euros
--- jvm
 SELECT merchant, window_start, SUM(eur), COUNT(*) - COUNT(eur) AS unpriced
 FROM TABLE(TUMBLE(TABLE euro_payments, DESCRIPTOR(ts), INTERVAL '15' MINUTE)) GROUP BY merchant, window_start, window_end;
 
@@ -238,7 +232,6 @@ WITH ('connector' = 'inline', 'rows' = '
 ');
 
 -- query: downsample_twice
--- jvm
 WITH fine AS (
   SELECT device, window_time AS rt, SUM(reading.celsius) AS total, COUNT(reading.celsius) AS n, MIN(reading.volts) AS volts
   FROM TABLE(TUMBLE(TABLE telemetry, DESCRIPTOR(ts), INTERVAL '30' SECOND)) GROUP BY device, window_start, window_end, window_time)
@@ -246,7 +239,6 @@ SELECT device, window_start, ROUND(SUM(total) / NULLIF(SUM(n), 0), 2), MIN(volts
 FROM TABLE(TUMBLE(TABLE fine, DESCRIPTOR(rt), INTERVAL '2' MINUTE)) GROUP BY device, window_start, window_end;
 
 -- query: time_spent_in_each_state
--- jvm
 SELECT device, previous_state, SUM(millis - previous_millis) / 1000 AS seconds, COUNT(*) FILTER (WHERE state <> previous_state) AS exits
 FROM (
   SELECT device, state, millis, LAG(state) OVER w AS previous_state, LAG(millis) OVER w AS previous_millis FROM telemetry
@@ -254,7 +246,6 @@ FROM (
 WHERE previous_state IS NOT NULL GROUP BY device, previous_state;
 
 -- query: outliers_by_z_score
--- jvm
 SELECT device, millis, ROUND((celsius - mean) / spread, 3) FROM (
   SELECT device, millis, celsius, AVG(celsius) OVER w AS mean, STDDEV_POP(celsius) OVER w AS spread
   FROM (SELECT device, millis, ts, reading.celsius AS celsius FROM telemetry)
@@ -331,18 +322,15 @@ SELECT JSON_VALUE(line, '$.svc') AS svc, UPPER(JSON_VALUE(line, '$.level')) AS s
 FROM raw_logs WHERE line IS JSON;
 
 -- query: error_rate_and_latency_per_route
--- jvm
 SELECT route, window_end, COUNT(*), ROUND(100.0 * COUNT(*) FILTER (WHERE status >= 500) / COUNT(*), 1), AVG(ms), MAX(ms)
 FROM TABLE(HOP(TABLE logs, DESCRIPTOR(ts), INTERVAL '30' SECOND, INTERVAL '1' MINUTE))
 WHERE route IS NOT NULL GROUP BY route, window_start, window_end;
 
 -- query: most_frequent_error_templates
--- jvm
 SELECT svc, REGEXP_REPLACE(msg, '\d+', '#') AS template, COUNT(*) AS n, LAST_VALUE(msg)
 FROM logs WHERE severity IN ('ERROR', 'WARN') GROUP BY svc, REGEXP_REPLACE(msg, '\d+', '#') ORDER BY n DESC, template LIMIT 2;
 
 -- query: log_counts_per_tag_and_hour
--- jvm
 SELECT FLOOR(ts TO HOUR), COALESCE(tag, 'untagged'), severity, COUNT(*)
 FROM logs LEFT JOIN UNNEST(tags) AS t (tag) ON TRUE GROUP BY FLOOR(ts TO HOUR), COALESCE(tag, 'untagged'), severity;
 

@@ -45,7 +45,6 @@ WITH ('connector' = 'generated', 'count' = '1000', 'seed' = '74', 'distinct' = '
 SET 'table.local-time-zone' = 'UTC';
 
 -- query: sessions_and_hops_around_the_epoch
--- jvm
 SELECT k, HOP_END(rt, INTERVAL '1' SECOND, INTERVAL '2' SECOND), COUNT(*), MAX(n) FROM (
   SELECT k, SESSION_ROWTIME(rt, INTERVAL '0.300' SECOND) AS rt, SUM(v) AS n
   FROM ancient GROUP BY k, SESSION(rt, INTERVAL '0.300' SECOND))

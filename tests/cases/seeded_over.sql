@@ -13,7 +13,6 @@ WITH ('connector' = 'generated', 'count' = '3000', 'seed' = '32', 'distinct' = '
   'rows-per-watermark' = '700');
 
 -- query: unbounded_range_with_late_rows
--- jvm
 SELECT id, SUM(v) OVER w, MAX(name) OVER w, COUNT(DISTINCT name) OVER w FROM draws WINDOW w AS (PARTITION BY k ORDER BY coarse);
 
 -- query: unbounded_rows
@@ -21,17 +20,14 @@ SELECT id, name, SUM(price) OVER w, MIN(v) OVER w, SUM(DISTINCT v) OVER w, COUNT
 WINDOW w AS (PARTITION BY k ORDER BY ts ROWS UNBOUNDED PRECEDING);
 
 -- query: bounded_rows_with_ties_and_late_rows
--- jvm
 SELECT id, SUM(v) OVER w, MAX(name) OVER w, MIN(price) OVER w, COUNT(DISTINCT name) OVER w FROM draws
 WINDOW w AS (PARTITION BY k ORDER BY coarse ROWS BETWEEN 4 PRECEDING AND CURRENT ROW);
 
 -- query: bounded_rows_of_one
--- jvm
 SELECT id, SUM(v) OVER w, MAX(name) OVER w FROM draws WINDOW w AS (ORDER BY coarse ROWS BETWEEN 0 PRECEDING AND CURRENT ROW);
 
 -- The frame is so short that keys are dropped, and then take rows that were late before.
 -- query: bounded_range_that_empties
--- jvm
 SELECT id, SUM(v) OVER w, MAX(name) OVER w, COUNT(DISTINCT v) OVER w FROM draws
 WINDOW w AS (PARTITION BY k, name ORDER BY coarse RANGE BETWEEN INTERVAL '0.200' SECOND PRECEDING AND CURRENT ROW);
 
@@ -55,7 +51,6 @@ SELECT id, SUM(v) OVER (PARTITION BY k ORDER BY ts) FROM punctual;
 SELECT id, MAX(v) OVER (PARTITION BY k ORDER BY ts ROWS BETWEEN 3 PRECEDING AND CURRENT ROW) FROM punctual;
 
 -- query: by_arrival_unbounded_under_a_ttl compare=changelog
--- jvm
 SELECT id, COUNT(DISTINCT v) OVER (PARTITION BY k ORDER BY pt) FROM draws;
 
 -- query: by_arrival_bounded_under_a_ttl compare=changelog

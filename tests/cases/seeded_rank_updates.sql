@@ -28,7 +28,6 @@ WHERE rn BETWEEN 3 AND 6;
 SELECT hot, v, n FROM (SELECT hot, v, n, ROW_NUMBER() OVER (PARTITION BY hot ORDER BY v) AS rn FROM changes) WHERE rn <= 70;
 
 -- query: retract_variable_end
--- jvm
 SELECT * FROM (SELECT k, id, v, MOD(ABS(n), 6) - 1 AS m, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v) AS rn FROM changes WHERE n IS NOT NULL) WHERE rn <= m;
 
 -- query: retract_extreme_keys
@@ -36,7 +35,6 @@ SELECT * FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY flag, bin DE
 WHERE rn <= 8;
 
 -- query: retract_nested_keys
--- jvm
 SELECT id, rn FROM (SELECT id, ROW_NUMBER() OVER (PARTITION BY k ORDER BY ARRAY[v, n] DESC, ROW(name, d)) AS rn FROM changes)
 WHERE rn <= 4;
 
@@ -126,7 +124,6 @@ FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v DESC) AS rn FROM sc
 SELECT hot, id, v FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY hot ORDER BY v) AS rn FROM scores) WHERE rn <= 100;
 
 -- query: ttl_append_variable_end
--- jvm
 SELECT * FROM (SELECT k, id, d, MOD(ABS(v), 6) - 1 AS m, ROW_NUMBER() OVER (PARTITION BY k ORDER BY d) AS rn FROM scores WHERE v IS NOT NULL) WHERE rn <= m;
 
 -- query: ttl_top_1

@@ -71,7 +71,6 @@ CREATE TABLE berlin (id INT, k INT, v INT NOT NULL,
 WITH ('connector' = 'generated', 'count' = '1200', 'seed' = '64', 'distinct' = 'k:9,v:200', 'rows-per-watermark' = '7');
 
 -- query: daylight_saving
--- jvm
 SELECT k, window_start, window_end, window_time, COUNT(*), SUM(v)
 FROM TABLE(SESSION(TABLE berlin PARTITION BY k, DESCRIPTOR(rt), INTERVAL '12' MINUTE))
 GROUP BY k, window_start, window_end, window_time;

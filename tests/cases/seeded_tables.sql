@@ -39,7 +39,6 @@ SELECT id, a, n FROM lists CROSS JOIN UNNEST(singles) WITH ORDINALITY AS s (a, n
 SELECT id, f, t, n FROM lists CROSS JOIN UNNEST(wide) WITH ORDINALITY AS w (f, h, x, d, t, r, n);
 
 -- query: unnest_of_a_constant
--- jvm: ARRAY(1, 2)
 SELECT id, n FROM packed, UNNEST(ARRAY[1, 2]) AS u (n) WHERE id < 20;
 
 CREATE TABLE clicks (id INT, k INT, name STRING, v INT, pt AS PROCTIME())

@@ -9,47 +9,38 @@ WITH ('connector' = 'generated', 'count' = '3000', 'seed' = '51', 'distinct' = '
 SET 'table.local-time-zone' = 'GMT+05:30';
 
 -- query: hop_whose_size_is_no_multiple_of_its_slide
--- jvm
 SELECT id, name, window_start, window_end, window_time
 FROM TABLE(HOP(TABLE draws, DESCRIPTOR(coarse), INTERVAL '0.300' SECOND, INTERVAL '1' SECOND, INTERVAL '0.070' SECOND));
 
 -- query: hop_with_gaps
--- jvm
 SELECT id, window_start, window_end FROM TABLE(HOP(TABLE draws, DESCRIPTOR(coarse), INTERVAL '3' SECOND, INTERVAL '1' SECOND));
 
 -- query: cumulate_with_an_offset
--- jvm
 SELECT id, price, window_start, window_end, window_time
 FROM TABLE(CUMULATE(TABLE draws, DESCRIPTOR(coarse), INTERVAL '1' SECOND, INTERVAL '4' SECOND, INTERVAL '-0.250' SECOND));
 
 -- query: top_n_with_ties
--- jvm
 SELECT id, k, window_end, rn FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end, k ORDER BY v DESC, name) AS rn
   FROM TABLE(TUMBLE(TABLE draws, DESCRIPTOR(coarse), INTERVAL '1' SECOND))) WHERE rn <= 3;
 
 -- query: top_n_from_an_offset_without_the_rank
--- jvm
 SELECT id, price, window_end FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY price NULLS LAST) AS rn
   FROM TABLE(HOP(TABLE draws, DESCRIPTOR(coarse), INTERVAL '1' SECOND, INTERVAL '3' SECOND))) WHERE rn BETWEEN 20 AND 30;
 
 -- query: first_row_of_each_window
--- jvm
 SELECT id, name, window_end FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end, name ORDER BY coarse) AS rn
   FROM TABLE(TUMBLE(TABLE draws, DESCRIPTOR(coarse), INTERVAL '0.500' SECOND))) WHERE rn = 1;
 
 -- query: last_row_of_each_window
--- jvm
 SELECT id, k, window_end FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end, k ORDER BY coarse DESC) AS rn
   FROM TABLE(CUMULATE(TABLE draws, DESCRIPTOR(coarse), INTERVAL '1' SECOND, INTERVAL '3' SECOND))) WHERE rn = 1;
 
 -- query: sort_by_time_and_more compare=changelog
--- jvm
 SELECT id, coarse, name, v FROM draws ORDER BY coarse, name DESC, v;
 
 -- query: sort_by_time_alone compare=changelog
--- jvm
 SELECT id, coarse FROM draws ORDER BY coarse;

@@ -10,13 +10,11 @@ CREATE TABLE berlin (id INT, k INT, v INT NOT NULL,
 WITH ('connector' = 'generated', 'count' = '1200', 'seed' = '51', 'distinct' = 'k:9,v:200', 'rows-per-watermark' = '7');
 
 -- query: two_phase_hop
--- jvm
 SELECT k, window_start, window_end, window_time, COUNT(*), SUM(v)
 FROM TABLE(HOP(TABLE berlin, DESCRIPTOR(rt), INTERVAL '20' MINUTE, INTERVAL '2' HOUR))
 GROUP BY k, window_start, window_end, window_time;
 
 -- query: top_n_of_hopping_rows
--- jvm
 SELECT id, window_start, window_time, rn FROM (
   SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end, k ORDER BY v DESC, id) AS rn
   FROM TABLE(HOP(TABLE berlin, DESCRIPTOR(rt), INTERVAL '15' MINUTE, INTERVAL '45' MINUTE))) WHERE rn <= 2;
@@ -31,7 +29,6 @@ CREATE TABLE adelaide (id INT, k INT, v INT NOT NULL,
 WITH ('connector' = 'generated', 'count' = '1200', 'seed' = '52', 'distinct' = 'k:9,v:200', 'rows-per-watermark' = '7');
 
 -- query: one_phase_cumulate_off_the_hour
--- jvm
 SELECT k, window_start, window_end, window_time, COUNT(*), MAX(v)
 FROM TABLE(CUMULATE(TABLE adelaide, DESCRIPTOR(rt), INTERVAL '20' MINUTE, INTERVAL '4' HOUR))
 GROUP BY k, window_start, window_end, window_time;
@@ -45,7 +42,6 @@ CREATE TABLE shanghai (id INT, k INT, v INT NOT NULL,
 WITH ('connector' = 'generated', 'count' = '1200', 'seed' = '53', 'distinct' = 'k:9,v:200', 'rows-per-watermark' = '7');
 
 -- query: one_phase_tumble_in_a_former_summer
--- jvm
 SELECT k, window_start, window_time, COUNT(*), SUM(v)
 FROM TABLE(TUMBLE(TABLE shanghai, DESCRIPTOR(rt), INTERVAL '30' MINUTE))
 GROUP BY k, window_start, window_end, window_time;

@@ -20,30 +20,24 @@ WITH ('connector' = 'generated', 'count' = '200', 'extremes' = 'true', 'distinct
 CREATE TABLE changes WITH ('count' = '200', 'seed' = '2', 'retractions' = 'true', 'binary' = 'true') LIKE inserts;
 
 -- query: through_a_filter
--- jvm
 SELECT id, dt, tm, t0, t3, t6, t9, ltz3, ltz9, span, months_apart FROM inserts WHERE MOD(id, 7) <> 0;
 
 -- query: changes_through_a_filter
--- jvm
 SELECT id, dt, tm, t0, t3, t6, t9, ltz3, ltz9, span, months_apart FROM changes WHERE MOD(id, 7) <> 0;
 
 -- query: stored_by_deduplication
--- jvm
 SELECT k, id, dt, tm, t0, t3, t6, t9, ltz3, ltz9, span, months_apart
 FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY pt DESC) AS rn FROM inserts) WHERE rn = 1;
 
 -- query: stored_by_top_n
--- jvm
 SELECT k, id, rn, dt, tm, t0, t3, t6, t9, ltz3, ltz9, span, months_apart
 FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY id DESC) AS rn FROM inserts) WHERE rn <= 2;
 
 -- query: all_in_one_group_key
--- jvm
 SELECT dt, tm, t0, t3, t6, t9, ltz3, ltz9, span, months_apart, COUNT(*), SUM(id) FROM changes
 GROUP BY dt, tm, t0, t3, t6, t9, ltz3, ltz9, span, months_apart;
 
 -- query: counted_distinctly
--- jvm
 SELECT MOD(id, 3), COUNT(DISTINCT dt), COUNT(DISTINCT tm), COUNT(DISTINCT t0), COUNT(DISTINCT t3),
   COUNT(DISTINCT t6), COUNT(DISTINCT t9), COUNT(DISTINCT ltz3), COUNT(DISTINCT ltz9), COUNT(DISTINCT span),
   COUNT(DISTINCT months_apart)
@@ -62,12 +56,10 @@ FROM changes GROUP BY k;
 SET 'parallelism.default' = '3';
 
 -- query: stored_by_a_join_and_retracted
--- jvm
 SELECT i.id, c.id, c.dt, c.tm, c.t0, c.t3, c.t6, c.t9, c.ltz3, c.ltz9, c.span, c.months_apart
 FROM changes c LEFT JOIN inserts i ON c.id = i.id + 20;
 
 -- query: each_as_a_group_key
--- jvm
 SELECT 'dt', COUNT(*), SUM(id) FROM changes GROUP BY dt
 UNION ALL SELECT 'tm', COUNT(*), SUM(id) FROM changes GROUP BY tm
 UNION ALL SELECT 't0', COUNT(*), SUM(id) FROM changes GROUP BY t0

@@ -270,7 +270,6 @@ SET 'table.optimizer.agg-phase-strategy' = 'TWO_PHASE';
 SET 'table.optimizer.distinct-agg.split.enabled' = 'true';
 
 -- query: two_phase_distinct_split
--- jvm
 SELECT k, window_end, COUNT(DISTINCT tag), SUM(v), AVG(v)
 FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY k, window_start, window_end;
 
