@@ -133,7 +133,7 @@ Standby Compiler::CompileStandby(const Expression& expression) {
   for (size_t i = 0; i < expression.operands.size(); ++i) {
     const Expression& operand = expression.operands[i];
     if (operand.constant) continue;
-    if (operand.is_repeatable() && DiffersAsAColumn(operand)) {
+    if (operand.is_repeatable() && (DiffersAsAColumn(operand) || expression.name == "MAP")) {
       FindArguments(operand, true, inputs);
     } else {
       standby.operands.push_back(i);

@@ -37,6 +37,14 @@ bool PicksAnOperand(const Expression& expression) {
          expression.name == "IFNULL";
 }
 
+// Flink has two encodings of such a row: see RowForm.
+bool MayHaveAWideNull(const Type& row) {
+  return row.id == TypeId::kRow && std::ranges::any_of(row.children, [](const Type& field) {
+           const bool is_wide = field.stores_nanos() || field.layout() == Layout::kBits128;
+           return (is_wide && field.nullable) || MayHaveAWideNull(field);
+         });
+}
+
 }  // namespace
 
 Type TypeInCode(const Expression& call, const Settings& settings) {
@@ -78,6 +86,8 @@ bool NullHolds(const Expression& expression) {
 
 bool ExceedsAColumn(const Expression& call) {
   if (NullHolds(call) || (NullThrows(call) && call.type.id == TypeId::kBoolean)) return true;
+  // Its fields may have other types than its own type says.
+  if (call.name == "OBJECT_UPDATE") return true;
   // A rounded decimal may have another scale than its type, and other calls may pass it on.
   return call.type.id == TypeId::kDecimal &&
          (call.name == "ROUND" || call.name == "TRUNCATE" ||
@@ -89,6 +99,7 @@ bool MixesForms(const Expression& expression) {
   const Type& type = expression.type;
   if (!type.is_text() && !IsNested(type)) return false;
   if (expression.in_jvm() || expression.binding.traits.mixes_forms) return true;
+  if (expression.kind == Kind::kKernel && MayHaveAWideNull(type)) return true;
   if (expression.kind == Kind::kIdentity || expression.kind == Kind::kField) {
     return operands[0].mixes_forms;
   }

@@ -38,9 +38,9 @@ void AddElement(KernelCall& call, RowForm row_form) {
 template <bool kAtEnd>
 MaybeBinding BindAddElement(const CallSite& site) {
   if (!KeepsType(site) || !AreStoredAs(site, 1, 2, site.type.children[0])) return std::nullopt;
-  return Binding{
-      [form = RowFormOf(site.operands[1])](KernelCall& call) { AddElement<kAtEnd>(call, form); },
-      NewArrayTraits(site.type)};
+  const RowForm form = RowFormOf(site.operands[1]);
+  const auto kernel = [form](KernelCall& call) { AddElement<kAtEnd>(call, form); };
+  return DeferUnsureRows(site, {kernel, NewArrayTraits(site.type)});
 }
 
 void Concatenate(KernelCall& call) {

@@ -118,10 +118,11 @@ MaybeBinding BindArray(const CallSite& site) {
     if (!FitsIn(site.operand_type(i), element)) return std::nullopt;
     operands.push_back(i);
   }
-  return Binding{[builder = ArrayBuilder(site, element, operands)](KernelCall& call) {
+  const auto kernel = [builder = ArrayBuilder(site, element, operands)](KernelCall& call) {
     call.Begin();
     builder.Build(call, call.rows, call.result.data<std::string_view>());
-  }};
+  };
+  return DeferUnsureRows(site, {kernel});
 }
 
 void ConstructMaps(KernelCall& call, const ArrayBuilder& keys, const ArrayBuilder& values) {
@@ -159,10 +160,11 @@ MaybeBinding BindMap(const CallSite& site) {
     keys.push_back(i);
     values.push_back(i + 1);
   }
-  return Binding{[keys = ArrayBuilder(site, parts[0], keys),
-                  values = ArrayBuilder(site, parts[1], values)](KernelCall& call) {
+  const auto kernel = [keys = ArrayBuilder(site, parts[0], keys),
+                       values = ArrayBuilder(site, parts[1], values)](KernelCall& call) {
     ConstructMaps(call, keys, values);
-  }};
+  };
+  return DeferUnsureRows(site, {kernel});
 }
 
 }  // namespace

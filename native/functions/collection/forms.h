@@ -30,8 +30,11 @@ bool MixesForms(const CallSite& site);
 // The form that the operands share. `mixed` is what MixesForms said.
 Form FormOfOperands(const KernelCall& call, bool mixed);
 
-// How Flink has written an operand that is a row. Only ROW reserves room for a wide NULL.
+// ROW and CAST reserve room for a wide NULL, and an array keeps the bytes of a row. This is the
+// form in which to write an operand that is a row.
 RowForm RowFormOf(const CallSite::Operand& operand);
+// Makes a kernel that does so defer the rows for which that form may be wrong.
+MaybeBinding DeferUnsureRows(const CallSite& site, Binding binding);
 
 // For a function that puts its operands' elements into a new GenericArrayData.
 KernelTraits NewArrayTraits(const Type& array);

@@ -1,9 +1,12 @@
 package millrace.lab.fuzz;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import millrace.lab.data.Types;
 import millrace.lab.engine.Calc;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldAccess;
@@ -18,7 +21,7 @@ import org.apache.flink.table.types.logical.LogicalTypeRoot;
 final class KnownDifferences {
     private KnownDifferences() {}
 
-    /** Whether a result may be a decimal that was rounded to a column's number of places. */
+    /** Whether a result may be a decimal whose scale is not that of its type. */
     static boolean mislabelsScale(Calc calc) {
         return calc.projection().stream()
                 .anyMatch(
@@ -26,7 +29,7 @@ final class KnownDifferences {
                                 Types.contains(
                                                 FlinkTypeFactory.toLogicalType(field.getType()),
                                                 t -> t.is(LogicalTypeRoot.DECIMAL))
-                                        && contains(field, KnownDifferences::roundsByColumn));
+                                        && contains(field, KnownDifferences::changesScale));
     }
 
     /** Whether a timestamp's extra digits could get into an array or a map. */
@@ -59,6 +62,25 @@ final class KnownDifferences {
 
     private static boolean isCollection(RexNode node) {
         return node.getType().getComponentType() != null || node.getType().getKeyType() != null;
+    }
+
+    private static boolean changesScale(RexNode node) {
+        return roundsByColumn(node) || movesFields(node);
+    }
+
+    /** The result's type lists the fields in another order than that of their values. */
+    private static boolean movesFields(RexNode node) {
+        if (!(node instanceof RexCall call)
+                || !call.getOperator().getName().equals("OBJECT_UPDATE")) {
+            return false;
+        }
+        RelDataType object = call.getOperands().get(0).getType();
+        List<RelDataType> values = new ArrayList<>(RelOptUtil.getFieldTypeList(object));
+        for (int i = 1; i < call.getOperands().size(); i += 2) {
+            String name = RexLiteral.stringValue(call.getOperands().get(i));
+            values.set(object.getFieldNames().indexOf(name), call.getOperands().get(i + 1).getType());
+        }
+        return !values.equals(RelOptUtil.getFieldTypeList(call.getType()));
     }
 
     private static boolean roundsByColumn(RexNode node) {
