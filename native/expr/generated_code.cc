@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "functions/cast/casts.h"
+#include "functions/logic/search.h"
 
 namespace millrace {
 namespace {
@@ -37,6 +38,20 @@ bool PicksAnOperand(const Expression& expression) {
          expression.name == "IFNULL";
 }
 
+bool IsDynamicLike(const Expression& call) {
+  const auto is_literal = [](const Expression& operand) { return operand.kind == Kind::kLiteral; };
+  return call.name == "LIKE" &&
+         !std::all_of(call.operands.begin() + 1, call.operands.end(), is_literal);
+}
+
+bool SearchMayBeNull(const Expression& call) {
+  const Expression& set = call.operands.back();
+  if (call.name != "SEARCH" || set.sarg == nullptr) return false;
+  const Json& null_as = (*set.sarg)["nullAs"];
+  if (null_as.kind() != Json::Kind::kString || null_as.AsString() != "UNKNOWN") return false;
+  return call.operands[0].type.nullable || set.type.nullable || SearchesPoints(*set.sarg, set.type);
+}
+
 // Flink has two encodings of such a row: see RowForm.
 bool MayHaveAWideNull(const Type& row) {
   return row.id == TypeId::kRow && std::ranges::any_of(row.children, [](const Type& field) {
@@ -57,7 +72,7 @@ Type TypeInCode(const Expression& call, const Settings& settings) {
     if (const Type* part = PickedPart(call)) type.nullable = part->nullable;
   } else if (name == "CAST") {
     type.nullable = type.nullable || (settings.legacy_cast && CastParses(first, type));
-  } else if (name == "TIMESTAMPDIFF") {
+  } else if (name == "TIMESTAMPDIFF" || IsDynamicLike(call) || SearchMayBeNull(call)) {
     type.nullable = true;
   } else if ((name == "FLOOR" || name == "CEIL") && binary && first.id == type.id) {
     return first;

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstdint>
 #include <string_view>
 #include <utility>
 
 #include "functions/cast/casts.h"
+#include "functions/number/numbers.h"
 
 namespace millrace {
 namespace {
@@ -27,7 +30,18 @@ bool HasNoVariable(const Expression& key) {
   return std::ranges::count(kCallsWithoutVariables, key.name) > 0;
 }
 
+// The plan may spell one float in several ways.
+bool AreSameFloat(const Expression& a, const Expression& b) {
+  const auto is_float = [](const Expression& key) {
+    return key.kind == Kind::kLiteral && !key.literal->is_null() && IsFloating(key.type);
+  };
+  return is_float(a) && is_float(b) && a.type.id == b.type.id &&
+         a.type.nullable == b.type.nullable &&
+         std::bit_cast<uint64_t>(a.literal->real()) == std::bit_cast<uint64_t>(b.literal->real());
+}
+
 bool HaveSameCode(const Expression& a, const Expression& b) {
+  if (AreSameFloat(a, b)) return true;
   const bool is_clock = a.operands.empty() && !a.name.empty();
   return (is_clock ? a.name == b.name : a.shape == b.shape) && HasNoVariable(a) &&
          std::ranges::equal(a.operands, b.operands, HaveSameCode);

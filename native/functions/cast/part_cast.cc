@@ -41,7 +41,7 @@ PartCast::PartCast(const Type& from, const Type& to, Binding cast, bool is_eleme
       to_(to),
       cast_(std::move(cast)),
       null_is_failure_(CastParses(from, to)),
-      defers_nulls_(is_element && from.nullable && !to.nullable) {}
+      defers_nulls_(is_element && !to.nullable) {}
 
 std::optional<std::vector<PartCast>> PartCast::BindAll(const CastSite& site) {
   if (site.from.children.size() < site.to.children.size()) return std::nullopt;

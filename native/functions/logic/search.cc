@@ -1,5 +1,7 @@
 // SEARCH, into which the planner turns IN, BETWEEN and chains of comparisons with literals.
 // Flink counterpart: SearchOperatorGen.
+#include "functions/logic/search.h"
+
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -26,25 +28,8 @@ std::span<const Json> RangesOf(const CallSite& site) {
   return (*site.operands[1].sarg)["ranges"].items();
 }
 
-// Whether the ranges are all single values, or leave out only single values. Flink then casts both
-// sides to a common type and uses a hash set. Otherwise it compares them as they are.
 bool HasPoints(const CallSite& site) {
-  const auto touch = [&](const Json& a, const Json& b, std::string_view bound) {
-    if (!IsText(a["boundType"], bound) || !IsText(b["boundType"], bound)) return false;
-    const auto x = Literal::Parse(a["value"], site.operand_type(1));
-    const auto y = Literal::Parse(b["value"], site.operand_type(1));
-    return x && y && x->integer() == y->integer() && x->timestamp() == y->timestamp() &&
-           x->real() == y->real() && x->text() == y->text();
-  };
-  const std::span<const Json> ranges = RangesOf(site);
-  bool singles = !ranges.empty();
-  bool gaps =
-      ranges.size() > 1 && ranges.front()["lower"].is_null() && ranges.back()["upper"].is_null();
-  for (size_t i = 0; i < ranges.size(); ++i) {
-    singles = singles && touch(ranges[i]["lower"], ranges[i]["upper"], "CLOSED");
-    gaps = gaps && (i == 0 || touch(ranges[i - 1]["upper"], ranges[i]["lower"], "OPEN"));
-  }
-  return singles || gaps;
+  return SearchesPoints(*site.operands[1].sarg, site.operand_type(1));
 }
 
 // `key_of` gives a literal's optional Key.
@@ -270,6 +255,25 @@ MaybeBinding BindSearch(const CallSite& site) {
 }
 
 }  // namespace
+
+bool SearchesPoints(const Json& sarg, const Type& bounds) {
+  const auto touch = [&](const Json& a, const Json& b, std::string_view bound) {
+    if (!IsText(a["boundType"], bound) || !IsText(b["boundType"], bound)) return false;
+    const auto x = Literal::Parse(a["value"], bounds);
+    const auto y = Literal::Parse(b["value"], bounds);
+    return x && y && x->integer() == y->integer() && x->timestamp() == y->timestamp() &&
+           x->real() == y->real() && x->text() == y->text();
+  };
+  const std::span<const Json> ranges = sarg["ranges"].items();
+  bool singles = !ranges.empty();
+  bool gaps =
+      ranges.size() > 1 && ranges.front()["lower"].is_null() && ranges.back()["upper"].is_null();
+  for (size_t i = 0; i < ranges.size(); ++i) {
+    singles = singles && touch(ranges[i]["lower"], ranges[i]["upper"], "CLOSED");
+    gaps = gaps && (i == 0 || touch(ranges[i - 1]["upper"], ranges[i]["lower"], "OPEN"));
+  }
+  return singles || gaps;
+}
 
 void RegisterSearch(FunctionRegistry& registry) { registry.Add("SEARCH", 2, BindSearch); }
 

@@ -229,7 +229,7 @@ final class Fuzzer {
         Query query = new Query(projection, condition, settings);
         try {
             Calc calc = judge.plan(query);
-            if (!KnownDifferences.mislabelsScale(calc)) {
+            if (!KnownDifferences.mislabelsScale(calc) && !KnownDifferences.misplacesFields(calc)) {
                 judge(query, calc);
             }
         } catch (Unjudgeable e) {

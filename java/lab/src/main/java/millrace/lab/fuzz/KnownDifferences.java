@@ -32,6 +32,11 @@ final class KnownDifferences {
                                         && contains(field, KnownDifferences::changesScale));
     }
 
+    /** Whether a result may be an object that cannot be serialized as its type says. */
+    static boolean misplacesFields(Calc calc) {
+        return contains(calc, KnownDifferences::movesFields);
+    }
+
     /** Whether a timestamp's extra digits could get into an array or a map. */
     static boolean collectsValues(Calc calc) {
         return contains(calc, KnownDifferences::isCollection);
