@@ -52,11 +52,11 @@ bool SearchMayBeNull(const Expression& call) {
   return call.operands[0].type.nullable || set.type.nullable || SearchesPoints(*set.sarg, set.type);
 }
 
-// Flink has two encodings of such a row: see RowForm.
+// Flink has two encodings of such a row: see RowForm. An overflow is NULL whatever its type says.
 bool MayHaveAWideNull(const Type& row) {
   return row.id == TypeId::kRow && std::ranges::any_of(row.children, [](const Type& field) {
-           const bool is_wide = field.stores_nanos() || field.layout() == Layout::kBits128;
-           return (is_wide && field.nullable) || MayHaveAWideNull(field);
+           return field.stores_nanos() || field.layout() == Layout::kBits128 ||
+                  MayHaveAWideNull(field);
          });
 }
 

@@ -22,7 +22,7 @@ void FindWideFields(const Type& row, const Path& path, bool only_nested, std::ve
     longer.push_back(i);
     FindWideFields(field, longer, false, found);
     const bool is_wide = field.stores_nanos() || field.layout() == Layout::kBits128;
-    if (is_wide && field.nullable && !only_nested) found.push_back(std::move(longer));
+    if (is_wide && !only_nested) found.push_back(std::move(longer));
   }
 }
 
