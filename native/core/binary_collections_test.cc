@@ -48,6 +48,7 @@ TEST(JavaHashMap, KeepsARepeatedKeyInItsPlace) {
 TEST(JavaHashMap, GrowsTwiceBeforeItBuildsATree) {
   Arena arena;
   std::vector<Datum> keys;
+  keys.reserve(11);
   for (int32_t i = 0; i < 11; ++i) keys.push_back(Datum::Of(64 * i));
   const Type type = Type::Of(TypeId::kInt);
   EXPECT_TRUE(JavaHashMapOrder(type, std::span(keys).first(10), arena));

@@ -28,6 +28,16 @@ Batch CallJvm(int call, std::span<const Vector> arguments, Selection rows, Frame
       call, Batch::Of({columns, arguments.size()}, static_cast<uint32_t>(rows.size())));
 }
 
+// Moves the strings of `rows` into `arena`, those of a row's fields too.
+void CopyStrings(const Column& column, Selection rows, Arena& arena) {
+  for (const Column& field : column.children()) CopyStrings(field, rows, arena);
+  if (column.layout != Layout::kBytes) return;
+  auto* texts = column.data<std::string_view>();
+  for (const uint32_t row : rows) {
+    if (!column.IsNull(row)) texts[row] = arena.Copy(texts[row]);
+  }
+}
+
 void FailAtNull(KernelCall& call, std::span<const Vector> operands) {
   for (const uint32_t row : call.rows) {
     if (call.failure && row == call.failed_row) return;
@@ -111,12 +121,8 @@ class KernelNode : public Node {
     ColumnAssembler merged(call.result, call.size(), frame.arena);
     merged.Copy({results.columns[0]}, AllRows(results.size), done);
     call.result = merged.column();
-    if (call.result.layout != Layout::kBytes) return;
     // A shared node may make the call again, which ends the life of the host's strings.
-    auto* texts = call.result.data<std::string_view>();
-    for (const uint32_t row : done) {
-      if (!call.result.IsNull(row)) texts[row] = frame.arena.Copy(texts[row]);
-    }
+    CopyStrings(call.result, done, frame.arena);
   }
 
   Binding binding_;

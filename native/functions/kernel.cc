@@ -1,6 +1,6 @@
 #include "functions/kernel.h"
 
-#include <limits>
+#include "functions/room.h"
 
 namespace millrace {
 
@@ -33,11 +33,7 @@ Selection KernelCall::BeginStrict(uint64_t lenient) {
 }
 
 char* KernelCall::AllocateLarge(size_t bytes) {
-  if (bytes > std::numeric_limits<int32_t>::max()) throw NoRoom();
-  if (scope != nullptr) {
-    if (bytes > scope->room) throw NoRoom();
-    scope->room -= bytes;
-  }
+  SpendRoom(*this, bytes);
   return arena.Allocate<char>(bytes);
 }
 

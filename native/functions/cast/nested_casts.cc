@@ -73,6 +73,11 @@ void CastMaps(KernelCall& call, Parts parts) {
 
 void CastRows(KernelCall& call, Parts parts) {
   const Vector& whole = call.operands[0];
+  // Gather leaves an absent row alone, so its fields must be absent too.
+  if (whole.column.is_absent()) {
+    call.result = Column::Absent(call.type, call.arena);
+    return;
+  }
   auto* verdicts = call.arena.AllocateZeroed<Verdict>(call.size());
   Column result = Column::Allocate(call.type, 0, call.arena);
   result.nulls = whole.column.nulls;

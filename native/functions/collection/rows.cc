@@ -99,6 +99,11 @@ std::optional<size_t> NamedField(const CallSite& site, size_t position) {
 // `sources` has, for each field, the operand that replaces it, or else zero.
 void UpdateObjects(KernelCall& call, const std::vector<size_t>& sources) {
   const Column object = ColumnOf(call.operands[0], call);
+  // Gather leaves an absent row alone, so its fields must be absent too.
+  if (object.is_absent()) {
+    call.result = Column::Absent(call.type, call.arena);
+    return;
+  }
   call.result = Column::Allocate(call.type, 0, call.arena);
   call.result.nulls = object.nulls;
   const Selection missing = KeepRows(call.rows, call.arena.Allocate<uint32_t>(call.rows.size()),

@@ -7,6 +7,7 @@
 #include "functions/json/document_printer.h"
 #include "functions/json/families.h"
 #include "functions/json/value_printer.h"
+#include "functions/room.h"
 
 namespace millrace::json {
 namespace {
@@ -92,6 +93,7 @@ class Constructor {
     for (const uint32_t row : rows) {
       try {
         print(row, printer);
+        SpendRoom(call, printer.out().size());
       } catch (const UserError&) {
         return call.Fail(row, std::current_exception());
       }

@@ -80,12 +80,16 @@ Escape ReadEscape(std::string_view text) {
   return {*unit, 6};
 }
 
-Verdict Document::Read(std::string_view text) {
-  unchecked_bytes_ += text.size();
+inline void Document::Charge(size_t bytes) const {
+  unchecked_bytes_ += bytes;
   if (unchecked_bytes_ > kBytesPerCancellationCheck) {
     unchecked_bytes_ = 0;
     host_.CheckCancelled();
   }
+}
+
+Verdict Document::Read(std::string_view text) {
+  Charge(text.size());
   Verdict verdict = Scan(text);
   if (verdict == Verdict::kValid && beyond_ascii_ && !IsValidUtf8(text)) {
     verdict = Scan(RepairUtf8(text, arena_));
@@ -230,6 +234,7 @@ bool Document::HasLongText() const {
 }
 
 std::optional<Node> Document::FindMember(Node object, std::string_view name) const {
+  Charge(tokens_[object].size);
   std::optional<Node> found;
   for (Node at = object + 1, end = After(object); at != end; at = After(at + 1)) {
     const Token& token = tokens_[at];
@@ -242,6 +247,7 @@ std::optional<Node> Document::FindMember(Node object, std::string_view name) con
 bool Document::ListMembers(Node object, ArenaVector<Member>& members) const {
   const size_t first = members.size();
   for (Node at = object + 1, end = After(object); at != end; at = After(at + 1)) {
+    Charge(tokens_[at].size + 1);
     members.Add({at, Resolve(at + 1)});
   }
   const std::span<Member> listed = members.From(first);

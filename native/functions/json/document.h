@@ -96,6 +96,7 @@ class Document {
   Node AddObject(std::span<const Node> values);
 
  private:
+  void Charge(size_t bytes) const;
   Verdict Scan(std::string_view text);
   // Each adds a token and returns its end; or returns nullptr, and `failure_` says why.
   const char* ScanScalar(const char* at);
@@ -110,7 +111,7 @@ class Document {
   ArenaVector<char> bytes_;  // The text and padding. Strings are unescaped in place.
   ArenaVector<Token> tokens_;
   const char* end_ = nullptr;
-  size_t unchecked_bytes_ = 0;  // Since the last look for a cancellation.
+  mutable size_t unchecked_bytes_ = 0;  // Since the last look for a cancellation.
   Verdict failure_ = Verdict::kInvalid;
   bool beyond_ascii_ = false;
 };

@@ -126,6 +126,7 @@ bool PathFinder::SelectNames(const Step& step, Node object, bool is_last) {
   }
   if (step.names.size() == 1) return is_last || next_.size() > first;
   if (is_last) {
+    value_limit_ -= std::min(value_limit_, next_.size() - first);  // These stay as tokens.
     const Node merged = document_.AddObject(next_.From(first));
     next_.Resize(first);
     next_.Add(merged);

@@ -51,13 +51,14 @@ std::optional<std::string_view> VariantPrinter::Print(std::string_view variant) 
   dictionary_ = Part(variant, 4, size).value_or("");
   if (dictionary_.empty() || (dictionary_[0] & 0x0F) != variant::kVersion) return std::nullopt;
   values_left_ = variant.size();
+  size_limit_ = 32 * variant.size() + (size_t{1} << 12);
   out_.Truncate(0);
   if (!AppendValue(variant.substr(4 + size), 0)) return std::nullopt;
   return out_.Finish();
 }
 
 bool VariantPrinter::AppendValue(std::string_view bytes, int depth) {
-  if (bytes.empty() || values_left_-- == 0) return false;
+  if (bytes.empty() || values_left_-- == 0 || out_.size() > size_limit_) return false;
   const auto basic = static_cast<Basic>(bytes[0] & 3);
   if (basic == Basic::kPrimitive) return AppendPrimitive(bytes);
   if (basic == Basic::kShortString) {

@@ -34,6 +34,7 @@ class VariantPrinter {
   TextBuffer out_;
   std::string_view dictionary_;
   size_t values_left_ = 0;  // Offsets that overlap could make a few bytes print for ever.
+  size_t size_limit_ = 0;   // A name is stored once, and printed any number of times.
   std::optional<bool> decodes_utf8_;
 };
 

@@ -60,7 +60,7 @@ class LikePattern {
         }
         compares_bytes_ = compares_bytes_ && rest[0] != '%';
       } else if (pattern[at] == '%' || pattern[at] == '_') {
-        ++wildcards;
+        if (++wildcards > kMaxWildcards) return false;
         AddWildcard(pattern[at++]);
         continue;
       }
@@ -70,7 +70,7 @@ class LikePattern {
       pieces_.back().end = bytes_.size();
       ++pieces_.back().length;
     }
-    return wildcards <= kMaxWildcards;
+    return true;
   }
 
   bool compares_bytes() const { return compares_bytes_; }

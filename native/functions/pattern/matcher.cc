@@ -39,17 +39,17 @@ RegexMatcher::~RegexMatcher() = default;
 
 void RegexMatcher::Switch(KernelCall& call, std::string_view pattern) {
   pattern = RepairUtf8(pattern, call.arena);
+  // A pattern that is too long to be supported must not stay.
+  if (regex_ != nullptr && regex_->pattern().size() > RegexTree::kMaxPatternSize) {
+    regexes_.erase(regexes_.find(std::exchange(regex_, nullptr)->pattern()));
+  }
   if (const auto found = regexes_.find(pattern); found != regexes_.end()) {
     regex_ = found->second.get();
     return;
   }
   call.host.CheckCancelled();
   auto regex = std::make_unique<Regex>(pattern, use_, &call.host);
-  const bool is_full = regexes_.size() == kMaxPatterns;
-  // A pattern that is too long to be supported must not stay either.
-  if (is_full || (regex_ != nullptr && regex_->pattern().size() > RegexTree::kMaxPatternSize)) {
-    regexes_.clear();
-  }
+  if (regexes_.size() == kMaxPatterns) regexes_.clear();
   regex_ = regex.get();
   regexes_.emplace(regex_->pattern(), std::move(regex));
 }

@@ -1,5 +1,6 @@
 // The functions that search for a Java regex. None of them fails on an invalid pattern.
 // Flink counterparts: SqlFunctionUtils and the Regexp*Function classes.
+#include <algorithm>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "functions/pattern/families.h"
 #include "functions/pattern/matcher.h"
 #include "functions/pattern/operands.h"
+#include "functions/room.h"
 #include "functions/text/text.h"
 
 namespace millrace {
@@ -100,6 +102,7 @@ void Replace(KernelCall& call, RegexMatcher& matcher) {
       return ReplaceIntoLarge(call, matcher, replacement);
     }
     ReplaceMatches(matcher, replacement, [&](View part) { buffer.Append(part); });
+    SpendRoom(call, buffer.size() - std::min(buffer.size(), text.size()));
     return UnlessGivenUp<View>(matcher, buffer.Finish());
   });
 }
@@ -157,12 +160,15 @@ void ExtractAll(KernelCall& call, RegexMatcher& matcher) {
   std::vector<Datum> elements;
   ApplyToGroups(call, matcher, int64_t{1}, [&](uint32_t group) -> Partial<View> {
     elements.clear();
+    size_t size = 0;  // Groups in a look-ahead overlap.
     while (matcher.Find()) {
       if (elements.size() == kMaxExtracted) return kLeaveToJvm;
       const std::optional<View> element = matcher.Group(group);
+      size += element ? element->size() : 0;
       elements.push_back(element ? Datum::Of(*element) : Datum());
     }
     if (matcher.gave_up()) return kLeaveToJvm;
+    SpendRoom(call, size);
     return EncodeArray(ElementForm::OfStrings(), elements, call.arena);
   });
 }

@@ -16,6 +16,16 @@ namespace {
 
 constexpr size_t kLongest = std::numeric_limits<int32_t>::max();
 
+// A constant operand is copied for each row. Null if the call has failed.
+char* AllocateOrFail(KernelCall& call, uint32_t row, size_t size) {
+  try {
+    return call.AllocateLarge(size);
+  } catch (const NoRoom&) {
+    call.Fail(row, std::current_exception());
+    return nullptr;
+  }
+}
+
 void Concat(KernelCall& call) {
   for (const uint32_t row : call.BeginStrict()) {
     size_t size = 0;
@@ -24,7 +34,8 @@ void Concat(KernelCall& call) {
       call.Defer(row);
       continue;
     }
-    char* end = call.arena.Allocate<char>(size);
+    char* end = AllocateOrFail(call, row, size);
+    if (end == nullptr) return;
     call.result.data<Text>()[row] = {end, size};
     for (const Vector& operand : call.operands) end = PutText(Reader<Text>(operand)(row), end);
   }
@@ -54,7 +65,8 @@ void ConcatWithSeparator(KernelCall& call) {
       call.Defer(row);
       continue;
     }
-    char* const begin = call.arena.Allocate<char>(size);
+    char* const begin = AllocateOrFail(call, row, size);
+    if (begin == nullptr) return;
     char* end = begin;
     for (const Vector& part : parts) {
       if (!part.IsNull(row)) end = PutText(Reader<Text>(part)(row), PutText(separator, end));

@@ -87,7 +87,7 @@ class Printer {
       : call_(call), state_(state), jvm_(call.host.jvm()), out_(call.arena), upper_(call.arena) {}
 
   Partial<Text> Print(Text format, uint32_t row) {
-    constexpr size_t kLongest = size_t{1} << 20;
+    read_ = 0;
     if (!format_ || format != *format_) {
       format_ = format;
       parsed_ = ParsePrintfFormat(RepairUtf8(format, call_.arena), state_.argument_types.size(),
@@ -109,6 +109,8 @@ class Printer {
   }
 
  private:
+  static constexpr size_t kLongest = size_t{1} << 20;
+
   PrintfOutcome Convert(const PrintfSpecifier& specifier, uint32_t row) {
     const char conversion = specifier.conversion;
     if (conversion == '%' || conversion == 'n') out_.Append(conversion == '%' ? '%' : '\n');
@@ -151,6 +153,8 @@ class Printer {
   }
 
   PrintfOutcome Justify(const PrintfSpecifier& specifier, Text bytes) {
+    // Any number of specifiers may read, and would repair, one argument and print none of it.
+    if ((read_ += bytes.size()) > kLongest || !IsValidUtf8(bytes)) return kLeftToJvm;
     const JavaString string(bytes, call_.arena);
     size_t length = std::min(string.length, static_cast<size_t>(specifier.precision));
     JavaString::Part part =
@@ -179,6 +183,7 @@ class Printer {
   TextBuffer upper_;
   std::optional<Text> format_;
   PrintfOutcome parsed_ = kDone;
+  size_t read_ = 0;  // Bytes of the arguments of this row.
 };
 
 void Printf(KernelCall& call, PrintfState& state) {

@@ -81,18 +81,19 @@ struct Cursor {
 
   // Moves on to where `wanted` begins, if it does.
   bool Seek(Text wanted) {
-    while (offset < text.size()) {
-      const size_t distance = FindText(text.substr(offset), wanted);
-      if (distance == Text::npos) break;
-      const size_t hit = offset + distance;
-      if (IsAscii(text.substr(offset, distance))) {
-        offset = hit;
-        index += distance;
-      }
-      while (offset < hit) Step();
-      if (offset == hit) return true;
+    if (offset >= text.size()) return false;
+    const size_t distance = FindText(text.substr(offset), wanted);
+    if (distance == Text::npos) return false;
+    const size_t hit = offset + distance;
+    if (IsAscii(text.substr(offset, distance))) {
+      offset = hit;
+      index += distance;
     }
-    return false;
+    while (offset < hit) Step();
+    if (offset == hit) return true;
+    // The hit is within a character, and there may be one in each. So go on as Flink does.
+    while (offset < text.size() && !text.substr(offset).starts_with(wanted)) Step();
+    return offset < text.size();
   }
 
   int32_t position() const { return static_cast<int32_t>(index + 1); }

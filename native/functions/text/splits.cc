@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/binary_collections.h"
+#include "functions/room.h"
 #include "functions/text/byte_search.h"
 #include "functions/text/families.h"
 #include "functions/text/text.h"
@@ -47,19 +48,26 @@ std::optional<Text> SplitIndexByCode(KernelCall& call, Text text, int32_t code, 
   return SplitIndex(call, text, {separator.data(), PutCodePoint(code, separator.data())}, index);
 }
 
+// An empty piece takes 16 bytes here and 8 in the array.
+void AddPiece(KernelCall& call, Text piece, std::vector<Text>& pieces) {
+  constexpr size_t kStride = 256;
+  pieces.push_back(piece);
+  if (pieces.size() % kStride == 0) SpendRoom(call, kStride * (sizeof(Text) + 8));
+}
+
 // A piece for each UTF-16 unit. Requires: valid UTF-8.
-void ListUnits(Text text, std::vector<Text>& pieces) {
+void ListUnits(KernelCall& call, Text text, std::vector<Text>& pieces) {
   while (!text.empty()) {
     const size_t size = CharSize(text[0]);
-    if (size == 4) pieces.emplace_back("?");
-    pieces.push_back(size == 4 ? "?" : text.substr(0, size));
+    if (size == 4) AddPiece(call, "?", pieces);
+    AddPiece(call, size == 4 ? "?" : text.substr(0, size), pieces);
     text.remove_prefix(size);
   }
 }
 
-void ListPieces(Text text, Text separator, std::vector<Text>& pieces) {
+void ListPieces(KernelCall& call, Text text, Text separator, std::vector<Text>& pieces) {
   for (size_t cut = 0; (cut = FindText(text, separator)) != Text::npos;) {
-    pieces.push_back(text.substr(0, cut));
+    AddPiece(call, text.substr(0, cut), pieces);
     text.remove_prefix(cut + separator.size());
   }
   pieces.push_back(text);
@@ -70,9 +78,9 @@ void Split(KernelCall& call) {
   ApplyToRows(call, [&](Text text, Text separator) {
     pieces.clear();
     if (separator.empty()) {
-      ListUnits(RepairUtf8(text, call.arena), pieces);
+      ListUnits(call, RepairUtf8(text, call.arena), pieces);
     } else if (!text.empty()) {
-      ListPieces(text, separator, pieces);
+      ListPieces(call, text, separator, pieces);
     }
     return EncodeArray(pieces, call.arena);
   });

@@ -102,7 +102,8 @@ final class JvmCallPlan {
         return builder.makeAbstractCast(
                 ((FlinkTypeFactory) builder.getTypeFactory())
                         .createFieldTypeFromLogicalType(target),
-                value);
+                value,
+                false);
     }
 
     static RowType rowTypeOf(List<RexNode> fields) {
