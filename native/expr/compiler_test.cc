@@ -14,7 +14,8 @@ Rex Positive(const Rex& value) { return Call(">", "BOOLEAN", {value, Int(0)}); }
 Rex F(const std::vector<Rex>& operands = {Ref(0)}) { return Udf("f", "INT", operands); }
 // A built-in without a kernel.
 Rex Odd(const Rex& value) { return Call("ODD", "INT", {value}); }
-Rex Lower() { return Call("LOWER", "STRING", {Ref(1)}); }
+// It leaves what is not base 64 to the JVM.
+Rex Decoded() { return Call("FROM_BASE64", "STRING", {Ref(1)}); }
 
 Texts Calls(const std::vector<Rex>& select, const Rex& where = {}) {
   return Describe(
@@ -114,16 +115,15 @@ TEST(JvmCalls, FilterWhenTheyHaveTheCondition) {
 TEST(Standby, GetsEachOddRowOnce) {
   Query query(
       {.input = {"BOOLEAN", "STRING"},
-       .select = {Lower(), Lower()},
+       .select = {Decoded(), Decoded()},
        .output = {"STRING", "STRING"},
-       .where = Call("OR", "BOOLEAN", {Ref(0), Call("<>", "BOOLEAN", {Lower(), Str("b")})})});
-  query.host.traits.plain_ascii_case = false;
+       .where = Call("OR", "BOOLEAN", {Ref(0), Call("<>", "BOOLEAN", {Decoded(), Str("b")})})});
   ASSERT_EQ(query.jvm_calls.size(), 1U);
   EXPECT_TRUE(query.jvm_calls[0].standby);
-  query.ExpectJvmCall({"STRING"}, {"'B'", "'Ü'"}, {"STRING"}, {"'b'", "'ü'"});
+  query.ExpectJvmCall({"STRING"}, {"'Ü'"}, {"STRING"}, {"'ü'"});
   query.ExpectJvmCall({"STRING"}, {"'É'"}, {"STRING"}, {"'é'"});
-  EXPECT_EQ(query.Run({"true, 'É'", "false, 'B'", "false, 'Ü'", "true, NULL"}),
-            Texts({"'é', 'é'", "'ü', 'ü'", "NULL, NULL"}));
+  EXPECT_EQ(query.Run({"true, 'É'", "false, 'Yg=='", "false, 'Ü'", "true, 'YQ=='", "true, NULL"}),
+            Texts({"'é', 'é'", "'ü', 'ü'", "'a', 'a'", "NULL, NULL"}));
 }
 
 TEST(Standby, ComputesAnOperandOfMixedFormsItself) {
@@ -133,13 +133,6 @@ TEST(Standby, ComputesAnOperandOfMixedFormsItself) {
                .output = {"BOOLEAN"}});
   query.ExpectJvmCall({"STRING", "STRING"}, {"NULL, '😀'"}, {"BOOLEAN"}, {"true"});
   EXPECT_EQ(query.Run({"'a', 'b'", "NULL, '😀'"}), Texts({"true", "true"}));
-}
-
-TEST(Standby, GetsAllCaseMappingInATurkishLocale) {
-  Query query({.input = {"INT", "STRING"}, .select = {Lower()}, .output = {"STRING"}});
-  query.host.traits.plain_ascii_case = false;
-  query.ExpectJvmCall({"STRING"}, {"'I'"}, {"STRING"}, {"'ı'"});
-  EXPECT_EQ(query.Run({"1, 'I'"}), Texts({"'ı'"}));
 }
 
 TEST(Standby, BuildsTheRowsThatHaveANullInANotNullField) {

@@ -101,7 +101,7 @@ TEST(Text, HugeResultsFailBeforeTheyAreAllocated) {
   const Rex most = Int(2147483647);
   EXPECT_EQ(Apply("REPEAT", "STRING", {"STRING"}, {"''", "'ab'"}, {most}),
             Texts({"''", "row 1: java.lang.NegativeArraySizeException"}));
-  const Texts too_large = {"row 0: java.lang.OutOfMemoryError"};
+  const Texts too_large = {"row 0: java.lang.IllegalStateException"};
   EXPECT_EQ(Apply("REPEAT", "STRING", {"STRING"}, {"'é'"}, {most}), too_large);
   EXPECT_EQ(Apply("LPAD", "STRING", {"STRING"}, {"'a'"}, {most, Str("é")}), too_large);
   const std::string many(50'000, 'a');
