@@ -133,7 +133,9 @@ Standby Compiler::CompileStandby(const Expression& expression) {
   for (size_t i = 0; i < expression.operands.size(); ++i) {
     const Expression& operand = expression.operands[i];
     if (operand.constant) continue;
-    if (operand.is_repeatable() && (DiffersAsAColumn(operand) || expression.name == "MAP")) {
+    const bool hides_nulls = !operand.type.nullable && CallWithNullReferences(operand) != nullptr;
+    if (operand.is_repeatable() &&
+        (DiffersAsAColumn(operand) || hides_nulls || expression.name == "MAP")) {
       FindArguments(operand, true, inputs);
     } else {
       standby.operands.push_back(i);

@@ -84,7 +84,7 @@ class StepPlanner {
     if (call != nullptr && !projection.type.nullable) {
       step.operands.emplace();
       for (const Expression& operand : call->operands) {
-        if (call->name == "JSON_STRING") break;  // It makes one of a NULL too.
+        if (HasOnlyNullReferences(*call)) break;
         step.operands->push_back(compiler_.Compile(operand));
       }
     }

@@ -6,6 +6,7 @@
 
 #include "functions/cast/casts.h"
 #include "functions/logic/search.h"
+#include "functions/number/numbers.h"
 
 namespace millrace {
 namespace {
@@ -74,7 +75,8 @@ Type TypeInCode(const Expression& call, const Settings& settings) {
     type.nullable = type.nullable || (settings.legacy_cast && CastParses(first, type));
   } else if (name == "TIMESTAMPDIFF" || IsDynamicLike(call) || SearchMayBeNull(call)) {
     type.nullable = true;
-  } else if ((name == "FLOOR" || name == "CEIL") && binary && first.id == type.id) {
+  } else if ((name == "FLOOR" || name == "CEIL") && (binary || IsInteger(first)) &&
+             first.id == type.id) {
     return first;
   } else if ((name == "+" || name == "-") && binary && first.id == type.id &&
              IsInterval(call.operands[1].type)) {
@@ -84,10 +86,21 @@ Type TypeInCode(const Expression& call, const Settings& settings) {
 }
 
 const Expression* CallWithNullReferences(const Expression& expression) {
-  if (expression.kind == Kind::kIdentity) return CallWithNullReferences(expression.operands[0]);
+  if (expression.kind == Kind::kIdentity) {
+    // A cast that has code gives the type's default, even if it changes no text.
+    const Expression& operand = expression.operands[0];
+    const bool has_code =
+        expression.name.ends_with("CAST") && !NeedsNoCast(operand.type, expression.type);
+    return has_code ? nullptr : CallWithNullReferences(operand);
+  }
   const bool has_them = expression.kind == Kind::kKernel && expression.type.is_text() &&
                         !PicksAPart(expression) && !PicksAnOperand(expression);
   return has_them ? &expression : nullptr;
+}
+
+bool HasOnlyNullReferences(const Expression& call) {
+  const std::string& name = call.name;
+  return name == "CONCAT" || name == "CONCAT_WS" || name == "JSON_STRING";
 }
 
 bool NullThrows(const Expression& call) {

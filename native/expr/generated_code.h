@@ -13,6 +13,8 @@ Type TypeInCode(const Expression& call, const Settings& settings);
 // The kernel's call that gives this text, if a NULL that it makes of other values than NULLs is a
 // null reference, and so stays NULL in a field that is NOT NULL. Otherwise null.
 const Expression* CallWithNullReferences(const Expression& expression);
+// Whether such a call makes a null reference of a NULL operand too.
+bool HasOnlyNullReferences(const Expression& call);
 
 // Whether a NULL that the call makes of other values than NULLs is a null Boolean, which throws
 // where it is a condition.

@@ -1,5 +1,6 @@
 // JSON_STRING, JSON_ARRAY, JSON_OBJECT and their operand JSON. Flink counterparts: their CallGens.
-// The first three leave no row to the JVM, which would quote an operand that is JSON already.
+// The first three leave rows to the JVM only if it can compute their operands too: it would quote
+// a column that is JSON already.
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -22,6 +23,50 @@ struct Item {
 bool HasMap(const Shape& shape) {
   return shape.id == TypeId::kMap || shape.id == TypeId::kMultiset ||
          std::ranges::any_of(shape.children, HasMap);
+}
+
+// A map's keys do not count.
+bool HasNotNullPart(const Type& type) {
+  const size_t keys = type.id == TypeId::kMap || type.id == TypeId::kMultiset ? 1 : 0;
+  return std::ranges::any_of(std::span(type.children).subspan(keys), [](const Type& part) {
+    return !part.nullable || HasNotNullPart(part);
+  });
+}
+
+// Flink reads a part that is NOT NULL without asking whether it is NULL.
+bool MayDenyANull(const Type& type, const Vector& value, uint32_t row) {
+  if (value.IsNull(row)) return false;
+  if (type.id != TypeId::kRow) return HasNotNullPart(type);
+  for (size_t i = 0; i < type.children.size(); ++i) {
+    const Type& part = type.children[i];
+    const Vector field{value.column.fields[i], value.mask};
+    if (field.IsNull(row) ? !part.nullable : MayDenyANull(part, field, row)) return true;
+  }
+  return false;
+}
+
+Binding DeferDeniedNulls(const CallSite& site, Binding binding) {
+  std::vector<std::pair<size_t, Type>> suspects;
+  for (size_t i = 0; i < site.operands.size(); ++i) {
+    if (!site.operands[i].repeatable) return binding;
+    if (HasNotNullPart(site.operand_type(i))) suspects.emplace_back(i, site.operand_type(i));
+  }
+  if (suspects.empty()) return binding;
+  binding.traits.can_fail = binding.traits.can_defer = true;
+  binding.kernel = [suspects, kernel = std::move(binding.kernel)](KernelCall& call) {
+    kernel(call);
+    for (const uint32_t row : call.rows) {
+      if (call.failure && row == call.failed_row) return;
+      const auto denies = [&](const auto& suspect) {
+        return MayDenyANull(suspect.second, call.operands[suspect.first], row);
+      };
+      if (!call.result.IsNull(row) && std::ranges::any_of(suspects, denies) &&
+          call.result.data<std::string_view>()[row].find("null") != std::string_view::npos) {
+        call.Defer(row);
+      }
+    }
+  };
+  return binding;
 }
 
 class Constructor {
@@ -147,12 +192,14 @@ MaybeBinding BindJson(const CallSite& site) {
 
 MaybeBinding BindString(const CallSite& site) {
   const std::optional<Constructor> constructor = Constructor::Of(site, 0, 1);
-  return constructor ? MaybeBinding(constructor->Bind(&Constructor::String)) : std::nullopt;
+  if (!constructor) return std::nullopt;
+  return DeferDeniedNulls(site, constructor->Bind(&Constructor::String));
 }
 
 MaybeBinding BindArray(const CallSite& site) {
   const std::optional<Constructor> constructor = Constructor::Of(site, 1, 1);
-  return constructor ? MaybeBinding(constructor->Bind(&Constructor::Array)) : std::nullopt;
+  if (!constructor) return std::nullopt;
+  return DeferDeniedNulls(site, constructor->Bind(&Constructor::Array));
 }
 
 MaybeBinding BindObject(const CallSite& site) {
@@ -160,7 +207,8 @@ MaybeBinding BindObject(const CallSite& site) {
     if (!site.operand_type(i).is_text()) return std::nullopt;
   }
   const std::optional<Constructor> constructor = Constructor::Of(site, 2, 2);
-  return constructor ? MaybeBinding(constructor->Bind(&Constructor::Object)) : std::nullopt;
+  if (!constructor) return std::nullopt;
+  return DeferDeniedNulls(site, constructor->Bind(&Constructor::Object));
 }
 
 }  // namespace

@@ -32,6 +32,15 @@ void CopyFlags(KernelCall& call, const uint8_t* flags, bool negated) {
 // The operand is a scalar only if the call has one row.
 template <bool kNegated>
 MaybeBinding BindNullTest(const CallSite& site) {
+  // Of a text that is NOT NULL, Flink asks whether it is a null reference.
+  if (const CallSite::Operand& operand = site.operands[0];
+      operand.type.is_text() && !operand.type.nullable && !operand.call.empty()) {
+    const auto test = [](std::optional<std::string_view> text) -> Partial<bool> {
+      if (!text) return kLeaveToJvm;
+      return kNegated;
+    };
+    return BindRows(test, {.can_defer = true});
+  }
   return Binding{[shows = ShowsNulls(site.operand_type(0))](KernelCall& call) {
     CopyFlags(call, shows ? call.operands[0].column.nulls : nullptr, kNegated);
   }};

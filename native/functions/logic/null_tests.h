@@ -7,7 +7,7 @@ namespace millrace {
 
 // A NULL that is typed NOT NULL shows only where Flink holds it as a null reference.
 inline bool ShowsNulls(const Type& type) {
-  return type.nullable || type.id == TypeId::kDecimal || type.is_timestamp() ||
+  return type.nullable || type.id == TypeId::kDecimal ||
          (type.layout() >= Layout::kBytes && !type.is_text());
 }
 
