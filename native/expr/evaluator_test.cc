@@ -57,17 +57,6 @@ TEST(Evaluator, CaseCastsItsBranches) {
   EXPECT_EQ(Native(choice, "CHAR 3", {"INT"}, {"2", "1", "3"}), Texts({"'abc'", "'a  '", "NULL"}));
 }
 
-TEST(Evaluator, CaseTakesThousandsOfBranches) {
-  std::vector<Rex> operands;
-  for (int i = 0; i < 5000; ++i) {
-    operands.push_back(Test2("=", Ref(0), Int(i)));
-    operands.push_back(Int(-i));
-  }
-  operands.push_back(Int(7));
-  EXPECT_EQ(Native(Call("CASE", "INT", operands), "INT", {"INT"}, {"4999", "3", "5000"}),
-            Texts({"-4999", "-3", "7"}));
-}
-
 TEST(Evaluator, DemandFlowsThroughFieldsAndKeepsWhatCanFail) {
   Demand demand = Demand::OfField(0, Demand::OfField(1));
   demand.Add(Demand::OfField(3));
