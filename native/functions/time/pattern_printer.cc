@@ -200,7 +200,7 @@ PatternPrinter::PatternPrinter(TimePattern pattern) : pattern_(std::move(pattern
   for (const PatternPart& part : pattern_.parts) {
     longest_ += part.text.size() + part.padded_width;
     if (part.kind == Kind::kLiteral || part.kind == Kind::kOptional) continue;
-    longest_ += part.names != nullptr ? part.names->longest : kLongestNumber;
+    longest_ += part.names ? part.names->longest : kLongestNumber;
     resolution_ = std::min(resolution_, ResolutionOf(part));
   }
   laid_out_ = LayOut();
