@@ -83,7 +83,8 @@ final class KnownDifferences {
         List<RelDataType> values = new ArrayList<>(RelOptUtil.getFieldTypeList(object));
         for (int i = 1; i < call.getOperands().size(); i += 2) {
             String name = RexLiteral.stringValue(call.getOperands().get(i));
-            values.set(object.getFieldNames().indexOf(name), call.getOperands().get(i + 1).getType());
+            values.set(
+                    object.getFieldNames().indexOf(name), call.getOperands().get(i + 1).getType());
         }
         return !values.equals(RelOptUtil.getFieldTypeList(call.getType()));
     }

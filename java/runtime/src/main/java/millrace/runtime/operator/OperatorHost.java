@@ -29,11 +29,13 @@ class OperatorHost extends AbstractStreamOperator<Object>
     private static final long TICK_MILLIS = 200;
 
     /**
-     * Flink's joins compile code at their first record, and meanwhile the first records of the
-     * other inputs arrive. Without a like pause, one short input would often be read before all
-     * others.
+     * Flink's joins compile code when they open and at their first record. Meanwhile records arrive
+     * on all inputs, which then take turns, the left one first. Without like pauses, a short input
+     * would often be read before all others.
      */
-    private static final long HEAD_START_MILLIS = 50;
+    private static final long OPENING_PAUSE_MILLIS = 100;
+
+    private static final long FIRST_RECORD_PAUSE_MILLIS = 50;
 
     private final OperatorSpec spec;
     private final transient OutputRouter router;
@@ -98,6 +100,9 @@ class OperatorHost extends AbstractStreamOperator<Object>
             getProcessingTimeService()
                     .scheduleWithFixedDelay(this::onTick, TICK_MILLIS, TICK_MILLIS);
         }
+        if (awaitsOtherInputs) {
+            Thread.sleep(OPENING_PAUSE_MILLIS);
+        }
         taskThread = Thread.currentThread();
         getContainingTask().getCancelables().registerCloseable(failureHook);
     }
@@ -120,7 +125,7 @@ class OperatorHost extends AbstractStreamOperator<Object>
     final void receive(int input, StreamRecord<Object> record) throws Exception {
         if (awaitsOtherInputs) {
             awaitsOtherInputs = false;
-            Thread.sleep(HEAD_START_MILLIS);
+            Thread.sleep(FIRST_RECORD_PAUSE_MILLIS);
         }
         if (record.getValue() instanceof BatchRef) {
             BatchRef batch = (BatchRef) record.getValue();
