@@ -40,7 +40,15 @@ bool AreSameFloat(const Expression& a, const Expression& b) {
          std::bit_cast<uint64_t>(a.literal->real()) == std::bit_cast<uint64_t>(b.literal->real());
 }
 
+// Its code is that of its operand.
+bool RoundsAnInteger(const Expression& key) {
+  return (key.name == "FLOOR" || key.name == "CEIL") && key.operands.size() == 1 &&
+         IsInteger(key.type);
+}
+
 bool HaveSameCode(const Expression& a, const Expression& b) {
+  if (RoundsAnInteger(a)) return HaveSameCode(a.operands[0], b);
+  if (RoundsAnInteger(b)) return HaveSameCode(a, b.operands[0]);
   if (AreSameFloat(a, b)) return true;
   const bool is_clock = a.operands.empty() && !a.name.empty();
   return (is_clock ? a.name == b.name : a.shape == b.shape) && HasNoVariable(a) &&
