@@ -153,7 +153,11 @@ MaybeBinding BindMap(const CallSite& site) {
   const std::vector<Type>& parts = site.type.children;
   std::vector<size_t> keys;
   std::vector<size_t> values;
+  bool value_can_fail = false;
   for (size_t i = 0; i + 1 < site.operands.size(); i += 2) {
+    // Flink evaluates all keys before the first value.
+    if (value_can_fail && site.operands[i].can_fail) return std::nullopt;
+    value_can_fail = value_can_fail || site.operands[i + 1].can_fail;
     if (!FitsIn(site.operand_type(i), parts[0]) || !FitsIn(site.operand_type(i + 1), parts[1])) {
       return std::nullopt;
     }
