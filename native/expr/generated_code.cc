@@ -104,7 +104,8 @@ bool HasOnlyNullReferences(const Expression& call) {
 }
 
 bool NullThrows(const Expression& call) {
-  return call.name == "JSON_EXISTS" || call.name == "JSON_VALUE";
+  return call.type.id == TypeId::kBoolean &&
+         (call.name == "JSON_EXISTS" || call.name == "JSON_VALUE");
 }
 
 bool NullHolds(const Expression& expression) {
@@ -113,7 +114,7 @@ bool NullHolds(const Expression& expression) {
 }
 
 bool ExceedsAColumn(const Expression& call) {
-  if (NullHolds(call) || (NullThrows(call) && call.type.id == TypeId::kBoolean)) return true;
+  if (NullHolds(call) || NullThrows(call)) return true;
   // Its fields may have other types than its own type says.
   if (call.name == "OBJECT_UPDATE") return true;
   // A rounded decimal may have another scale than its type, and other calls may pass it on.
@@ -142,7 +143,7 @@ bool DiffersAsAColumn(const Expression& expression) {
   const std::string& name = expression.name;
   return expression.mixes_forms || expression.retyped || NullHolds(expression) || name == "JSON" ||
          name == "JSON_ARRAY" || name == "JSON_OBJECT" || expression.synthetic ||
-         (NullThrows(expression) && expression.type.id == TypeId::kBoolean);
+         NullThrows(expression);
 }
 
 }  // namespace millrace
