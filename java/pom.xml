@@ -28,6 +28,8 @@
     <maven.compiler.target>11</maven.compiler.target>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <flink.version>2.2.1</flink.version>
+    <!-- The version that flink-protobuf depends on. -->
+    <protobuf.version>4.32.1</protobuf.version>
     <junit.version>5.11.4</junit.version>
     <assertj.version>3.27.3</assertj.version>
     <!-- What tests run against; the launcher builds both. -->
@@ -72,6 +74,20 @@
 
   <build>
     <finalName>${project.artifactId}</finalName>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>io.github.ascopes</groupId>
+          <artifactId>protobuf-maven-plugin</artifactId>
+          <version>3.10.3</version>
+          <configuration>
+            <protocVersion>${protobuf.version}</protocVersion>
+            <!-- Else it searches every dependency for files to import. -->
+            <ignoreProjectDependencies>true</ignoreProjectDependencies>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
