@@ -28,16 +28,38 @@
     <maven.compiler.target>11</maven.compiler.target>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <flink.version>2.2.1</flink.version>
+    <!-- Of Flink's bundle for Confluent Avro, which only tests use. -->
+    <flink.bundle.version>2.1.0</flink.bundle.version>
+    <kafka.connector.version>5.0.0-2.2</kafka.connector.version>
+    <kafka.version>4.2.0</kafka.version>
     <!-- The version that flink-protobuf depends on. -->
     <protobuf.version>4.32.1</protobuf.version>
     <junit.version>5.11.4</junit.version>
     <assertj.version>3.27.3</assertj.version>
-    <!-- What tests run against; the launcher builds both. -->
+    <!-- What tests run against; the launcher provides them. -->
     <millrace.jar>${maven.multiModuleProjectDirectory}/build/millrace.jar</millrace.jar>
     <flink.home>${maven.multiModuleProjectDirectory}/build/flink</flink.home>
+    <kafka.home>${maven.multiModuleProjectDirectory}/build/kafka</kafka.home>
     <excludedGroups>long</excludedGroups>
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <!-- See the profile "confluent" in broker/jars/pom.xml. -->
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-avro-confluent-registry</artifactId>
+        <version>${flink.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>io.confluent</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <dependencies>
     <dependency>
@@ -116,6 +138,7 @@
           <systemPropertyVariables>
             <millrace.jar>${millrace.jar}</millrace.jar>
             <flink.home>${flink.home}</flink.home>
+            <kafka.home>${kafka.home}</kafka.home>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -75,7 +75,7 @@ def _download(version: str, destination: Path) -> None:
             maven.command(
                 "--quiet",
                 "--non-recursive",
-                "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy",
+                maven.dependency_goal("copy"),
                 f"-Dartifact=org.apache.flink:flink-sql-gateway:{version}",
                 f"-DoutputDirectory={home / 'opt'}",
             )

@@ -11,6 +11,7 @@ JAR = BUILD / "millrace.jar"
 CLI_JAR = BUILD / "millrace-cli.jar"
 LAB_JAR = BUILD / "millrace-lab.jar"
 FLINK_HOME = BUILD / "flink"
+KAFKA_HOME = BUILD / "kafka"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "millrace"
 
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from launcher import embedded, flink, jar, lab, lint, suites
+from launcher import embedded, flink, jar, kafka, lab, lint, suites
 from launcher.freshness import exclusive
-from launcher.layout import BUILD, FLINK_HOME
+from launcher.layout import BUILD, FLINK_HOME, KAFKA_HOME
 from launcher.process import LauncherError, announce
 
 _LANGUAGES = ("cpp", "java", "python")
@@ -101,6 +101,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_names(layout, "LANGUAGE", _LANGUAGES, "all")
 
     command("flink", _provide_flink, "assemble stock Flink in build/flink and print that path")
+    command("kafka", _provide_kafka, "fetch Kafka's jars into build/kafka and print that path")
     return parser
 
 
@@ -329,3 +330,9 @@ def _provide_flink(_arguments: argparse.Namespace) -> None:
     with exclusive(BUILD):
         flink.provide()
     print(FLINK_HOME)
+
+
+def _provide_kafka(_arguments: argparse.Namespace) -> None:
+    with exclusive(BUILD):
+        kafka.provide()
+    print(KAFKA_HOME)

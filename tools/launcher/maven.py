@@ -11,8 +11,12 @@ from launcher.process import Command, announce, output_of
 PRODUCT_MODULES = ("runtime", "planner", "connectors/files")
 
 
-def command(*arguments: str) -> Command:
-    return [toolchain.maven(), "--batch-mode", "--file", JAVA / "pom.xml", *arguments]
+def command(*arguments: str, pom: Path = JAVA / "pom.xml") -> Command:
+    return [toolchain.maven(), "--batch-mode", "--file", pom, *arguments]
+
+
+def dependency_goal(name: str) -> str:
+    return f"org.apache.maven.plugins:maven-dependency-plugin:3.8.1:{name}"
 
 
 def compile_modules(modules: Sequence[str]) -> None:

@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Callable, Sequence
 
-from launcher import flink, jar, maven, native
+from launcher import flink, jar, kafka, maven, native
 from launcher.freshness import exclusive
-from launcher.layout import BUILD, FLINK_HOME, JAR, ROOT
+from launcher.layout import BUILD, FLINK_HOME, JAR, KAFKA_HOME, ROOT
 from launcher.process import announce, run_visibly
 
 DEFAULT = ("launcher", "native", "java", "commands")
@@ -36,8 +36,9 @@ def _java(presets: Sequence[str], *selection: str) -> None:
     with exclusive(BUILD):
         jar.build_product(_jar_preset(presets))
         flink.provide()
+        kafka.provide()
     announce("Running the Java and SQL tests")
-    paths = [f"-Dmillrace.jar={JAR}", f"-Dflink.home={FLINK_HOME}"]
+    paths = [f"-Dmillrace.jar={JAR}", f"-Dflink.home={FLINK_HOME}", f"-Dkafka.home={KAFKA_HOME}"]
     run_visibly(maven.command("--no-transfer-progress", *paths, *selection, "verify"))
 
 
