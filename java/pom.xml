@@ -13,6 +13,7 @@
   <modules>
     <module>runtime</module>
     <module>planner</module>
+    <module>connectors/formats</module>
     <module>connectors/files</module>
     <module>cli</module>
     <module>lab</module>

@@ -45,7 +45,8 @@ def _javac() -> None:
     product = ["--projects", ",".join(maven.PRODUCT_MODULES)]
     java_11 = [*product, "-Dmaven.compiler.release=11", "-Dmaven.compiler.failOnWarning=false"]
     with exclusive(BUILD):
-        for options in (java_11, []):
+        # The tests depend on the jar, and are compiled when they run.
+        for options in (java_11, ["--projects", "!:millrace-tests"]):
             # Maven does not compile again for a change of options alone.
             for module in (*maven.PRODUCT_MODULES, "cli", "lab"):
                 shutil.rmtree(JAVA / module / "target", ignore_errors=True)

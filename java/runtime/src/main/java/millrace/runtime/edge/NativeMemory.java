@@ -3,7 +3,7 @@ package millrace.runtime.edge;
 import static org.apache.flink.core.memory.MemoryUtils.UNSAFE;
 
 /** The offsets of C++'s Batch and Column, which jni/java_layout.cc asserts, and byte copies. */
-final class NativeMemory {
+public final class NativeMemory {
     static final int BATCH_COLUMNS = 0;
     static final int BATCH_KINDS = 8;
     static final int BATCH_TIMESTAMPS = 16;
@@ -16,8 +16,9 @@ final class NativeMemory {
     static final int COLUMN_JAVA_OBJECTS = 37;
     private static final int COLUMN_BYTES = 40;
 
-    static final int VIEW_SIZE = 0;
-    static final int VIEW_DATA = 8;
+    public static final int VIEW_SIZE = 0;
+    public static final int VIEW_DATA = 8;
+    public static final int VIEW_BYTES = 16;
 
     private static final int MAX_WORDWISE_BYTES = 128;
     private static final long BYTE_ARRAY_BASE = UNSAFE.arrayBaseOffset(byte[].class);
@@ -29,13 +30,13 @@ final class NativeMemory {
         return columns + (long) index * COLUMN_BYTES;
     }
 
-    static byte[] read(long address, int size) {
+    public static byte[] read(long address, int size) {
         byte[] bytes = new byte[size];
         UNSAFE.copyMemory(null, address, bytes, BYTE_ARRAY_BASE, size);
         return bytes;
     }
 
-    static void write(byte[] bytes, int offset, int size, long address) {
+    public static void write(byte[] bytes, int offset, int size, long address) {
         if (offset < 0 || size < 0 || size > bytes.length - offset) {
             throw new IndexOutOfBoundsException("A binary value reaches beyond its segment.");
         }

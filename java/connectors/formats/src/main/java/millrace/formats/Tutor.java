@@ -1,0 +1,18 @@
+package millrace.formats;
+
+import java.io.Serializable;
+import java.util.Optional;
+
+/**
+ * Passes on to a codec what Flink's own has found out, such as a schema from a registry. Each
+ * decoder or encoder has a copy of its own.
+ */
+interface Tutor extends Serializable {
+    /**
+     * @param schema Flink's DeserializationSchema or SerializationSchema, which has just read or
+     *     written the message without failing
+     * @param message not null
+     * @return JSON for the codec's Learn, if there is anything new
+     */
+    Optional<String> lesson(Object schema, byte[] message) throws Exception;
+}

@@ -1,0 +1,61 @@
+// The formats.
+#include <algorithm>
+#include <initializer_list>
+#include <string>
+
+#include "formats/codec.h"
+
+namespace millrace {
+namespace {
+
+struct CodecEntry {
+  std::string_view name;
+  std::unique_ptr<Decoder> (*make_decoder)(const CodecSpec&, DecodedRows&);
+  std::unique_ptr<Encoder> (*make_encoder)(const CodecSpec&);
+};
+
+const std::initializer_list<CodecEntry> kCodecs = {
+    // Avro
+
+    // CSV
+
+    // JSON
+
+    // Protobuf and raw
+};
+
+const CodecEntry& Find(std::string_view name) {
+  const auto* entry = std::ranges::find(kCodecs, name, &CodecEntry::name);
+  MILLRACE_CHECK(entry != kCodecs.end(), "there is no codec " + std::string(name));
+  return *entry;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): it ends at the limit.
+void CheckNesting(const Type& type, int nesting) {
+  if (nesting > kMaxCodecNesting) {
+    throw CodecRefusal("a type is nested more than " + std::to_string(kMaxCodecNesting) +
+                       " levels deep");
+  }
+  for (const Type& child : type.children) CheckNesting(child, nesting + 1);
+}
+
+}  // namespace
+
+CodecSpec CodecSpec::FromJson(const Json& config) {
+  CodecSpec spec{.row_type = Type::FromJson(config["type"]),
+                 .settings = config["settings"],
+                 .jvm = {.feature_version = config["jvmVersion"].AsInt()}};
+  CheckNesting(spec.row_type, 0);
+  return spec;
+}
+
+std::unique_ptr<Decoder> MakeDecoder(std::string_view name, const CodecSpec& spec,
+                                     DecodedRows& rows) {
+  return Find(name).make_decoder(spec, rows);
+}
+
+std::unique_ptr<Encoder> MakeEncoder(std::string_view name, const CodecSpec& spec) {
+  return Find(name).make_encoder(spec);
+}
+
+}  // namespace millrace
