@@ -20,6 +20,14 @@
   </properties>
 
   <dependencies>
+    <!-- The comparisons of formats call the jar's codecs without a job. -->
+    <dependency>
+      <groupId>millrace</groupId>
+      <artifactId>millrace-jar</artifactId>
+      <version>${project.version}</version>
+      <scope>system</scope>
+      <systemPath>${millrace.jar}</systemPath>
+    </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-clients</artifactId>

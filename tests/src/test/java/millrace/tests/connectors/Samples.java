@@ -25,8 +25,8 @@ import org.apache.flink.types.variant.VariantBuilder;
  * Numbered values of every Flink type, in Flink's internal form. Number 0 is NULL where the type
  * allows it. The next few are the type's extremes, and those from {@link #PLAIN} on are ordinary.
  */
-final class Samples {
-    static final int PLAIN = 10;
+public final class Samples {
+    public static final int PLAIN = 10;
 
     /** A binary row keeps up to 7 bytes inline, and a network buffer holds 32 KiB. */
     private static final List<String> TEXTS =
@@ -43,7 +43,7 @@ final class Samples {
 
     private Samples() {}
 
-    static Object of(LogicalType type, int n) {
+    public static Object of(LogicalType type, int n) {
         if (n == 0 && type.isNullable()) {
             return null;
         }
