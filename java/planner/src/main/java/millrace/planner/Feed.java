@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.streaming.api.transformations.SourceTransformationWrapper;
 
 /** One stream into an operator's input, seen through the query's unions and exchanges. */
 final class Feed {
@@ -39,6 +40,8 @@ final class Feed {
             collect(next.getInputs().get(0), nearest, query, feeds);
         } else if (query.unions.contains(next)) {
             next.getInputs().forEach(input -> collect(input, exchange, query, feeds));
+        } else if (next instanceof SourceTransformationWrapper) {
+            collect(next.getInputs().get(0), exchange, query, feeds);
         } else {
             feeds.add(new Feed(next, exchange, query.exchanges.get(exchange)));
         }

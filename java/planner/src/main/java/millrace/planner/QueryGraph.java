@@ -14,6 +14,8 @@ import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.streaming.api.transformations.SourceTransformationWrapper;
 import org.apache.flink.table.api.TableException;
 import org.apache.flink.table.catalog.ContextResolvedTable;
 import org.apache.flink.table.catalog.ResolvedSchema;
@@ -59,6 +61,7 @@ final class QueryGraph {
 
     final Set<Transformation<?>> unions = Collections.newSetFromMap(new IdentityHashMap<>());
     final List<TableBoundary> sources = new ArrayList<>();
+    final Map<Transformation<?>, PushedWatermark> watermarks = new IdentityHashMap<>();
     final List<TableBoundary> sinks = new ArrayList<>();
     final PlannerBase planner;
 
@@ -137,14 +140,27 @@ final class QueryGraph {
 
     private String addSource(CommonExecTableSourceScan scan) {
         DynamicTableSourceSpec spec = scan.getTableSourceSpec();
+        Transformation<?> source = withoutOwnParallelism(scan);
+        PushedWatermark.of(scan, writer).ifPresent(watermark -> watermarks.put(source, watermark));
         sources.add(
                 new TableBoundary(
-                        transformationOf(scan),
+                        source,
                         (RowType) scan.getOutputType(),
                         spec.getScanTableSource(
                                 planner.getFlinkContext(), planner.getTypeFactory()),
                         optionsOf(spec.getContextResolvedTable())));
         return "source " + tableName(spec.getContextResolvedTable());
+    }
+
+    /** Flink wraps a source with its own parallelism, and then spreads its changes by key. */
+    private Transformation<?> withoutOwnParallelism(CommonExecTableSourceScan scan) {
+        Transformation<?> last = transformationOf(scan);
+        if (last instanceof PartitionTransformation
+                && last.getInputs().get(0) instanceof SourceTransformationWrapper) {
+            exchanges.put(last, primaryKeyOf(scan.getTableSourceSpec().getContextResolvedTable()));
+            last = last.getInputs().get(0);
+        }
+        return last instanceof SourceTransformationWrapper ? last.getInputs().get(0) : last;
     }
 
     private String addSink(CommonExecSink sink, Set<Transformation<?>> own) {

@@ -86,7 +86,7 @@ final class Swap {
         }
         accepted.forEach(stage -> stage.generateAggregates(query.planner));
         wiring.prepare();
-        wiring.describeRowEdges(verdict);
+        wiring.describe(verdict);
         accepted.forEach(stage -> stage.describeJvmCalls(verdict));
         query.foreignOperators.forEach(name -> verdict.addJvmWork(name + ": Flink's own operator"));
         return Optional.of(wiring);

@@ -10,6 +10,7 @@ import millrace.runtime.MillraceOptions;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.NativeSource;
+import millrace.runtime.connector.RoutingSource;
 import millrace.runtime.connector.TableBoundary;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.edge.BatchPartitioner;
@@ -18,6 +19,7 @@ import millrace.runtime.operator.NativeOperatorFactory;
 import millrace.runtime.operator.NativePlanner;
 import millrace.runtime.operator.OperatorSpec;
 import millrace.runtime.operator.OutputSpec;
+import millrace.runtime.operator.SourceSpec;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -39,10 +41,14 @@ final class Wiring {
         final RowType type;
         Stage stage;
         NativeSource source;
+        RoutingSource routingSource;
+
+        /** Null for a source with a single output. */
         OutputSpec output;
+
         String demand = BatchBuilder.NOTHING;
 
-        /** A source has a single output, so it then emits nothing but rows. */
+        /** A source with a single output then emits nothing but rows. */
         boolean emitsRows;
 
         Producer(RowType type) {
@@ -64,6 +70,7 @@ final class Wiring {
 
     private final List<Runnable> changes = new ArrayList<>();
     private final List<String> rowEdges = new ArrayList<>();
+    private final List<String> jvmWatermarks = new ArrayList<>();
 
     Wiring(
             QueryGraph query,
@@ -107,14 +114,17 @@ final class Wiring {
         }
         for (TableBoundary source : query.sources) {
             Producer producer = producers.get(source.transformation());
-            if (producer != null) {
+            if (producer != null && producer.routingSource != null) {
+                prepare(source.transformation(), producer);
+            } else if (producer != null) {
                 changes.add(() -> install(source.transformation(), producer));
             }
         }
     }
 
-    void describeRowEdges(Verdict verdict) {
+    void describe(Verdict verdict) {
         rowEdges.stream().sorted().forEach(verdict::addRowEdge);
+        jvmWatermarks.forEach(verdict::addJvmWork);
     }
 
     void install() {
@@ -122,6 +132,16 @@ final class Wiring {
     }
 
     private void claimSource(TableBoundary table) {
+        Claim<RoutingSource> routing =
+                Connectors.offer(connector -> connector.claimRoutingSource(table));
+        routing.reason().ifPresent(reason -> declined.put(table.transformation(), reason));
+        if (routing.value().isPresent()) {
+            Producer producer = new Producer(table.rowType());
+            producer.routingSource = routing.value().get();
+            producer.output = new OutputSpec(producer.type);
+            producers.put(table.transformation(), producer);
+            return;
+        }
         Claim<NativeSource> claim = Connectors.offer(connector -> connector.claimSource(table));
         claim.reason().ifPresent(reason -> declined.put(table.transformation(), reason));
         if (claim.value().isPresent()) {
@@ -204,6 +224,22 @@ final class Wiring {
         changes.add(() -> transformations.replaceOperator(stage.transformation, factory));
     }
 
+    private void prepare(Transformation<?> source, Producer producer) {
+        if (producer.emitsRows) {
+            producer.output.emitRows(OutputSpec.Rows.DECODED);
+        }
+        PushedWatermark pushed = query.watermarks.get(source);
+        SourceSpec.Watermarks watermarks = null;
+        if (pushed != null) {
+            watermarks = pushed.plan(batchSize, new RexBuilder(query.planner.getTypeFactory()));
+            producer.demand = NativePlanner.joinDemands(producer.demand, pushed.demand());
+            pushed.jvmExpressions()
+                    .forEach(text -> jvmWatermarks.add(query.nameOf(source) + ": " + text));
+        }
+        SourceSpec spec = new SourceSpec(producer.output, watermarks, producer.demand, batchSize);
+        changes.add(() -> producer.routingSource.install(spec));
+    }
+
     /** Whether on stock Flink this operator's consumers would get one row object over and over. */
     private boolean reusesRows(Producer producer) {
         if (producer == null || producer.stage == null) {
@@ -239,7 +275,7 @@ final class Wiring {
                 isCheckpointed(feed, consumer)
                         ? BatchBuilder.EVERYTHING
                         : NativePlanner.joinDemands(producer.demand, demand);
-        if (producer.stage == null && producer.emitsRows) {
+        if (producer.output == null && producer.emitsRows) {
             addRowEdge(feed.producer, consumer, "the source feeds an exchange or a row sink");
         } else if (unaligned && feed.exchange != null) {
             addRowEdge(feed.producer, consumer, "checkpoints are unaligned");
@@ -251,7 +287,7 @@ final class Wiring {
         for (Feed feed : feeds) {
             Producer producer = producers.get(feed.producer);
             Transformation<?> stream =
-                    producer == null || producer.stage == null
+                    producer == null || producer.output == null
                             ? feed.producer
                             : new SideOutputTransformation<>(
                                     feed.producer, producer.output.addRoute(feed.hashKeys, races));

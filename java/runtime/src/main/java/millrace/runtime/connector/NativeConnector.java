@@ -11,6 +11,11 @@ public interface NativeConnector {
         return Claim.notMine();
     }
 
+    /** Likewise, and asked first. */
+    default Claim<RoutingSource> claimRoutingSource(TableBoundary source) {
+        return Claim.notMine();
+    }
+
     /**
      * The boundary's transformation is a OneInputTransformation: the first that the sink itself
      * added, after the planner's constraint enforcer and rowtime inserter.

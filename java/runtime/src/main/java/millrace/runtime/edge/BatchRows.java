@@ -50,6 +50,18 @@ public final class BatchRows {
         }
     }
 
+    /** Copies the milliseconds of a timestamp field, with the smallest long for a NULL. */
+    public static void copyMillis(BatchRef batch, int field, long[] to, int offset) {
+        long columns = UNSAFE.getLong(batch.address() + NativeMemory.BATCH_COLUMNS);
+        long column = NativeMemory.columnAt(columns, field);
+        long values = UNSAFE.getLong(column + NativeMemory.COLUMN_VALUES);
+        long nulls = UNSAFE.getLong(column + NativeMemory.COLUMN_NULLS);
+        for (int row = 0; row < batch.size(); row++) {
+            boolean isNull = nulls != 0 && UNSAFE.getByte(nulls + row) != 0;
+            to[offset + row] = isNull ? Long.MIN_VALUE : UNSAFE.getLong(values + 8L * row);
+        }
+    }
+
     /** Call before the batch ends: a view that somebody kept then throws, and reads no memory. */
     public void release() {
         view.row = -1;

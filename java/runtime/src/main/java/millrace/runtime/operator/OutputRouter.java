@@ -65,8 +65,9 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
         if (spec.rows != OutputSpec.Rows.NONE) {
             // Without object reuse, Flink itself copies each row for a chained consumer.
             boolean copies =
-                    spec.rows == OutputSpec.Rows.OWN_OBJECTS
-                            && environment.getExecutionConfig().isObjectReuseEnabled();
+                    spec.rows == OutputSpec.Rows.DECODED
+                            || (spec.rows == OutputSpec.Rows.OWN_OBJECTS
+                                    && environment.getExecutionConfig().isObjectReuseEnabled());
             edges.add(rowEdge(null, copies));
         }
     }
@@ -130,7 +131,7 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
 
     /** A null tag stands for the main output. */
     private Edge rowEdge(OutputTag<Object> tag, boolean copies) {
-        BatchRows rows = new BatchRows(spec.type);
+        BatchRows rows = new BatchRows(spec.type, tag == null && spec.rows == OutputSpec.Rows.DECODED);
         boolean reachesNetwork = writer(tag).isPresent();
         return batch -> {
             rows.pointTo(batch);

@@ -21,7 +21,9 @@ public final class OutputSpec implements Serializable {
         /** One reused view. Right where Flink's operator reuses its output row too. */
         VIEWS,
         /** Rows that may be kept. */
-        OWN_OBJECTS
+        OWN_OBJECTS,
+        /** Likewise, with the Java objects that Flink's decoder would have put into them. */
+        DECODED
     }
 
     static final class Route implements Serializable {
