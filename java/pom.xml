@@ -15,6 +15,7 @@
     <module>planner</module>
     <module>connectors/formats</module>
     <module>connectors/files</module>
+    <module>connectors/kafka</module>
     <module>cli</module>
     <module>lab</module>
     <module>../tests</module>

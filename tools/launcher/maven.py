@@ -8,7 +8,13 @@ from launcher.freshness import Stamp
 from launcher.layout import JAVA, files_under
 from launcher.process import Command, announce, output_of
 
-PRODUCT_MODULES = ("runtime", "planner", "connectors/formats", "connectors/files")
+PRODUCT_MODULES = (
+    "runtime",
+    "planner",
+    "connectors/formats",
+    "connectors/files",
+    "connectors/kafka",
+)
 
 
 def command(*arguments: str, pom: Path = JAVA / "pom.xml") -> Command:

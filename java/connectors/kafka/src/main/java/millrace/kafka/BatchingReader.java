@@ -1,0 +1,169 @@
+package millrace.kafka;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import millrace.runtime.operator.SplitWatermarks;
+import org.apache.flink.api.common.eventtime.TimestampAssigner;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.IOUtils;
+
+/**
+ * Takes what Flink's KafkaSourceReader has already fetched, of any partitions, and emits it as
+ * batches. It never waits for more, and holds nothing when pollNext returns. So that reader's
+ * offsets are right at every checkpoint.
+ */
+final class BatchingReader<S extends SourceSplit> implements SourceReader<Object, S> {
+    private final SourceReader<Object, S> stock;
+    private final RecordDecoder decoder;
+
+    private Intake intake;
+
+    /**
+     * @param stock emits ConsumerRecords
+     */
+    BatchingReader(SourceReader<Object, S> stock, RecordDecoder decoder) {
+        this.stock = stock;
+        this.decoder = decoder;
+    }
+
+    @Override
+    public void start() {
+        try {
+            decoder.open();
+        } catch (Exception e) {
+            ExceptionUtils.rethrow(e);
+        }
+        stock.start();
+    }
+
+    @Override
+    public InputStatus pollNext(ReaderOutput<Object> output) throws Exception {
+        if (intake == null) {
+            intake = new Intake(output, output);
+        }
+        InputStatus status;
+        try {
+            do {
+                status = stock.pollNext(intake);
+            } while (status == InputStatus.MORE_AVAILABLE && !decoder.isFull());
+        } catch (Exception e) {
+            decoder.flush(); // Flink would have emitted those records before it failed.
+            throw e;
+        }
+        decoder.flush();
+        return status;
+    }
+
+    @Override
+    public List<S> snapshotState(long checkpointId) {
+        return stock.snapshotState(checkpointId);
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) throws Exception {
+        stock.notifyCheckpointComplete(checkpointId);
+    }
+
+    @Override
+    public void notifyCheckpointAborted(long checkpointId) throws Exception {
+        stock.notifyCheckpointAborted(checkpointId);
+    }
+
+    @Override
+    public CompletableFuture<Void> isAvailable() {
+        return stock.isAvailable();
+    }
+
+    @Override
+    public void addSplits(List<S> splits) {
+        stock.addSplits(splits);
+    }
+
+    @Override
+    public void notifyNoMoreSplits() {
+        stock.notifyNoMoreSplits();
+    }
+
+    @Override
+    public void handleSourceEvents(SourceEvent event) {
+        stock.handleSourceEvents(event);
+    }
+
+    @Override
+    public void pauseOrResumeSplits(Collection<String> paused, Collection<String> resumed) {
+        stock.pauseOrResumeSplits(paused, resumed);
+    }
+
+    @Override
+    public void close() throws Exception {
+        IOUtils.closeAll(stock, decoder);
+    }
+
+    /** The source's output, or a split's. Nothing overtakes the records that it has taken. */
+    private final class Intake implements ReaderOutput<Object> {
+        private final ReaderOutput<Object> source;
+        private final SourceOutput<Object> target;
+        private final SplitWatermarks split;
+
+        Intake(ReaderOutput<Object> source, SourceOutput<Object> target) {
+            this.source = source;
+            this.target = target;
+            split = new SplitWatermarks(target);
+        }
+
+        @Override
+        public void collect(Object record) {
+            collect(record, TimestampAssigner.NO_TIMESTAMP);
+        }
+
+        @Override
+        public void collect(Object record, long timestamp) {
+            decoder.add(record, timestamp, split);
+        }
+
+        @Override
+        public SourceOutput<Object> createOutputForSplit(String splitId) {
+            return new Intake(source, source.createOutputForSplit(splitId));
+        }
+
+        @Override
+        public void releaseOutputForSplit(String splitId) {
+            flush();
+            source.releaseOutputForSplit(splitId);
+        }
+
+        @Override
+        public void emitWatermark(Watermark watermark) {
+            flush();
+            target.emitWatermark(watermark);
+        }
+
+        @Override
+        public void markIdle() {
+            flush();
+            target.markIdle();
+        }
+
+        @Override
+        public void markActive() {
+            flush();
+            target.markActive();
+        }
+
+        private void flush() {
+            try {
+                decoder.flush();
+            } catch (Exception e) {
+                ExceptionUtils.rethrow(e);
+            }
+        }
+    }
+}

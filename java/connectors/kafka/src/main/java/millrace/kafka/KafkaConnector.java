@@ -1,0 +1,24 @@
+package millrace.kafka;
+
+import millrace.runtime.connector.Claim;
+import millrace.runtime.connector.NativeConnector;
+import millrace.runtime.connector.RoutingSource;
+import millrace.runtime.connector.TableBoundary;
+
+/**
+ * Claims the tables of Flink's kafka and upsert-kafka connectors. This module names no class of
+ * theirs or of Kafka's client: those may be shaded, or lie in the job's jar.
+ */
+public final class KafkaConnector implements NativeConnector {
+    static final String PACKAGE = "org.apache.flink.streaming.connectors.kafka.table.";
+
+    @Override
+    public Claim<RoutingSource> claimRoutingSource(TableBoundary source) {
+        return isOf(source, "KafkaDynamicSource") ? SourceSwap.claim(source) : Claim.notMine();
+    }
+
+    private static boolean isOf(TableBoundary boundary, String className) {
+        Object table = boundary.table();
+        return table != null && table.getClass().getName().equals(PACKAGE + className);
+    }
+}
