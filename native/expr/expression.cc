@@ -97,6 +97,10 @@ bool Contains(const Expression& expression, std::string_view name) {
          });
 }
 
+bool IsTruthTest(std::string_view name) {
+  return name == "IS TRUE" || name == "IS NOT TRUE" || name == "IS FALSE" || name == "IS NOT FALSE";
+}
+
 bool IsBoolean(const Expression& expression) { return expression.type.id == TypeId::kBoolean; }
 
 }  // namespace
@@ -170,7 +174,7 @@ void ExpressionParser::ReadCall(const Json& json, Expression& expression) {
   } else if (CastsTimeAttribute(json, expression)) {
     expression.kind = Kind::kIdentity;
   } else {
-    if (name == "IS TRUE" || name == "IS NOT TRUE") MakeCondition(operands[0]);
+    if (IsTruthTest(name)) MakeCondition(operands[0]);
     if (name == "MAP") DropRepeatedKeys(operands);
     Bind(expression);
   }
