@@ -25,6 +25,8 @@ final class CaseRunner {
                     "millrace.memory-budget", "1 kb",
                     "millrace.batch-size", "7");
 
+    private static final int RECORDING_JDK = 17;
+
     private final CaseFile file;
     private final Map<String, Result> recorded;
     private final Map<String, Explanation> explanations = new HashMap<>();
@@ -167,13 +169,21 @@ final class CaseRunner {
         }
     }
 
-    /** A digest cannot show where two results part, so stock Flink is asked again. */
+    /**
+     * Stock Flink is asked again: a digest cannot show where two results part, and some results
+     * depend on the JDK.
+     */
     private void assertRecorded(Query query, Result actual) throws Exception {
         Result expected = expected(query);
         if (expected.agreesWith(actual)) {
             return;
         }
-        if (!actual.isFailure()) {
+        if (Runtime.version().feature() != RECORDING_JDK) {
+            expected = runOnStock(stock, query, expected.compare());
+            if (expected.agreesWith(actual)) {
+                return;
+            }
+        } else if (!actual.isFailure()) {
             Result whole = runOnStock(stock, query, expected.compare());
             expected = whole.agreesWith(expected) ? whole : expected;
         }
