@@ -228,9 +228,12 @@ Evaluation Evaluator::EvaluateSome(const Batch& batch, Host& host, Arena& arena)
   if (!program_->repeatable || batch.size <= 1) return Evaluate(batch, host, arena);
   Evaluation result = Run(*program_, batch, kUsualRoom, host, arena);
   if (!IsNoRoom(result.failure)) return result;
-  if (result.end == 0) {
-    result = Evaluate(batch.Slice(0, 1, arena), host, arena);
-    if (result.failure) return result;
+  // Some kernels ask for the room of all their rows at once.
+  for (uint32_t size = batch.size / 2; result.failure && result.end == 0; size /= 2) {
+    const Batch part = batch.Slice(0, size, arena);
+    result =
+        size == 1 ? Evaluate(part, host, arena) : Run(*program_, part, kUsualRoom, host, arena);
+    if (result.failure && (size == 1 || !IsNoRoom(result.failure))) return result;
   }
   result.failure = nullptr;
   result.is_partial = true;

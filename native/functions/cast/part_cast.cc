@@ -1,13 +1,13 @@
 #include "functions/cast/part_cast.h"
 
 #include <algorithm>
-#include <exception>
 #include <string_view>
 #include <utility>
 
 #include "core/binary_collections.h"
 #include "core/demand.h"
 #include "core/row_codec.h"
+#include "functions/room.h"
 
 namespace millrace {
 namespace {
@@ -69,12 +69,7 @@ Binding PartCast::Compose(std::vector<PartCast> parts, std::function<void(Kernel
     traits.costly = traits.costly || part.cast_.traits.costly;
   }
   auto kernel = [parts = std::move(parts), body = std::move(body)](KernelCall& call) {
-    try {
-      body(call, parts);
-    } catch (const NoRoom&) {
-      call.Begin();
-      call.Fail(call.rows.front(), std::current_exception());
-    }
+    RunWithinRoom(call, [&] { body(call, parts); });
   };
   return {std::move(kernel), traits};
 }
@@ -122,6 +117,7 @@ const Datum* PartCast::CastElements(const char* (*array_of)(const char*), Select
     total += array.size();
     if (defers_nulls_ && array.HasNull()) verdicts[row] = Verdict::kDeferred;
   }
+  SpendRoomOnElements(call, total);
   auto* const results = call.arena.Allocate<Datum>(total);
   Datum* next = results;
   if (cast_.is_identity()) {

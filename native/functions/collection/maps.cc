@@ -2,6 +2,7 @@
 // Flink's code begins with a copy of its input, in which all maps are binary.
 #include "functions/collection/equality.h"
 #include "functions/collection/families.h"
+#include "functions/room.h"
 
 namespace millrace::collection {
 namespace {
@@ -26,6 +27,7 @@ void Entries(KernelCall& call) {
   Arena& arena = call.arena;
   size_t total = 0;
   for (const uint32_t row : rows) total += ArraySize(MapKeys(maps(row).data()));
+  SpendRoomOnElements(call, 2 * total);
   const Type& entry = call.type.children[0];
   Column entries = Column::Allocate(entry, 0, arena);
   const std::span elements(arena.Allocate<ArrayElement>(total), total);
@@ -51,7 +53,8 @@ void Entries(KernelCall& call) {
 MaybeBinding BindEntries(const CallSite& site) {
   const Type& map = site.operand_type(0);
   if (map.id != TypeId::kMap || !IsArrayOf(site.type, Type::Row(map.children))) return std::nullopt;
-  return Binding{Entries, NewArrayTraits(site.type)};
+  return Binding{[](KernelCall& call) { RunWithinRoom(call, [&] { Entries(call); }); },
+                 NewArrayTraits(site.type)};
 }
 
 // The next two give maps of classes of their own, which may repeat a key.
