@@ -16,6 +16,7 @@
     <module>connectors/formats</module>
     <module>connectors/files</module>
     <module>connectors/kafka</module>
+    <module>broker</module>
     <module>cli</module>
     <module>lab</module>
     <module>../tests</module>
@@ -31,7 +32,7 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <flink.version>2.2.1</flink.version>
     <!-- Of Flink's bundle for Confluent Avro, which only tests use. -->
-    <flink.bundle.version>2.1.0</flink.bundle.version>
+    <flink.bundle.version>2.2.0</flink.bundle.version>
     <kafka.connector.version>5.0.0-2.2</kafka.connector.version>
     <kafka.version>4.2.0</kafka.version>
     <!-- The version that flink-protobuf depends on. -->

@@ -48,12 +48,6 @@
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
-      <artifactId>flink-protobuf</artifactId>
-      <version>${flink.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
       <artifactId>flink-csv</artifactId>
       <version>${flink.version}</version>
       <scope>provided</scope>
@@ -119,6 +113,8 @@
   </dependencies>
 
   <build>
+    <!-- As a dependency, the broker's starter would keep Maven from running this module alone. -->
+    <sourceDirectory>../java/broker/src/main/java</sourceDirectory>
     <plugins>
       <plugin>
         <groupId>io.github.ascopes</groupId>

@@ -56,17 +56,17 @@ def build_product(preset: str, *, require_portable: bool = False) -> None:
 
 
 def build_cli() -> None:
-    maven.compile_modules(["cli"])
-    _pack_module("cli", CLI_JAR)
+    maven.compile_modules(["cli", "broker"])
+    _pack_modules(["cli", "broker"], CLI_JAR)
 
 
 def build_lab() -> None:
     maven.compile_modules(["lab", "planner", "runtime"])
-    _pack_module("lab", LAB_JAR)
+    _pack_modules(["lab"], LAB_JAR)
 
 
-def _pack_module(module: str, jar: Path) -> None:
-    parts = [maven.contents(module)]
+def _pack_modules(modules: Iterable[str], jar: Path) -> None:
+    parts = [maven.contents(module) for module in modules]
     stamp = _stamp(jar, parts)
     if not (stamp.is_current() and jar.is_file()):
         with stamp.renewing():

@@ -48,7 +48,7 @@ def _javac() -> None:
         # The tests depend on the jar, and are compiled when they run.
         for options in (java_11, ["--projects", "!:millrace-tests"]):
             # Maven does not compile again for a change of options alone.
-            for module in (*maven.PRODUCT_MODULES, "cli", "lab"):
+            for module in (*maven.PRODUCT_MODULES, "broker", "cli", "lab"):
                 shutil.rmtree(JAVA / module / "target", ignore_errors=True)
             output_of(maven.command("--quiet", *options, "compile"))
 

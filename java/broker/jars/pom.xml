@@ -99,6 +99,7 @@
             </executions>
             <configuration>
               <outputFile>${outputDirectory}/confluent-client.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <includes>
                   <include>org.apache.flink:*</include>

@@ -1,0 +1,39 @@
+package millrace.broker;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+
+/**
+ * The broker's process. One JVM formats the storage and then serves, which saves a start. Kafka is
+ * called by name, so that those who start a broker need none of its jars.
+ */
+final class BrokerMain {
+    private static final String CLUSTER_ID = "bWlsbHJhY2UtYnJva2VyIQ";
+
+    private BrokerMain() {}
+
+    public static void main(String[] arguments) throws ReflectiveOperationException {
+        Thread watcher = new Thread(BrokerMain::endWithParent, "parent-watcher");
+        watcher.setDaemon(true);
+        watcher.start();
+
+        String[] format = {"format", "--ignore-formatted", "-t", CLUSTER_ID, "-c", arguments[0]};
+        Class.forName("kafka.tools.StorageTool")
+                .getMethod("execute", String[].class, PrintStream.class)
+                .invoke(null, format, System.out);
+        Class.forName("kafka.Kafka")
+                .getMethod("main", String[].class)
+                .invoke(null, (Object) arguments);
+    }
+
+    /** The input is a pipe from the parent. The kernel closes it, however the parent ends. */
+    private static void endWithParent() {
+        try {
+            System.in.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            e.printStackTrace();
+        }
+        Runtime.getRuntime().halt(1);
+    }
+}
