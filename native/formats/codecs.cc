@@ -4,6 +4,7 @@
 #include <string>
 
 #include "formats/codec.h"
+#include "formats/raw/codec.h"
 
 namespace millrace {
 namespace {
@@ -22,6 +23,7 @@ const std::initializer_list<CodecEntry> kCodecs = {
     // JSON
 
     // Protobuf and raw
+    {"raw", raw::MakeDecoder, raw::MakeEncoder},
 };
 
 const CodecEntry& Find(std::string_view name) {
