@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import millrace.runtime.PrivateField;
 import millrace.tests.connectors.Playback;
 import millrace.tests.connectors.Playback.Position;
 import org.apache.flink.api.common.JobID;
@@ -20,6 +21,7 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 
 /** A job on the shared cluster. Closing it cancels it, if it still runs. */
 public final class Job implements AutoCloseable {
@@ -62,8 +64,22 @@ public final class Job implements AutoCloseable {
                 .toList();
     }
 
+    /** Likewise of its sources. */
+    public List<String> nativeSources() {
+        return graph.getStreamNodes().stream()
+                .filter(node -> node.getOperatorFactory() instanceof SourceOperatorFactory)
+                .filter(
+                        node ->
+                                PrivateField.read(node.getOperatorFactory(), "source", Object.class)
+                                        .getClass()
+                                        .getName()
+                                        .matches("millrace\\.(?!tests\\.).*"))
+                .map(StreamNode::getOperatorName)
+                .toList();
+    }
+
     public Job assertRunsOn(Engine engine) throws Exception {
-        if (nativeOperators().isEmpty() == engine.isNative()) {
+        if ((nativeOperators().isEmpty() && nativeSources().isEmpty()) == engine.isNative()) {
             close();
             throw new AssertionError(
                     "the job should run on " + engine + "; native are " + nativeOperators());
@@ -175,7 +191,7 @@ public final class Job implements AutoCloseable {
         return counts.getNumberOfRestoredCheckpoints();
     }
 
-    private int sourceCount() {
+    public int sourceCount() {
         return graph.getSourceIDs().size();
     }
 

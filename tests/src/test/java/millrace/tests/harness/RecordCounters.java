@@ -1,6 +1,7 @@
 package millrace.tests.harness;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -15,8 +16,8 @@ import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.metrics.reporter.MetricReporterFactory;
 
 /**
- * Keeps the record counters, Top-N's metrics and the sign of the watermark's latency, of each task
- * and operator of jobs named {@link #JOB_NAME}.
+ * Keeps the record counters, Top-N's metrics and the signs of latencies, lags and drifts, of each
+ * task and operator of jobs named {@link #JOB_NAME}.
  */
 public final class RecordCounters implements MetricReporterFactory, MetricReporter {
     public static final String JOB_NAME = "counted";
@@ -27,8 +28,15 @@ public final class RecordCounters implements MetricReporterFactory, MetricReport
 
     /** The counts of a job that has ended, by task or operator and metric, over all subtasks. */
     public static SortedMap<String, Long> take(Job job) {
+        SortedMap<String, Long> counts = peek(job);
+        Objects.requireNonNull(BY_JOB.remove(job.id().toString()), "the job was not counted");
+        return counts;
+    }
+
+    /** Likewise of one that may still run. */
+    public static SortedMap<String, Long> peek(Job job) {
         SortedMap<String, Long> counts = new TreeMap<>();
-        BY_JOB.remove(job.id().toString())
+        BY_JOB.getOrDefault(job.id().toString(), Map.of())
                 .forEach((key, metric) -> counts.merge(key.name, valueOf(key, metric), Long::sum));
         return counts;
     }
@@ -36,7 +44,7 @@ public final class RecordCounters implements MetricReporterFactory, MetricReport
     private static long valueOf(Counted key, Metric metric) {
         if (metric instanceof Gauge<?> gauge) {
             long value = ((Number) gauge.getValue()).longValue();
-            return key.name.endsWith("watermarkLatency") ? Long.signum(value) : value;
+            return key.name.matches(".*(Latency|Lag|Drift)") ? Long.signum(value) : value;
         }
         return metric instanceof Meter meter ? meter.getCount() : ((Counter) metric).getCount();
     }
@@ -44,7 +52,8 @@ public final class RecordCounters implements MetricReporterFactory, MetricReport
     @Override
     public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
         if (!name.matches(
-                "numRecords(In|Out)|.*RecordsDropped(Rate)?|watermarkLatency|topn\\..*")) {
+                "numRecords(In|Out|InErrors)|.*RecordsDropped(Rate)?|watermarkLatency|topn\\..*"
+                        + "|currentEmitEventTimeLag|watermarkAlignmentDrift")) {
             return;
         }
         Map<String, String> scope = group.getAllVariables();
