@@ -4,6 +4,7 @@
 #include <string>
 
 #include "formats/codec.h"
+#include "formats/protobuf/codec.h"
 #include "formats/raw/codec.h"
 
 namespace millrace {
@@ -23,6 +24,7 @@ const std::initializer_list<CodecEntry> kCodecs = {
     // JSON
 
     // Protobuf and raw
+    {"protobuf", protobuf::MakeDecoder, protobuf::MakeEncoder},
     {"raw", raw::MakeDecoder, raw::MakeEncoder},
 };
 

@@ -23,6 +23,7 @@ public final class Formats {
         // JSON
 
         // Protobuf and raw
+        ALL.put("protobuf", new ProtobufFormat());
         ALL.put("raw", new RawFormat());
     }
 
