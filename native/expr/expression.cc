@@ -163,7 +163,7 @@ void ExpressionParser::ReadCall(const Json& json, Expression& expression) {
   std::vector<Expression>& operands = expression.operands;
   for (const Json& operand : json["operands"].items()) operands.push_back(Parse(operand));
   if (expression.inseparable || std::ranges::any_of(operands, &Expression::inseparable) ||
-      std::ranges::count_if(operands, &Expression::ordered) > 1) {
+      std::ranges::count_if(operands, &Expression::ordered) > 1 || ReadsABoxedNull(expression)) {
     // Left to the JVM.
   } else if (name == "AND" || name == "OR") {
     if (std::ranges::all_of(operands, IsBoolean)) {

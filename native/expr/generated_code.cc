@@ -104,8 +104,12 @@ bool HasOnlyNullReferences(const Expression& call) {
 }
 
 bool NullThrows(const Expression& call) {
-  return call.type.id == TypeId::kBoolean &&
-         (call.name == "JSON_EXISTS" || call.name == "JSON_VALUE");
+  return !call.type.is_text() && (call.name == "JSON_EXISTS" || call.name == "JSON_VALUE");
+}
+
+bool ReadsABoxedNull(const Expression& call) {
+  return (call.name == "GREATEST" || call.name == "LEAST" || call.name == "JSON_VALUE") &&
+         std::ranges::any_of(call.operands, NullThrows);
 }
 
 bool NullHolds(const Expression& expression) {

@@ -16,9 +16,11 @@ const Expression* CallWithNullReferences(const Expression& expression);
 // Whether such a call makes a null reference of a NULL operand too.
 bool HasOnlyNullReferences(const Expression& call);
 
-// Whether a NULL that the call makes of other values than NULLs is a null Boolean, which throws
-// where it is a condition.
+// Whether a NULL that the call makes of other values than NULLs is a null Boolean, Integer or
+// Double, which throws where it is unboxed, as a condition is.
 bool NullThrows(const Expression& call);
+// Whether the call takes such a value of an operand without asking whether it is NULL.
+bool ReadsABoxedNull(const Expression& call);
 
 // Whether a NULL result reads as TRUE where it is a condition.
 bool NullHolds(const Expression& expression);
