@@ -1,4 +1,6 @@
 // The formats.
+#include "formats/avro/codecs.h"
+
 #include <algorithm>
 #include <initializer_list>
 #include <string>
@@ -18,6 +20,9 @@ struct CodecEntry {
 
 const std::initializer_list<CodecEntry> kCodecs = {
     // Avro
+    {"avro", avro::MakeDecoder, avro::MakeEncoder},
+    {"avro-confluent", avro::MakeConfluentDecoder, avro::MakeEncoder},
+    {"debezium-avro-confluent", avro::MakeDebeziumDecoder, avro::MakeDebeziumEncoder},
 
     // CSV
 

@@ -18,7 +18,9 @@ MessageDecoder::MessageDecoder(const Json& config)
       rows_(spec_.row_type, Demand::FromJson(config["demand"]),
             std::max(batch_size_, kLeastCapacity)),
       decoder_(MakeDecoder(config["codec"].AsString(), spec_, rows_)),
-      origins_(rows_.capacity()) {}
+      origins_(rows_.capacity()) {
+  for (const Json& lesson : config["lessons"].items()) Learn(lesson);
+}
 
 const MessageDecoder::Result& MessageDecoder::Decode(std::span<const std::string_view> messages) {
   rows_.Reset();

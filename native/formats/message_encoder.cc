@@ -16,6 +16,7 @@ MessageEncoder::MessageEncoder(const Json& config)
       fields_(config["fields"].AsInts()),
       encoder_(MakeEncoder(config["codec"].AsString(), spec_)) {
   MILLRACE_CHECK(fields_.size() == spec_.row_type.children.size(), "a format has other fields");
+  for (const Json& lesson : config["lessons"].items()) Learn(lesson);
 }
 
 std::span<const MessageEncoder::Message> MessageEncoder::Encode(const Batch& batch,

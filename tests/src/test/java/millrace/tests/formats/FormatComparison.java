@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -50,6 +51,7 @@ public final class FormatComparison {
 
     private final StockFormat format;
     private boolean reopens;
+    private Consumer<Object> reset = decoder -> {};
 
     public FormatComparison(StockFormat format) {
         assertThat(NativeLibrary.failure()).isEmpty();
@@ -59,6 +61,12 @@ public final class FormatComparison {
     /** For a format whose failure, which ends a job, leaves its instance spoilt. */
     public FormatComparison reopeningAfterFailures() {
         reopens = true;
+        return this;
+    }
+
+    /** Cheaper than reopening: {@code reset} makes a decoder that has failed as good as new. */
+    public FormatComparison resettingAfterFailures(Consumer<Object> reset) {
+        this.reset = reset;
         return this;
     }
 
@@ -150,6 +158,7 @@ public final class FormatComparison {
                 stock.deserialize(message, new ListCollector<>(rows));
             } catch (Exception | AssertionError | OutOfMemoryError | StackOverflowError e) {
                 rows = null;
+                reset.accept(stock);
                 stock = reopens ? format.openDecoder() : stock;
             }
             for (int i = 0; i < demands.size(); i++) {
@@ -194,6 +203,8 @@ public final class FormatComparison {
                         assertRead(
                                 message, demand, text(decoded, type, demanded), expected.get(next));
                         left.add(InternalText.bytes(message));
+                    } else {
+                        reset.accept(standby);
                     }
                     next++;
                 }

@@ -38,9 +38,11 @@ public final class Codec implements Serializable {
     /** For C++'s CodecSpec::FromJson. Fails if this JVM has another library than the planner's. */
     public ObjectNode config() {
         NativeLibrary.require(buildId);
-        return JsonNodeFactory.instance
-                .objectNode()
-                .put("codec", name)
+        ObjectNode config = JsonNodeFactory.instance.objectNode();
+        Optional.ofNullable(tutor)
+                .flatMap(Tutor::firstLesson)
+                .ifPresent(lesson -> config.putArray("lessons").addRawValue(new RawValue(lesson)));
+        return config.put("codec", name)
                 .put("jvmVersion", Runtime.version().feature())
                 .putRawValue("settings", new RawValue(settings))
                 .set("type", TypeJson.of(rowType));

@@ -17,6 +17,9 @@ public final class Formats {
 
     static {
         // Avro
+        ALL.put("avro", AvroFormat.PLAIN);
+        ALL.put("avro-confluent", AvroFormat.CONFLUENT);
+        ALL.put("debezium-avro-confluent", AvroFormat.DEBEZIUM);
 
         // CSV
 

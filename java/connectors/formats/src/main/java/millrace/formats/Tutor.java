@@ -8,6 +8,11 @@ import java.util.Optional;
  * decoder or encoder has a copy of its own.
  */
 interface Tutor extends Serializable {
+    /** What the codec learns as it is made, from the JVM in which it is to run. */
+    default Optional<String> firstLesson() {
+        return Optional.empty();
+    }
+
     /**
      * @param schema Flink's DeserializationSchema or SerializationSchema, which has just read or
      *     written the message without failing
