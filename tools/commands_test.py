@@ -100,6 +100,13 @@ class CommandsTest(unittest.TestCase):
         self.assertIn("stateful (1 counted)", self.launch(str(ROOT / "millrace"), *bench).stdout)
 
     @unittest.skipUnless(_PRESET == "release", "the benchmark always builds the release preset")
+    def test_the_kafka_benchmark_compares_the_engines(self) -> None:
+        bench = ["bench", "--kafka=nexmark,copy", "--queries=q4", "--formats=protobuf"]
+        tables = self.launch(str(ROOT / "millrace"), *bench, "--events=5k").stdout
+        self.assertRegex(tables, r"\| q4 .* [\d.]+x \|")
+        self.assertRegex(tables, r"\| protobuf .* 1\.00 / 1\.00 .* [\d.]+x \|")
+
+    @unittest.skipUnless(_PRESET == "release", "the benchmark always builds the release preset")
     def test_the_function_benchmark_times_both_engines(self) -> None:
         table = self.launch(str(ROOT / "millrace"), "bench", "--functions=ABS|UPPER").stdout
         self.assertRegex(table, r"\| `UPPER\(STRING\)` \| [\d.]+ \| [\d.]+ \| [\d.]+x \|")

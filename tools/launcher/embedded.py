@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from launcher import flink, jar, toolchain
+from launcher import flink, jar, kafka, toolchain
 from launcher.freshness import exclusive
-from launcher.layout import BUILD, CACHE, CLI_JAR, JAR, JAVA
+from launcher.layout import BUILD, CACHE, CLI_JAR, JAR, JAVA, KAFKA_HOME
 from launcher.process import LauncherError
 
 _QUERIES = JAVA / "cli/src/main/resources/millrace/cli/bench/queries"
@@ -42,6 +42,9 @@ def run_benchmark(arguments: argparse.Namespace) -> NoReturn:
         _build_host()
     else:
         _build("release")
+    if arguments.kafka:
+        with exclusive(BUILD):
+            kafka.provide()
     on_disk = arguments.suite or (arguments.large_state and not arguments.in_memory)
     backend = arguments.backend or ("rocksdb" if on_disk else "hashmap")
     options = [
@@ -69,8 +72,15 @@ def run_benchmark(arguments: argparse.Namespace) -> NoReturn:
         f"in-memory={arguments.in_memory}",
         f"memory-mb={arguments.memory_mb}",
         f"state-ratio={arguments.state_ratio}",
+        *(f"kafka={part}" for part in arguments.kafka or []),
+        *(f"format={name}" for name in arguments.formats),
+        *(f"kafka-property={setting}" for setting in arguments.kafka_properties),
+        f"broker={KAFKA_HOME / 'broker'}",
+        f"seconds={arguments.seconds}",
+        f"fresh-jvms={arguments.fresh_jvms}",
     ]
-    _become_jvm([], "millrace.cli.bench.Bench", settings)
+    connectors = kafka.class_path() if arguments.kafka else []
+    _become_jvm([], "millrace.cli.bench.Bench", settings, connectors)
 
 
 def run_export(arguments: argparse.Namespace) -> NoReturn:
@@ -101,9 +111,12 @@ def _build_host() -> None:
         flink.provide()
 
 
-def _become_jvm(jars: Sequence[Path], main_class: str, arguments: Sequence[str]) -> NoReturn:
+def _become_jvm(
+    jars: Sequence[Path], main_class: str, arguments: Sequence[str], after: Sequence[Path] = ()
+) -> NoReturn:
+    """Flink's own jars go between `jars` and `after`."""
     java = str(toolchain.java())
-    class_path = os.pathsep.join(str(file) for file in [CLI_JAR, *jars, *flink.class_path()])
+    class_path = os.pathsep.join(map(str, [CLI_JAR, *jars, *flink.class_path(), *after]))
     if os.environ.get("LC_ALL") in ("C", "POSIX"):
         os.environ["LC_ALL"] = "C.UTF-8"  # Or the JVM cannot open a file with a non-ASCII name.
     options = [*flink.jvm_options(), *_OUTPUT_OPTIONS]

@@ -12,6 +12,8 @@ from launcher.process import LauncherError, announce
 
 _LANGUAGES = ("cpp", "java", "python")
 _LARGE_STATE = ("join-uniform", "join-skewed", "aggregate-uniform", "aggregate-skewed")
+_KAFKA_PARTS = ("nexmark", "copy", "latency")
+_KAFKA_FORMATS = ("json", "avro", "protobuf", "csv", "debezium-json")
 _MAX_EVENTS = 1_000_000_000
 
 
@@ -195,6 +197,14 @@ def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
             help=f"instead of Nexmark, all or some of {', '.join(names)}",
         )
     instead.add_argument(
+        "--kafka",
+        nargs="?",
+        const=list(_KAFKA_PARTS),
+        type=_some_of(list(_KAFKA_PARTS)),
+        metavar="LIST",
+        help=f"from topic to topic on a real broker: all or some of {', '.join(_KAFKA_PARTS)}",
+    )
+    instead.add_argument(
         "--functions",
         nargs="?",
         const=".*",
@@ -221,6 +231,7 @@ def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
         action="store_true",
         help="for --large-state: the same state on hashmap, with memory enough to hold it",
     )
+    _add_kafka_benchmark_arguments(bench)
     bench.add_argument(
         "--engine", choices=["stock", "millrace"], help="one engine only, for profiling: no ratio"
     )
@@ -235,6 +246,37 @@ def _add_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
     _add_flink_options(bench)
 
 
+def _add_kafka_benchmark_arguments(bench: argparse.ArgumentParser) -> None:
+    bench.add_argument(
+        "--formats",
+        type=_some_of(list(_KAFKA_FORMATS)),
+        default=",".join(_KAFKA_FORMATS),
+        metavar="LIST",
+        help="for --kafka copy (default: %(default)s)",
+    )
+    bench.add_argument(
+        "--seconds",
+        type=_number_between(1, 3600),
+        default=15,
+        metavar="N",
+        help="for --kafka latency: how long each measurement lasts (default: %(default)s)",
+    )
+    bench.add_argument(
+        "--fresh-jvms",
+        action="store_true",
+        help="for --kafka: new JVMs for each query or format, instead of one for each engine",
+    )
+    bench.add_argument(
+        "--kafka-property",
+        dest="kafka_properties",
+        type=_key_and_value,
+        action="append",
+        default=[],
+        metavar="key=value",
+        help="for --kafka: a setting of the jobs' consumers and producers; may be repeated",
+    )
+
+
 def _add_preset(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--preset",
@@ -244,16 +286,17 @@ def _add_preset(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_flink_options(parser: argparse.ArgumentParser) -> None:
-    def option(text: str) -> str:
-        if not re.match(r"[^=\s]+=", text):
-            raise argparse.ArgumentTypeError(f"'{text}' is not of the form key=value")
-        return text
+def _key_and_value(text: str) -> str:
+    if not re.match(r"[^=\s]+=", text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not of the form key=value")
+    return text
 
+
+def _add_flink_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-D",
         dest="options",
-        type=option,
+        type=_key_and_value,
         action="append",
         default=[],
         metavar="key=value",

@@ -29,6 +29,7 @@ def compile_modules(modules: Sequence[str]) -> None:
     inputs = [JAVA / "pom.xml"]
     for module in modules:
         inputs += [JAVA / module / "pom.xml", *files_under(JAVA / module / "src/main/java")]
+        inputs += files_under(JAVA / module / "src/main/protobuf")
     stamp = Stamp(JAVA / modules[0] / "target" / "compiled.stamp", inputs)
     # Another run of Maven that fails to compile a module deletes its classes.
     if stamp.is_current() and all(any(files_under(_classes(m), "*.class")) for m in modules):

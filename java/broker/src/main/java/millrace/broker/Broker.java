@@ -47,6 +47,7 @@ public final class Broker implements AutoCloseable {
             controller.quorum.voters=1@%1$s:%3$s
             log.dirs=data
             log.retention.ms=-1
+            log.segment.delete.delay.ms=1000
             log.message.timestamp.after.max.ms=9223372036854775807
             log.cleaner.dedupe.buffer.size=4194304
             transaction.max.timeout.ms=3600000

@@ -2,8 +2,6 @@ package millrace.cli.bench;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +10,8 @@ import millrace.cli.Failures;
 import millrace.cli.nexmark.JsonEventFiles;
 
 /**
- * {@code millrace bench}: Nexmark, the operators that it lacks, or large state, on both engines.
- * docs/benchmark.md has the method.
+ * {@code millrace bench}: Nexmark, the operators that it lacks, large state or Kafka, on both
+ * engines. docs/benchmark.md has the method.
  *
  * <p>The launcher has checked the command line, and passes it as {@code name=value} arguments.
  */
@@ -49,6 +47,9 @@ public final class Bench {
         Path jar = engines.contains(Engine.MILLRACE) ? Path.of(one("jar")) : null;
         launcher = new TrialLauncher(jar, jvmOptions);
         Map<String, String> options = EmbeddedFlink.parseOptions(all("option"));
+        if (settings.containsKey("kafka")) {
+            return runKafka(options);
+        }
         return largeState ? runLargeState(options) : runNexmark(options);
     }
 
@@ -97,16 +98,31 @@ public final class Bench {
         return report.finish();
     }
 
-    /** Millrace goes first: if it falls back, stock's far longer run is not needed. */
-    private Map<Engine, Outcome> runOnEachEngine(Trial trial) throws Exception {
-        Map<Engine, Outcome> outcomes = new EnumMap<>(Engine.class);
-        for (Engine engine : engines.stream().sorted(Comparator.reverseOrder()).toList()) {
-            outcomes.put(engine, launcher.run(trial, engine));
-            if (!(outcomes.get(engine) instanceof Outcome.Measured)) {
-                break;
+    private boolean runKafka(Map<String, String> options) throws Exception {
+        KafkaBench.Settings kafka =
+                new KafkaBench.Settings(
+                        engines,
+                        Long.parseLong(one("events")),
+                        Long.parseLong(one("check-events")),
+                        options,
+                        EmbeddedFlink.parseOptions(all("kafka-property")),
+                        Boolean.parseBoolean(one("fresh-jvms")));
+        boolean passed = true;
+        try (KafkaBench bench = new KafkaBench(launcher, Path.of(one("broker")), kafka)) {
+            for (String part : all("kafka")) {
+                passed &=
+                        switch (part) {
+                            case "nexmark" -> bench.runNexmark(queries());
+                            case "copy" -> bench.runCopies(all("format"));
+                            default -> bench.runLatency(Integer.parseInt(one("seconds")));
+                        };
             }
         }
-        return outcomes;
+        return passed;
+    }
+
+    private Map<Engine, Outcome> runOnEachEngine(Trial trial) throws Exception {
+        return Engine.compare(engines, engine -> launcher.run(trial, engine));
     }
 
     private Tables.Events events(String input, long count) throws Exception {

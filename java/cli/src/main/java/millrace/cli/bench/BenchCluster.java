@@ -2,8 +2,10 @@ package millrace.cli.bench;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import millrace.cli.EmbeddedFlink;
 import millrace.cli.Failures;
 import millrace.cli.Verdicts;
@@ -25,20 +27,19 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.util.function.FunctionWithException;
 import org.apache.flink.util.function.SupplierWithException;
 
-/** The embedded cluster of a {@link Trial}, which runs one query several times. */
+/** The embedded cluster of a {@link Trial} or a {@link KafkaJobRunner}. */
 final class BenchCluster {
     private static final Duration WARM_UP = Duration.ofSeconds(3);
     private static final int MAX_WARM_UPS = 3;
 
     final MiniCluster flink;
 
-    private final Query query;
     private final boolean mustBeNative;
     private final Configuration config = EmbeddedFlink.configuration();
     private ProcessMeter meter;
+    private boolean passesBatches;
 
-    BenchCluster(Query query, boolean mustBeNative, Map<String, String> options, Path folder) {
-        this.query = query;
+    BenchCluster(boolean mustBeNative, Map<String, String> options, Path folder) {
         this.mustBeNative = mustBeNative;
         config.setString("parallelism.default", Integer.toString(EventGenerator.READERS));
         config.setString("pipeline.object-reuse", "true");
@@ -52,7 +53,6 @@ final class BenchCluster {
         config.setString("metrics.reporter.state.factory.class", StateGauges.class.getName());
         config.setString("io.tmp.dirs", folder.toString());
         config.setString(Verdicts.OPTION, folder.resolve("verdicts").toString());
-        EmbeddedFlink.parseOptions(query.option().stream().toList()).forEach(config::setString);
         options.forEach(config::setString);
         flink =
                 new MiniCluster(
@@ -89,19 +89,18 @@ final class BenchCluster {
      * @param inputs creates the tables that the query reads
      * @param timed whether to start the {@link #meter}
      */
-    JobClient submit(Consumer<TableEnvironment> inputs, TableDescriptor.Builder sink, boolean timed)
+    JobClient submit(
+            Query query,
+            Consumer<TableEnvironment> inputs,
+            TableDescriptor.Builder sink,
+            boolean timed)
             throws Exception {
         Verdicts verdicts = Verdicts.from(Path.of(config.getString(Verdicts.OPTION, "")));
-        TableEnvironment tables =
-                StreamTableEnvironment.create(
-                        new OnCluster(timed),
-                        EnvironmentSettings.newInstance().withConfiguration(config).build());
+        TableEnvironment tables = newTables(timed);
         inputs.accept(tables);
-        tables.createTable("results", sink.schema(Tables.sinkSchema(tables, query)).build());
-        JobClient job =
-                tables.executeSql("INSERT INTO results\n" + query.sql())
-                        .getJobClient()
-                        .orElseThrow();
+        List<String> key = query.primaryKey().stream().toList();
+        tables.createTable("results", sink.schema(Tables.sinkSchema(tables, query, key)).build());
+        JobClient job = tables.executeSql(query.insert()).getJobClient().orElseThrow();
         Verdicts.Verdict verdict = verdicts.latest();
         if (mustBeNative && !verdict.isNative()) {
             throw new NotNative(verdict.reason());
@@ -109,9 +108,23 @@ final class BenchCluster {
         return job;
     }
 
+    /** Its jobs run on this cluster. If timed, each starts the {@link #meter}. */
+    TableEnvironment newTables(boolean timed) {
+        return StreamTableEnvironment.create(
+                new OnCluster(timed),
+                EnvironmentSettings.newInstance()
+                        .withConfiguration(new Configuration(config))
+                        .build());
+    }
+
     /** Of the last timed job. */
     ProcessMeter meter() {
         return meter;
+    }
+
+    /** Whether any edge of the last job is Millrace's. */
+    boolean passesBatches() {
+        return passesBatches;
     }
 
     Checkpoints checkpointsOf(JobClient ended) throws Exception {
@@ -132,6 +145,10 @@ final class BenchCluster {
 
         @Override
         public JobClient executeAsync(StreamGraph graph) throws Exception {
+            passesBatches =
+                    graph.getStreamNodes().stream()
+                            .flatMap(node -> Stream.of(node.getTypeSerializersIn()))
+                            .anyMatch(edge -> edge.getClass().getName().startsWith("millrace."));
             JobGraph job = graph.getJobGraph();
             if (timed) {
                 meter = ProcessMeter.startWhenQuiet();

@@ -44,6 +44,25 @@ record Column(String title, int decimals, ToDoubleFunction<Outcome.Measured> fig
                     SIZE,
                     STALL);
 
+    static final List<Column> KAFKA =
+            List.of(
+                    CPU,
+                    WALL,
+                    new Column(
+                            "messages/event",
+                            2,
+                            run -> (double) run.output().messages() / run.events()),
+                    SIZE,
+                    STALL);
+
+    static final Column P99 = new Column("p99 ms", 1, run -> run.output().delays().p99());
+
+    static final List<Column> LATENCY =
+            List.of(
+                    new Column("median ms", 1, run -> run.output().delays().median()),
+                    P99,
+                    new Column("longest ms", 1, run -> run.output().delays().longest()));
+
     String text(Outcome.Measured run) {
         double value = figure.applyAsDouble(run);
         return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, "%." + decimals + "f", value);

@@ -47,7 +47,7 @@ record LargeStateTrial(
         // Without it stock's filters outgrow a small cache, and it reads them anew for each row.
         all.put("state.backend.rocksdb.memory.partitioned-index-filters", "true");
         all.putAll(options);
-        BenchCluster cluster = new BenchCluster(query, mustBeNative, all, folder);
+        BenchCluster cluster = new BenchCluster(mustBeNative, all, folder);
         return cluster.run(() -> measure(cluster));
     }
 
@@ -80,7 +80,8 @@ record LargeStateTrial(
         List<Milestones.Milestone> milestones = Milestones.start(rows(), CHECKPOINTS);
         milestones.subList(0, CHECKPOINTS - 3).forEach(each -> each.passed().complete(null));
         JobClient job =
-                cluster.submit(tables -> createInput(tables, rows()), Tables.blackhole(), false);
+                cluster.submit(
+                        query, tables -> createInput(tables, rows()), Tables.blackhole(), false);
         CompletableFuture<?> end = job.getJobExecutionResult();
         CompletableFuture.anyOf(milestones.get(CHECKPOINTS - 2).reached(), end).get();
         ProcessMeter.awaitQuiet();
@@ -100,6 +101,7 @@ record LargeStateTrial(
         Digest digest = DigestSinkFactory.startDigest();
         Milestones.start(rows, 1);
         cluster.submit(
+                        query,
                         tables -> {
                             tables.getConfig().set("millrace.memory-budget", Long.toString(budget));
                             createInput(tables, rows);
@@ -114,7 +116,8 @@ record LargeStateTrial(
     private JobClient runToEnd(BenchCluster cluster, long rows, boolean timed) throws Exception {
         List<Milestones.Milestone> milestones = Milestones.start(rows, CHECKPOINTS);
         JobClient job =
-                cluster.submit(tables -> createInput(tables, rows), Tables.blackhole(), timed);
+                cluster.submit(
+                        query, tables -> createInput(tables, rows), Tables.blackhole(), timed);
         ProcessMeter.forgetPeak();
         CompletableFuture<?> end = job.getJobExecutionResult();
         for (Milestones.Milestone milestone : milestones) {

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import millrace.cli.EmbeddedFlink;
 import millrace.cli.nexmark.EventGenerator;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.TableDescriptor;
@@ -33,7 +34,9 @@ final class NexmarkTrial implements Trial {
     @Override
     public Outcome run(boolean mustBeNative, Path folder) {
         this.folder = folder;
-        cluster = new BenchCluster(query, mustBeNative, options, folder);
+        Map<String, String> all = EmbeddedFlink.parseOptions(query.option().stream().toList());
+        all.putAll(options);
+        cluster = new BenchCluster(mustBeNative, all, folder);
         return cluster.run(this::measure);
     }
 
@@ -90,12 +93,13 @@ final class NexmarkTrial implements Trial {
     private JobClient submit(Tables.Events events, String name, boolean isTimed) throws Exception {
         TableDescriptor.Builder sink =
                 query.writesFiles() ? Tables.csvFiles(folder.resolve(name)) : Tables.blackhole();
-        return cluster.submit(tables -> Tables.createInputs(tables, events, false), sink, isTimed);
+        return cluster.submit(
+                query, tables -> Tables.createInputs(tables, events, false), sink, isTimed);
     }
 
     private JobClient submitCheck(TableDescriptor.Builder sink) throws Exception {
         boolean staysOpen = query.total().isPresent();
         return cluster.submit(
-                tables -> Tables.createInputs(tables, checked, staysOpen), sink, false);
+                query, tables -> Tables.createInputs(tables, checked, staysOpen), sink, false);
     }
 }

@@ -10,6 +10,19 @@ sealed interface Outcome extends Serializable {
         static final State UNKNOWN = new State(Double.NaN, Double.NaN);
     }
 
+    /** From an event to its result, in milliseconds. */
+    record Delays(double median, double p99, double longest) implements Serializable {}
+
+    /**
+     * What a job wrote to Kafka.
+     *
+     * @param delays null unless they were measured
+     */
+    record Output(long messages, Delays delays) implements Serializable {}
+
+    /**
+     * @param output null for a job without Kafka
+     */
     record Measured(
             String digest,
             long events,
@@ -17,8 +30,20 @@ sealed interface Outcome extends Serializable {
             Duration wall,
             long residentBytes,
             Checkpoints checkpoints,
-            State state)
-            implements Outcome {}
+            State state,
+            Output output)
+            implements Outcome {
+        Measured(
+                String digest,
+                long events,
+                Duration cpu,
+                Duration wall,
+                long residentBytes,
+                Checkpoints checkpoints,
+                State state) {
+            this(digest, events, cpu, wall, residentBytes, checkpoints, state, null);
+        }
+    }
 
     record FellBack(String reason) implements Outcome {}
 

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * A SELECT from the folder {@code queries} or {@code operators}. Comment lines tell the benchmark
- * how to treat it.
+ * A SELECT from the folder {@code queries}, {@code operators} or {@code kafka}. Comment lines tell
+ * the benchmark how to treat it.
  */
 record Query(String name, String sql) implements Serializable {
     static Query named(String name) {
@@ -19,6 +19,10 @@ record Query(String name, String sql) implements Serializable {
 
     static Query ofOperator(String name) {
         return new Query(name, resource("operators/" + name + ".sql"));
+    }
+
+    static Query ofKafka(String name) {
+        return new Query(name, resource("kafka/" + name + ".sql"));
     }
 
     static String resource(String name) {
@@ -30,6 +34,10 @@ record Query(String name, String sql) implements Serializable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    String insert() {
+        return "INSERT INTO results\n" + sql;
     }
 
     boolean isStateful() {
@@ -44,6 +52,11 @@ record Query(String name, String sql) implements Serializable {
     /** The columns that identify a row of an updating result, separated by commas. */
     Optional<String> key() {
         return directive("key");
+    }
+
+    /** Whether its result updates, and has no key. */
+    boolean retracts() {
+        return directive("retracts").isPresent();
     }
 
     /** The column that its sink declares as a primary key. */

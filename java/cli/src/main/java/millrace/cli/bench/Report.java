@@ -16,15 +16,27 @@ final class Report {
     private final PrintStream out;
     private final List<Engine> engines;
     private final List<Column> columns;
+    private final Column subtracted;
     private final List<Double> ratios = new ArrayList<>();
     private final List<Double> statefulRatios = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private boolean failed;
 
     Report(PrintStream out, List<Engine> engines, List<Column> columns) {
+        this(out, engines, columns, null);
+    }
+
+    private Report(PrintStream out, List<Engine> engines, List<Column> columns, Column subtracted) {
         this.out = out;
         this.engines = engines;
         this.columns = columns;
+        this.subtracted = subtracted;
+    }
+
+    /** Its rows end with Millrace's figure less stock's, and not with the ratio of CPU times. */
+    static Report ofDifference(
+            PrintStream out, List<Engine> engines, List<Column> columns, Column subtracted) {
+        return new Report(out, engines, columns, subtracted);
     }
 
     void start(String heading, Object... arguments) {
@@ -32,7 +44,8 @@ final class Report {
                 "%n%s. Figures: %s.%n%n",
                 String.format(Locale.ROOT, heading, arguments),
                 engines.stream().map(Engine::toString).collect(Collectors.joining(" / ")));
-        row("query", Column::title, engines.size() > 1 ? "ratio" : "digest");
+        String comparison = subtracted == null ? "ratio" : subtracted.title() + " added";
+        row("query", Column::title, engines.size() > 1 ? comparison : "digest");
         row("---", column -> "---:", "---:");
     }
 
@@ -61,7 +74,7 @@ final class Report {
         row(
                 query,
                 column -> runs.stream().map(column::text).collect(Collectors.joining(" / ")),
-                runs.size() > 1 ? countRatio(stateful, runs) : runs.get(0).digest());
+                runs.size() > 1 ? compare(stateful, runs) : runs.get(0).digest());
     }
 
     /** Returns false if a query failed, or if the engines disagreed. */
@@ -73,7 +86,12 @@ final class Report {
         return !failed;
     }
 
-    private String countRatio(boolean stateful, List<Outcome.Measured> runs) {
+    private String compare(boolean stateful, List<Outcome.Measured> runs) {
+        if (subtracted != null) {
+            double stock = subtracted.figure().applyAsDouble(runs.get(0));
+            double millrace = subtracted.figure().applyAsDouble(runs.get(1));
+            return String.format(Locale.ROOT, "%+.1f", millrace - stock);
+        }
         double ratio = (double) runs.get(0).cpu().toNanos() / runs.get(1).cpu().toNanos();
         ratios.add(ratio);
         if (stateful) {

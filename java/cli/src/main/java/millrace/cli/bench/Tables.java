@@ -2,12 +2,13 @@ package millrace.cli.bench;
 
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.util.Optional;
+import java.util.List;
 import millrace.cli.Script;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.utils.EncodingUtils;
@@ -40,14 +41,24 @@ final class Tables {
                 (Query.resource("schema.sql") + Query.resource("orders.sql"))
                         .replace("${events}", Long.toString(events.count()))
                         .replace("${connector}", events.connector(staysOpen));
-        Script.split(schema).forEach(statement -> tables.executeSql(statement.sql()));
+        run(tables, schema);
+    }
+
+    static void run(TableEnvironment tables, String script) {
+        Script.split(script).forEach(statement -> tables.executeSql(statement.sql()));
     }
 
     static RowType eventType() {
+        String connector = new Events(0, null).connector(false);
+        String script = Query.resource("schema.sql").replace("${connector}", connector);
+        return (RowType) physicalType(script, "events").getLogicalType();
+    }
+
+    /** Of a table that the script declares. */
+    static DataType physicalType(String script, String table) {
         TableEnvironment tables = TableEnvironment.create(EnvironmentSettings.inStreamingMode());
-        createInputs(tables, new Events(0, null), false);
-        return (RowType)
-                tables.from("events").getResolvedSchema().toPhysicalRowDataType().getLogicalType();
+        run(tables, script);
+        return tables.from(table).getResolvedSchema().toPhysicalRowDataType();
     }
 
     static TableDescriptor.Builder blackhole() {
@@ -78,14 +89,16 @@ final class Tables {
      * The query's columns as a user would declare them: nullable outside a primary key, and none a
      * time attribute.
      */
-    static Schema sinkSchema(TableEnvironment tables, Query query) {
+    static Schema sinkSchema(TableEnvironment tables, Query query, List<String> primaryKey) {
         Schema.Builder schema = Schema.newBuilder();
         for (var column : tables.sqlQuery(query.sql()).getResolvedSchema().getColumns()) {
-            boolean isKey = query.primaryKey().equals(Optional.of(column.getName()));
+            boolean isKey = primaryKey.contains(column.getName());
             LogicalType type = column.getDataType().getLogicalType().copy(!isKey);
             schema.column(column.getName(), type.asSerializableString());
         }
-        query.primaryKey().ifPresent(schema::primaryKey);
+        if (!primaryKey.isEmpty()) {
+            schema.primaryKey(primaryKey);
+        }
         return schema.build();
     }
 }

@@ -1,9 +1,7 @@
 package millrace.cli.bench;
 
 import java.io.Serializable;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.flink.util.InstantiationUtil;
 
 /**
  * One query on one input, in a JVM of its own whose class path decides the engine. A short job
@@ -18,10 +16,9 @@ public interface Trial extends Serializable {
     /** Takes an engine and a folder with a trial file, and leaves an outcome file in it. */
     static void main(String[] arguments) throws Exception {
         Path folder = Path.of(arguments[1]);
-        byte[] bytes = Files.readAllBytes(folder.resolve(TRIAL_FILE));
-        Trial trial = InstantiationUtil.deserializeObject(bytes, Trial.class.getClassLoader());
+        Trial trial = Handover.take(folder.resolve(TRIAL_FILE));
         Outcome outcome = trial.run(Engine.named(arguments[0]) == Engine.MILLRACE, folder);
-        Files.write(folder.resolve(OUTCOME_FILE), InstantiationUtil.serializeObject(outcome));
+        Handover.put(folder.resolve(OUTCOME_FILE), outcome);
         System.exit(0);
     }
 }

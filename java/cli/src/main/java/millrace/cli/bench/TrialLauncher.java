@@ -9,9 +9,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.util.FileUtils;
-import org.apache.flink.util.InstantiationUtil;
 
-/** Runs each {@link Trial} in a child JVM, and leaves neither a child nor a file behind. */
+/** Starts the engines' JVMs, and leaves neither a child nor a file behind. */
 final class TrialLauncher {
     private static final long MAX_HEAP_MEGABYTES = 12 << 10;
     private static final long YOUNG_MEGABYTES = 1 << 10;
@@ -20,7 +19,6 @@ final class TrialLauncher {
     private final List<String> jvmOptions;
     private final String hostClassPath;
     private final Path millraceJar;
-    private Process child;
     private boolean closed;
 
     /** Works on copies of our jars, so that a build during the run changes nothing. */
@@ -34,15 +32,40 @@ final class TrialLauncher {
     }
 
     Outcome run(Trial trial, Engine engine) throws Exception {
-        Path folder = Files.createTempDirectory(scratch, engine.toString());
-        Files.write(folder.resolve(Trial.TRIAL_FILE), InstantiationUtil.serializeObject(trial));
-        int status = start(command(engine, folder)).waitFor();
-        Outcome outcome = read(folder.resolve(Trial.OUTCOME_FILE), status);
+        Path folder = newFolder(engine.toString());
+        Handover.put(folder.resolve(Trial.TRIAL_FILE), trial);
+        Process child = start(Trial.class, engine, folder);
+        child.waitFor();
+        Outcome outcome = outcome(folder, child);
         FileUtils.deleteDirectoryQuietly(folder.toFile());
         return outcome;
     }
 
-    private List<String> command(Engine engine, Path folder) {
+    synchronized Path newFolder(String prefix) throws Exception {
+        awaitExitIfClosed();
+        return Files.createTempDirectory(scratch, prefix);
+    }
+
+    /** The main class gets the engine and the folder as its arguments, and a pipe as its input. */
+    synchronized Process start(Class<?> main, Engine engine, Path folder) throws Exception {
+        awaitExitIfClosed();
+        return new ProcessBuilder(command(main, engine, folder))
+                .inheritIO()
+                .redirectInput(ProcessBuilder.Redirect.PIPE)
+                .start();
+    }
+
+    /** Requires that the child has left an outcome, or has ended. */
+    synchronized Outcome outcome(Path folder, Process child) throws Exception {
+        awaitExitIfClosed();
+        Path file = folder.resolve(Trial.OUTCOME_FILE);
+        if (!Files.exists(file)) {
+            return new Outcome.Failed("The JVM ended with status " + child.exitValue() + ".");
+        }
+        return Handover.take(file);
+    }
+
+    private List<String> command(Class<?> main, Engine engine, Path folder) {
         boolean withMillrace = engine == Engine.MILLRACE;
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -52,12 +75,7 @@ final class TrialLauncher {
         command.addAll(jvmOptions);
         String classPath = (withMillrace ? millraceJar + File.pathSeparator : "") + hostClassPath;
         command.addAll(
-                List.of(
-                        "-cp",
-                        classPath,
-                        Trial.class.getName(),
-                        engine.toString(),
-                        folder.toString()));
+                List.of("-cp", classPath, main.getName(), engine.toString(), folder.toString()));
         return command;
     }
 
@@ -77,21 +95,6 @@ final class TrialLauncher {
         return List.of("-Xms" + heap + "m", "-Xmx" + heap + "m", "-Xmn" + young + "m");
     }
 
-    private synchronized Process start(List<String> command) throws Exception {
-        awaitExitIfClosed();
-        child = new ProcessBuilder(command).inheritIO().start();
-        return child;
-    }
-
-    private synchronized Outcome read(Path file, int status) throws Exception {
-        awaitExitIfClosed();
-        if (!Files.exists(file)) {
-            return new Outcome.Failed("The JVM ended with status " + status + ".");
-        }
-        return InstantiationUtil.deserializeObject(
-                Files.readAllBytes(file), getClass().getClassLoader());
-    }
-
     /** After Ctrl-C, the end of the child is not a result to report. */
     private void awaitExitIfClosed() throws InterruptedException {
         while (closed) {
@@ -101,9 +104,9 @@ final class TrialLauncher {
 
     private synchronized void close() {
         closed = true;
-        if (child != null) {
-            child.destroyForcibly().onExit().join();
-        }
+        List<ProcessHandle> children = ProcessHandle.current().children().toList();
+        children.forEach(ProcessHandle::destroyForcibly);
+        children.forEach(child -> child.onExit().join());
         FileUtils.deleteDirectoryQuietly(scratch.toFile());
     }
 }

@@ -58,8 +58,15 @@ public final class EventGenerator implements Generator {
         return next % EVENTS_PER_MILLISECOND == 0 ? next + first(readers - 1) : next;
     }
 
-    static long readerOf(long number) {
+    public static long readerOf(long number) {
         return number / EVENTS_PER_MILLISECOND % READERS;
+    }
+
+    /** How many of the first {@code events} events are this reader's. */
+    public static long shareOf(int reader, long events) {
+        long allTurns = first(READERS);
+        long inLastTurn = Math.min(EVENTS_PER_MILLISECOND, events % allTurns - first(reader));
+        return events / allTurns * EVENTS_PER_MILLISECOND + Math.max(0, inLastTurn);
     }
 
     public static long bidsAmong(long events) {
@@ -78,6 +85,14 @@ public final class EventGenerator implements Generator {
             return GenericRowData.of(AUCTION, null, auction(number), null);
         }
         return GenericRowData.of(BID, null, null, bid(number));
+    }
+
+    /** The column {@code bid} of the event that has {@code n} bids before it. */
+    public RowData nthBid(long n) {
+        int bidsPerRound = ROUND - FIRST_BID_OF_ROUND;
+        long number = n / bidsPerRound * ROUND + FIRST_BID_OF_ROUND + n % bidsPerRound;
+        dice.seed(SEED + number);
+        return bid(number);
     }
 
     private RowData person(long number) {

@@ -39,6 +39,28 @@ class ReportTest {
         assertThat(out.toString()).contains("q4 failed on stock: no memory");
     }
 
+    @Test
+    void aDifferenceTakesThePlaceOfRatioAndMean() {
+        Report latency =
+                Report.ofDifference(
+                        new PrintStream(out), List.of(Engine.values()), Column.LATENCY, Column.P99);
+        latency.add("keyed", false, Map.of(Engine.STOCK, p99(4), Engine.MILLRACE, p99(6.5)));
+        assertThat(latency.finish()).isTrue();
+        assertThat(out.toString()).contains("4.0 / 6.5", "+2.5").doesNotContain("mean");
+    }
+
+    private static Outcome p99(double millis) {
+        return new Outcome.Measured(
+                "same",
+                1000,
+                Duration.ZERO,
+                Duration.ZERO,
+                0,
+                Checkpoints.of(null),
+                Outcome.State.UNKNOWN,
+                new Outcome.Output(1000, new Outcome.Delays(1, millis, 9)));
+    }
+
     private void add(String query, Outcome stock, Outcome millrace) {
         report.add(
                 query,

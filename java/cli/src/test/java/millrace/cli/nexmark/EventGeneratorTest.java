@@ -41,6 +41,23 @@ class EventGeneratorTest {
     }
 
     @Test
+    void bidsCanBeHadAlone() {
+        assertThat(LongStream.range(0, 200).mapToObj(new EventGenerator()::nthBid))
+                .isEqualTo(BIDS.subList(0, 200));
+    }
+
+    @Test
+    void theShareOfAReaderCountsItsEvents() {
+        long[] counts = new long[EventGenerator.READERS];
+        for (int events = 0; events < 500; events++) {
+            for (int reader = 0; reader < counts.length; reader++) {
+                assertThat(EventGenerator.shareOf(reader, events)).isEqualTo(counts[reader]);
+            }
+            counts[(int) EventGenerator.readerOf(events)]++;
+        }
+    }
+
+    @Test
     void keysAreSkewed() {
         assertThat(share(BIDS, bid -> bid.getLong(0) % 100 == 0)).isCloseTo(0.5, within(0.02));
         assertThat(share(BIDS, bid -> bid.getLong(1) % 100 == 1)).isCloseTo(0.75, within(0.02));

@@ -1,5 +1,6 @@
 -- The auctions with the most bids in each sliding window.
 -- stateful
+-- retracts
 WITH counts AS (
   SELECT auction, COUNT(*) AS bids, window_start AS opens, window_end AS closes
   FROM TABLE(HOP(TABLE bid, DESCRIPTOR(`dateTime`), INTERVAL '2' SECOND, INTERVAL '10' SECOND))
