@@ -5,7 +5,11 @@
 #include <initializer_list>
 #include <string>
 
+#include "formats/cdc/json_decoder.h"
+#include "formats/cdc/json_encoder.h"
 #include "formats/codec.h"
+#include "formats/json/decoder.h"
+#include "formats/json/encoder.h"
 #include "formats/protobuf/codec.h"
 #include "formats/raw/codec.h"
 
@@ -27,6 +31,8 @@ const std::initializer_list<CodecEntry> kCodecs = {
     // CSV
 
     // JSON
+    {"json", json::MakeDecoder, json::MakeEncoder},
+    {"cdc-json", cdc::MakeJsonDecoder, cdc::MakeJsonEncoder},
 
     // Protobuf and raw
     {"protobuf", protobuf::MakeDecoder, protobuf::MakeEncoder},

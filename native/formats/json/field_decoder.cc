@@ -1,49 +1,50 @@
 #include "formats/json/field_decoder.h"
 
 #include <algorithm>
-#include <cstring>
-#include <new>
+#include <limits>
 #include <utility>
 
-#include "core/binary_collections.h"
 #include "core/java_hash_map.h"
 #include "formats/json/numbers.h"
+#include "functions/cast/float_text.h"
+#include "functions/number/number_text.h"
+#include "functions/text/base64_reader.h"
+#include "functions/time/digits.h"
 
-// NOLINTBEGIN(misc-no-recursion): the recursion follows the type, whose depth Refusal bounds.
+// NOLINTBEGIN(misc-no-recursion): the recursion follows the type, whose depth is bounded.
 namespace millrace::json {
 namespace {
 
-// Of an array or a map. Longer ones are left to Flink.
-constexpr uint32_t kMaxElements = kMaxBatchRows;
+constexpr uint32_t kMaxElements = ColumnBuilder::kMaxElements;
 
-bool NeedsNoEscape(char c) { return static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\'; }
+// Boolean.parseBoolean.
+bool SaysTrue(std::string_view text) {
+  return text.size() == 4 && (Load<uint32_t>(text.data()) | 0x20202020U) == Load<uint32_t>("true");
+}
+
+template <typename T>
+bool SetIfAny(ColumnBuilder& column, uint32_t row, std::optional<T> value) {
+  if (value) column.Set(row, *value);
+  return value.has_value();
+}
 
 }  // namespace
 
-FieldDecoder::Label::Label(std::string_view name) {
-  const std::string text = '"' + std::string(name) + "\":";
-  if (text.size() > sizeof(words_) || !std::ranges::all_of(name, NeedsNoEscape)) return;
-  size_ = text.size();
-  words_ = {};
-  std::memcpy(words_.data(), text.data(), size_);
-  std::memset(masks_.data(), 0xFF, size_);
-}
-
-inline const char* FieldDecoder::Label::Skip(const char* at) const {
-  const auto differs = [&](size_t i) {
-    return (Load<uint64_t>(at + 8 * i) & masks_[i]) ^ words_[i];
-  };
-  if ((differs(0) | differs(1)) != 0) return nullptr;
-  return size_ <= 16 || (differs(2) | differs(3)) == 0 ? at + size_ : nullptr;
+std::vector<Leaf> LeavesOf(ColumnBuilder& row, size_t count) {
+  std::vector<Leaf> leaves;
+  leaves.reserve(count);
+  for (size_t i = 0; i < count; ++i) leaves.push_back({{row.type().names.at(i)}, &row.parts()[i]});
+  return leaves;
 }
 
 std::optional<std::string> FieldDecoder::Refusal(const Type& type, int nesting) {
   if (nesting > kMaxNesting) {
     return "a type is nested more than " + std::to_string(kMaxNesting) + " levels deep";
   }
-  if (type.is_binary() || type.id == TypeId::kMultiset || type.id == TypeId::kRaw ||
-      type.id == TypeId::kVariant || (type.id == TypeId::kMap && !type.children[0].is_text())) {
-    return "there is no native JSON decoder for " + type.ToString();
+  const bool has_keys = type.id == TypeId::kMap || type.id == TypeId::kMultiset;
+  if (type.id == TypeId::kRaw || type.id == TypeId::kVariant ||
+      (has_keys && !type.children[0].is_text())) {
+    return "there is no native JSON codec for " + type.ToString();
   }
   for (const Type& child : type.children) {
     if (auto refusal = Refusal(child, nesting + 1)) return refusal;
@@ -51,53 +52,66 @@ std::optional<std::string> FieldDecoder::Refusal(const Type& type, int nesting) 
   return std::nullopt;
 }
 
-FieldDecoder::FieldDecoder(const Type& type, const Demand& demand, uint32_t capacity,
-                           DecodeContext& context)
-    : id_(type.id),
-      row_mask_(demand.is_nothing() ? 0 : ~uint32_t{0}),
-      column_{.layout = type.layout(), .java_objects = type.layout() == Layout::kBytes},
-      timestamps_(context.options.iso_timestamps ? 'T' : ' ', type.id == TypeId::kTimestampLtz),
+FieldDecoder::FieldDecoder(ColumnBuilder& column, DecodeContext& context)
+    : id_(column.type().id),
+      column_(&column),
       context_(context),
-      type_(type) {
-  const size_t rows = demand.is_nothing() ? 1 : capacity;
-  Arena& buffers = context.buffers;
-  column_.values = buffers.AllocateZeroed<Int128>((rows * ValueWidth(column_.layout) + 15) / 16);
-  column_.nulls = buffers.Allocate<uint8_t>(rows);
-  std::memset(column_.nulls, 1, rows);
-  if (type.is_timestamp()) column_.nanos = buffers.AllocateZeroed<int32_t>(rows);
+      timestamps_(context.options.iso_timestamps, id_ == TypeId::kTimestampLtz) {
+  if (id_ == TypeId::kRow) {
+    for (const std::string& name : column.type().names) members_.Add(name);
+    parts_.reserve(column.parts().size());
+    for (ColumnBuilder& field : column.parts()) parts_.emplace_back(field, context);
+    if (members_.size() != parts_.size()) throw CodecRefusal("a row's fields lack distinct names");
+  } else if (!column.parts().empty()) {
+    parts_.emplace_back(column.parts().back(), context);
+  }
+}
 
-  children_.reserve(type.children.size());
-  for (size_t i = 0; i < type.children.size(); ++i) {
-    if (id_ == TypeId::kRow) {
-      children_.emplace_back(type.children[i], demand.field(i), capacity, context);
-      children_.back().label_ = Label(type.names.at(i));
-      positions_.emplace(type.names[i], i);
+FieldDecoder::FieldDecoder(std::span<const Leaf> leaves, DecodeContext& context)
+    : context_(context) {
+  std::vector<std::vector<Leaf>> groups;
+  for (const Leaf& leaf : leaves) {
+    const size_t member = members_.Add(leaf.path.at(0));
+    groups.resize(members_.size());
+    groups[member].push_back({{leaf.path.begin() + 1, leaf.path.end()}, leaf.column});
+  }
+  parts_.reserve(groups.size());
+  for (const std::vector<Leaf>& group : groups) {
+    if (group.size() == 1 && group[0].path.empty()) {
+      parts_.emplace_back(*group[0].column, context);
     } else {
-      // A repeated key matters even in a map that nobody demands.
-      const bool needed = !demand.is_nothing() || (id_ == TypeId::kMap && i == 0);
-      children_.emplace_back(type.children[i], needed ? Demand::Everything() : Demand::Nothing(),
-                             kMaxElements, context);
+      parts_.emplace_back(group, context);
     }
   }
 }
 
 template <typename T>
-const char* FieldDecoder::DecodeInteger(const char* at, uint32_t row) {
+[[gnu::always_inline]] inline const char* FieldDecoder::DecodeInteger(const char* at,
+                                                                      uint32_t row) {
   int64_t value = 0;
-  at = ScanInteger(at, value);
-  ValueAt<T>(row) = static_cast<T>(value);
-  return std::in_range<T>(value) ? at : nullptr;
+  const char* end = ScanInteger(at, value);
+  if (end == nullptr) [[unlikely]] {
+    end = ScanOtherInteger(at, std::numeric_limits<T>::min(), std::numeric_limits<T>::max(), value);
+  }
+  column_->Set(row, static_cast<T>(value));
+  return std::in_range<T>(value) ? end : nullptr;
 }
 
-template <typename T>
-const char* FieldDecoder::DecodeWith(const char* (*scan)(const char*, T&), const char* at,
-                                     uint32_t row) {
-  return scan(at, ValueAt<T>(row));
+const char* FieldDecoder::ScanOtherInteger(const char* at, int64_t least, int64_t most,
+                                           int64_t& value) {
+  std::string_view text;
+  const char* end = *at == '"' ? context_.scanner.ScanString(at, text) : ScanNumber(at);
+  const bool takes_reals = most > std::numeric_limits<int16_t>::max();
+  if (end == nullptr || (*at != '"' && !takes_reals)) return nullptr;
+  const std::optional<int64_t> integer =
+      *at == '"' ? ParseLong(WithoutOuterBlanks(text))
+                 : WholePartOf({at, end}, least, most, context_.options);
+  value = integer.value_or(0);
+  return integer ? end : nullptr;
 }
 
 [[gnu::always_inline]] inline const char* FieldDecoder::Decode(const char* at, uint32_t row) {
   if (IsNull(at)) return at + 4;
-  column_.nulls[row & row_mask_] = 0;
   switch (id_) {
     case TypeId::kInt:
       return DecodeInteger<int32_t>(at, row);
@@ -105,21 +119,37 @@ const char* FieldDecoder::DecodeWith(const char* (*scan)(const char*, T&), const
       return DecodeInteger<int64_t>(at, row);
     case TypeId::kChar:
     case TypeId::kVarchar:
-      return context_.scanner.ScanString(at, ValueAt<std::string_view>(row));
+      column_->SetPresent(row);
+      if (*at != '"') return DecodeOtherText(at, row);
+      return context_.scanner.ScanString(at, column_->At<std::string_view>(row));
     case TypeId::kTimestamp:
     case TypeId::kTimestampLtz:
-      return timestamps_.Scan(at, ValueAt<int64_t>(row), column_.nanos[row & row_mask_]);
+      column_->SetPresent(row);
+      return timestamps_.Scan(at, column_->At<int64_t>(row), column_->NanosAt(row));
     case TypeId::kRow:
+      if (column_ != nullptr) column_->SetPresent(row);
       return DecodeObject(at, row);
     default:
       return DecodeRareType(at, row);
   }
 }
 
+const char* FieldDecoder::DecodeValue(const char* at, uint32_t row) { return Decode(at, row); }
+
+const char* FieldDecoder::DecodeOtherText(const char* at, uint32_t row) {
+  auto& text = column_->At<std::string_view>(row);
+  const bool is_number = *at == '-' || IsDigit(*at);
+  if (column_->is_demanded() &&
+      (*at == '{' || *at == '[' || (is_number && context_.options.tree))) {
+    return context_.tree_text.Scan(at, text);
+  }
+  const char* end = context_.scanner.SkipValue(at, 0);
+  if (end != nullptr) text = {at, end};
+  return end;
+}
+
 const char* FieldDecoder::DecodeRareType(const char* at, uint32_t row) {
   switch (id_) {
-    case TypeId::kBoolean:
-      return DecodeWith<bool>(ScanBoolean, at, row);
     case TypeId::kTinyInt:
       return DecodeInteger<int8_t>(at, row);
     case TypeId::kSmallInt:
@@ -128,117 +158,110 @@ const char* FieldDecoder::DecodeRareType(const char* at, uint32_t row) {
       return DecodeInteger<int32_t>(at, row);
     case TypeId::kIntervalDayTime:
       return DecodeInteger<int64_t>(at, row);
-    case TypeId::kFloat:
-      return DecodeWith<float>(ScanFloating, at, row);
-    case TypeId::kDouble:
-      return DecodeWith<double>(ScanFloating, at, row);
     case TypeId::kDate:
-      return DecodeWith<int32_t>(ScanDate, at, row);
+      column_->SetPresent(row);
+      return ScanDate(at, column_->At<int32_t>(row));
     case TypeId::kTime:
-      return DecodeWith<int32_t>(ScanTime, at, row);
-    case TypeId::kDecimal: {
-      Int128 unscaled = 0;
-      at = ScanDecimal(at, type_, unscaled);
-      if (column_.layout == Layout::kBits128) {
-        ValueAt<Int128>(row) = unscaled;
-      } else {
-        ValueAt<int64_t>(row) = static_cast<int64_t>(unscaled);
-      }
-      return at;
-    }
+      column_->SetPresent(row);
+      return ScanTime(at, column_->At<int32_t>(row));
     case TypeId::kArray:
       return DecodeArray(at, row);
     case TypeId::kMap:
+    case TypeId::kMultiset:
       return DecodeMap(at, row);
     default:
-      return nullptr;
+      return DecodeScalar(at, row);
+  }
+}
+
+const char* FieldDecoder::DecodeScalar(const char* at, uint32_t row) {
+  if (id_ == TypeId::kBoolean && (*at == 't' || *at == 'f')) {
+    column_->SetPresent(row);
+    return ScanBoolean(at, column_->At<bool>(row));
+  }
+  std::string_view text;
+  const bool quoted = *at == '"';
+  const char* end = quoted ? context_.scanner.ScanString(at, text) : ScanNumber(at);
+  if (end == nullptr) return nullptr;
+  return SetScalar(quoted ? text : std::string_view(at, end), quoted, row) ? end : nullptr;
+}
+
+bool FieldDecoder::SetScalar(std::string_view text, bool quoted, uint32_t row) {
+  const DecodeOptions& options = context_.options;
+  if (!quoted && !column_->is_demanded() && id_ >= TypeId::kFloat && id_ <= TypeId::kDecimal) {
+    return true;
+  }
+  switch (id_) {
+    case TypeId::kBoolean:
+      column_->Set(row, SaysTrue(WithoutOuterBlanks(text)));
+      return true;
+    case TypeId::kFloat:
+      return SetIfAny(*column_, row, quoted ? ParseFloat(text) : FloatOf(text, options));
+    case TypeId::kDouble:
+      return SetIfAny(*column_, row, quoted ? ParseDouble(text) : DoubleOf(text, options));
+    case TypeId::kDecimal: {
+      const Type& type = column_->type();
+      const std::optional<Int128> unscaled =
+          ParseBigDecimal(options.tree ? text : WithoutOuterBlanks(text), type.precision,
+                          type.scale)
+              .value;
+      if (unscaled) column_->SetDecimal(row, *unscaled);
+      return unscaled || !quoted;  // A number with too many digits is NULL.
+    }
+    case TypeId::kBinary:
+    case TypeId::kVarbinary:
+      return quoted && text.size() % 4 == 0 &&
+             SetIfAny(*column_, row, ReadBase64(text, context_.scanner.arena()));
+    default:
+      return false;
   }
 }
 
 const char* FieldDecoder::DecodeObject(const char* at, uint32_t row) {
-  const uint64_t object = ++object_count_;
-  FieldDecoder* const first = children_.data();
-  FieldDecoder* const last = first + children_.size();
-  FieldDecoder* field = first;  // The one that is expected next.
+  FieldDecoder* const fields = parts_.data();
   size_t found = 0;
-  at = Scanner::ScanItems<'{', '}'>(at, [&](const char* member) -> const char* {
-    const char* value = field == last ? nullptr : field->label_.Skip(member);
-    if (value == nullptr) {
-      std::string_view name;
-      value = context_.scanner.ScanName(member, name);
-      if (value == nullptr) return nullptr;
-      const auto position = positions_.find(name);
-      if (position == positions_.end()) return context_.scanner.SkipValue(SkipSpace(value), 0);
-      field = first + position->second;
-    }
-    if (std::exchange(field->last_object_, object) == object) return nullptr;
+  at = members_.Scan(at, context_.scanner, [&](size_t field, const char* value) {
     ++found;
-    return (field++)->Decode(SkipSpace(value), row);
+    return fields[field].Decode(value, row);
   });
-  return context_.options.fail_on_missing_field && found < children_.size() ? nullptr : at;
+  return context_.options.fail_on_missing_field && found < parts_.size() ? nullptr : at;
 }
 
 const char* FieldDecoder::DecodeArray(const char* at, uint32_t row) {
-  FieldDecoder& elements = children_[0];
   uint32_t size = 0;
-  at = Scanner::ScanItems<'[', ']'>(at, [&](const char* element) {
-    return size == kMaxElements ? nullptr : elements.Decode(element, size++);
+  at = context_.scanner.ScanItems<'[', ']'>(at, [&](const char* element) {
+    return size == kMaxElements ? nullptr : parts_[0].Decode(element, size++);
   });
-  if (at != nullptr && row_mask_ != 0) {
-    ValueAt<std::string_view>(row) =
-        EncodeArray(type_.children[0], elements.Finish(size), size, context_.scanner.arena());
+  if (at == nullptr) {
+    column_->ClearParts(size);
+  } else {
+    column_->SetArray(row, size, context_.scanner.arena());
   }
-  elements.Clear(size);
   return at;
 }
 
 const char* FieldDecoder::DecodeMap(const char* at, uint32_t row) {
-  auto* keys = children_[0].column_.data<std::string_view>();
-  FieldDecoder& values = children_[1];
+  Scanner& scanner = context_.scanner;
+  ColumnBuilder& keys = column_->parts()[0];
   uint32_t size = 0;
-  at = Scanner::ScanItems<'{', '}'>(at, [&](const char* entry) {
-    entry = size == kMaxElements ? nullptr : context_.scanner.ScanName(entry, keys[size]);
-    return entry == nullptr ? nullptr : values.Decode(SkipSpace(entry), size++);
+  at = scanner.ScanItems<'{', '}'>(at, [&](const char* entry) -> const char* {
+    std::string_view key;
+    entry = size == kMaxElements ? nullptr : scanner.ScanName(entry, key);
+    if (entry == nullptr) return nullptr;
+    keys.Set(size, key);
+    return parts_[0].DecodeValue(scanner.SkipSpace(entry), size++);
   });
-  Arena& arena = context_.scanner.arena();
-  auto order = at == nullptr ? std::nullopt : JavaHashMapOrder({keys, size}, StringDataHash, arena);
-  if (order && order->size() < size) order.reset();
-  if (order && row_mask_ != 0) {
-    const Column key_column{.values = keys, .layout = Layout::kBytes};
-    ValueAt<std::string_view>(row) = EncodeMap(
-        EncodeArray(type_.children[0], key_column.Gather(*order, arena), size, arena),
-        EncodeArray(type_.children[1], values.Finish(size).Gather(*order, arena), size, arena),
-        arena);
+  std::optional<Selection> order = Selection();
+  if (at != nullptr && column_->is_demanded()) {
+    order =
+        JavaHashMapOrder({&keys.At<std::string_view>(0), size}, StringDataHash, scanner.arena());
   }
-  values.Clear(size);
-  return order ? at : nullptr;
-}
-
-Column FieldDecoder::Finish(uint32_t size) const {
-  Arena& arena = context_.scanner.arena();
-  if (row_mask_ == 0) return Column::Absent(type_, arena);
-  Column column = column_;
-  column.nulls = NullsIfAny(column.nulls, size);
-  if (column.nanos != nullptr) {
-    int32_t any = 0;
-    for (uint32_t row = 0; row < size; ++row) any |= column.nanos[row];
-    if (any == 0) column.nanos = nullptr;
+  if (at == nullptr || !order) {
+    column_->ClearParts(size);
+    return nullptr;
   }
-  if (id_ == TypeId::kRow) {
-    column.field_count = static_cast<uint32_t>(children_.size());
-    column.fields = arena.Allocate<Column>(children_.size());
-    for (size_t i = 0; i < children_.size(); ++i) {
-      new (&column.fields[i]) Column(children_[i].Finish(size));
-    }
-  }
-  return column;
-}
-
-void FieldDecoder::Clear(uint32_t size) {
-  if (row_mask_ == 0) return;
-  std::memset(column_.nulls, 1, size);
-  if (id_ != TypeId::kRow) return;
-  for (FieldDecoder& field : children_) field.Clear(size);
+  column_->SetMap(row, size, *order, scanner.arena());
+  return at;
 }
 
 }  // namespace millrace::json

@@ -1,99 +1,80 @@
-// Decodes the JSON values of one field, or of a whole row, into a column that it owns.
+// Decodes the JSON values of one field, or of a whole row, into columns.
 // Flink counterparts: JsonParserToRowDataConverters and JsonToRowDataConverters. A value is
-// accepted only if both give the same result for it, whether or not they ignore parse errors.
+// accepted only if Flink converts it without an error, so ignoring errors changes nothing here.
 #pragma once
 
-#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "core/arena.h"
-#include "core/column.h"
-#include "core/demand.h"
 #include "core/type.h"
+#include "formats/column_builder.h"
+#include "formats/json/decode_options.h"
+#include "formats/json/members.h"
 #include "formats/json/scanner.h"
 #include "formats/json/times.h"
+#include "formats/json/tree_text.h"
 
 namespace millrace::json {
 
-struct DecodeOptions {
-  bool iso_timestamps = false;  // timestamp-format.standard is ISO-8601, not SQL.
-  bool fail_on_missing_field = false;
-};
-
 // What all the fields of one decoder share.
 struct DecodeContext {
-  DecodeOptions options;
+  DecodeContext(const DecodeOptions& decode_options, Arena& arena)
+      : options(decode_options), scanner(arena), tree_text(options, scanner) {}
+
+  const DecodeOptions options;
   Scanner scanner;
-  Arena buffers;  // Never reset.
+  TreeText tree_text;
 };
+
+// A column, and the names that lead from an object to its value.
+struct Leaf {
+  std::vector<std::string> path;
+  ColumnBuilder* column;
+};
+// The first `count` fields of a row, under their own names.
+std::vector<Leaf> LeavesOf(ColumnBuilder& row, size_t count);
 
 class FieldDecoder {
  public:
-  // Why values of this type are never decoded, if that is so.
+  // Why Flink's JSON formats take no values of this type, if that is so.
   static std::optional<std::string> Refusal(const Type& type, int nesting = 0);
 
-  // Values that nobody demands are only validated. `type` and `context` must outlive the decoder.
-  // Requires: no refusal.
-  FieldDecoder(const Type& type, const Demand& demand, uint32_t capacity, DecodeContext& context);
+  // The columns and `context` must outlive the decoder. Requires: no refusal.
+  FieldDecoder(ColumnBuilder& column, DecodeContext& context);
+  // Of an object that has no column itself. Requires: no path begins with another.
+  FieldDecoder(std::span<const Leaf> leaves, DecodeContext& context);
 
-  // Decodes the object at `at` into `row`, by the conventions of scanner.h. Requires: this is the
-  // decoder of a ROW, and nothing was decoded into `row` since it was cleared.
+  // Both follow the conventions of scanner.h. Requires: `row` is NULL.
+  const char* DecodeValue(const char* at, uint32_t row);
+  // Refuses `null`. Requires: this is the decoder of an object.
   const char* DecodeObject(const char* at, uint32_t row);
 
-  // The first `size` rows. Valid until they are cleared or the scanner's arena is reset.
-  Column Finish(uint32_t size) const;
-
-  // Makes the first `size` rows NULL again.
-  void Clear(uint32_t size);
+  Members& members() { return members_; }
 
  private:
-  // The text `"name":`, which is recognised without being scanned.
-  class Label {
-   public:
-    Label() = default;
-    explicit Label(std::string_view name);
-
-    const char* Skip(const char* at) const;
-
-   private:
-    // The default matches nothing.
-    std::array<uint64_t, 4> words_{1};
-    std::array<uint64_t, 4> masks_{};
-    size_t size_ = 0;
-  };
-
   const char* Decode(const char* at, uint32_t row);
   const char* DecodeRareType(const char* at, uint32_t row);
-  const char* DecodeArray(const char* at, uint32_t row);
-  const char* DecodeMap(const char* at, uint32_t row);
   template <typename T>
   const char* DecodeInteger(const char* at, uint32_t row);
-  template <typename T>
-  const char* DecodeWith(const char* (*scan)(const char*, T&), const char* at, uint32_t row);
+  const char* ScanOtherInteger(const char* at, int64_t least, int64_t most, int64_t& value);
+  const char* DecodeOtherText(const char* at, uint32_t row);
+  const char* DecodeScalar(const char* at, uint32_t row);
+  bool SetScalar(std::string_view text, bool quoted, uint32_t row);
+  const char* DecodeArray(const char* at, uint32_t row);
+  const char* DecodeMap(const char* at, uint32_t row);
 
-  // The rows of a field that nobody demands all share one place.
-  template <typename T>
-  T& ValueAt(uint32_t row) const {
-    return column_.data<T>()[row & row_mask_];
-  }
-
-  Label label_;
-  TypeId id_;
-  uint32_t row_mask_;
-  Column column_;
-  // Counts the objects that a row's decoder has begun; a field notes the last that it occurred in.
-  uint64_t object_count_ = 0;
-  uint64_t last_object_ = 0;
-  std::vector<FieldDecoder> children_;  // A row's fields, an element, or a key and a value.
-  TimestampScanner timestamps_;
+  TypeId id_ = TypeId::kRow;
+  ColumnBuilder* column_ = nullptr;
   DecodeContext& context_;
-  const Type& type_;
-  std::unordered_map<std::string_view, size_t> positions_;  // Of a row's fields, by name.
+  std::vector<FieldDecoder> parts_;  // An object's members, an element, or a map's value.
+  TimestampScanner timestamps_{false, false};
+  Members members_;
 };
 
 }  // namespace millrace::json

@@ -12,6 +12,7 @@
 #include "core/batch.h"
 #include "core/demand.h"
 #include "core/type.h"
+#include "formats/decoded_rows.h"
 #include "formats/json/field_decoder.h"
 
 namespace millrace::json {
@@ -37,9 +38,9 @@ class LinesDecoder {
  private:
   const Type row_type_;
   const uint32_t batch_size_;
+  DecodedRows rows_;
   DecodeContext context_;
-  FieldDecoder rows_;
-  uint32_t used_rows_ = 0;
+  FieldDecoder object_;
 };
 
 }  // namespace millrace::json

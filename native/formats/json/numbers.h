@@ -1,37 +1,65 @@
-// JSON numbers as values, where Flink's streaming and tree decoders surely give the same one.
+// JSON numbers as the values that Flink's decoders make of them.
 // The conventions are those of scanner.h.
 #pragma once
 
 #include <bit>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
-#include "core/type.h"
 #include "core/unaligned.h"
+#include "formats/json/decode_options.h"
 #include "formats/json/scanner.h"
+#include "functions/text/text.h"
 
 namespace millrace::json {
+
+// How many of eight characters are digits, from the first on.
+inline int CountDigits(uint64_t characters) {
+  const uint64_t digits = characters ^ 0x3030303030303030U;
+  return std::countr_zero(((digits + 0x7676767676767676U) | digits) & 0x8080808080808080U) / 8;
+}
+
+// Requires: the first `count` characters, from 1 to 8, are digits.
+inline uint32_t ValueOfDigits(uint64_t characters, int count) {
+  uint64_t digits = (characters ^ 0x3030303030303030U) << (64 - 8 * count);
+  digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FFU;
+  digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFFU;
+  return static_cast<uint32_t>(digits * 10000 + (digits >> 32));
+}
 
 // ScanInteger for any sign and length.
 const char* ScanLongInteger(const char* at, int64_t& value);
 
-// Stops before a fraction or an exponent, which no caller accepts as the next token.
+// Refuses a number with a fraction or an exponent.
 inline const char* ScanInteger(const char* at, int64_t& value) {
   // Up to seven digits are converted at once, so that their number costs no branch.
-  uint64_t digits = Load<uint64_t>(at) ^ 0x3030303030303030U;
-  const uint64_t others = ((digits + 0x7676767676767676U) | digits) & 0x8080808080808080U;
-  const int count = std::countr_zero(others) / 8;
-  if (count == 0 || count == 8 || (*at == '0' && count > 1)) return ScanLongInteger(at, value);
-  digits <<= 64 - 8 * count;
-  digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FFU;
-  digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFFU;
-  value = static_cast<uint32_t>(digits * 10000 + (digits >> 32));
-  return at + count;
+  const auto characters = Load<uint64_t>(at);
+  const int count = CountDigits(characters);
+  if (count == 0 || count == 8 || (*at == '0' && count > 1)) {
+    at = ScanLongInteger(at, value);
+    if (at == nullptr) return nullptr;
+  } else {
+    value = ValueOfDigits(characters, count);
+    at += count;
+  }
+  return *at == '.' || (*at | ' ') == 'e' ? nullptr : at;
 }
 
-const char* ScanFloating(const char* at, double& value);
-const char* ScanFloating(const char* at, float& value);
+// Long.parseLong, of ASCII.
+std::optional<int64_t> ParseLong(std::string_view text);
 
-// Rounds half up to the type's scale. Refuses a value that overflows its precision.
-const char* ScanDecimal(const char* at, const Type& type, Int128& unscaled);
+// Whether a JSON number has a fraction or an exponent.
+bool IsReal(std::string_view number);
+
+// These take a JSON number. The first drops its fraction, and requires that it lies within the
+// bounds even with that.
+std::optional<int64_t> WholePartOf(std::string_view number, int64_t least, int64_t most,
+                                   const DecodeOptions& options);
+std::optional<double> DoubleOf(std::string_view number, const DecodeOptions& options);
+std::optional<float> FloatOf(std::string_view number, const DecodeOptions& options);
+
+// BigDecimal.toString after stripTrailingZeros. Requires: ScanNumber accepts `number`.
+void AppendStrippedDecimal(std::string_view number, TextBuffer& out);
 
 }  // namespace millrace::json

@@ -2,8 +2,6 @@
 
 #include <simdjson.h>
 
-#include <algorithm>
-
 namespace millrace::json {
 namespace {
 
@@ -15,10 +13,6 @@ const char* ScanDigits(const char* at) {
   while (IsDigit(*at)) ++at;
   return at;
 }
-
-// Jackson's table of names confuses an escaped NUL with padding, and reads an escaped surrogate
-// pair differently from version to version.
-bool IsSafeInEscapedName(char c) { return c != 0 && static_cast<unsigned char>(c) < 0xF0; }
 
 }  // namespace
 
@@ -36,10 +30,10 @@ const char* ScanNumber(const char* at) {
 }
 
 struct Scanner::Unescaper {
-  simdjson::dom::parser parser{kMaxLineBytes};
+  simdjson::dom::parser parser{kMaxTextBytes};
 };
 
-Scanner::Scanner() : unescaper_(std::make_unique<Unescaper>()) {}
+Scanner::Scanner(Arena& arena) : unescaper_(std::make_unique<Unescaper>()), arena_(arena) {}
 Scanner::~Scanner() = default;
 
 const char* Scanner::ScanSpecialString(const char* open, const char* special,
@@ -71,7 +65,6 @@ const char* Scanner::ScanSpecialString(const char* open, const char* special,
 const char* Scanner::ScanName(const char* at, std::string_view& name) {
   const char* end = ScanString(at, name);
   if (end == nullptr || name.size() > kMaxNameBytes) return nullptr;
-  if (name.data() != at + 1 && !std::ranges::all_of(name, IsSafeInEscapedName)) return nullptr;
   end = SkipSpace(end);
   return *end == ':' ? end + 1 : nullptr;
 }

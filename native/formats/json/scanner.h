@@ -1,8 +1,8 @@
-// Steps over the tokens of one line of strict JSON (RFC 8259), in place.
+// Steps over the tokens of a text of strict JSON (RFC 8259), in place.
 //
 // Each function takes the position of a token and returns the position behind it, or nullptr if the
-// token is not plainly what was asked for. None checks for the end of the text: the line's '\n'
-// stops them all, and kScanPadding readable bytes must follow it.
+// token is not plainly what was asked for. The text must be followed by kScanPadding readable
+// bytes, the first of them a line feed, which stops them all.
 #pragma once
 
 #include <cstddef>
@@ -22,23 +22,35 @@ inline constexpr size_t kScanPadding = 64;
 inline constexpr int kMaxNesting = 64;
 inline constexpr size_t kMaxNameBytes = 4096;
 inline constexpr size_t kMaxNumberBytes = 400;
-inline constexpr size_t kMaxLineBytes = size_t{16} << 20;
-
-inline const char* SkipSpace(const char* at) {
-  while (*at <= ' ' && (*at == ' ' || *at == '\t' || *at == '\r')) ++at;
-  return at;
-}
+inline constexpr size_t kMaxTextBytes = size_t{16} << 20;
 
 // Any number with an exponent of at most three digits.
 const char* ScanNumber(const char* at);
 
-// The tokens that need memory. simdjson validates UTF-8 and resolves escapes.
+// simdjson validates UTF-8 and resolves escapes.
 class Scanner {
  public:
-  Scanner();
+  // `arena` gets the strings that have escapes.
+  explicit Scanner(Arena& arena);
   ~Scanner();
 
-  // `value` points into the line if the string has no escape.
+  // Makes the line feeds within `text` white space, as otherwise none is. Returns the position of
+  // its first token, or nullptr if it is too long.
+  const char* Begin(std::string_view text) {
+    if (text.size() > kMaxTextBytes) return nullptr;
+    end_ = text.data() + text.size();
+    return SkipSpace(text.data() + (text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  }
+  const char* end() const { return end_; }
+
+  const char* SkipSpace(const char* at) const {
+    while (*at <= ' ' && (*at == ' ' || *at == '\t' || *at == '\r' || (*at == '\n' && at < end_))) {
+      ++at;
+    }
+    return at;
+  }
+
+  // `value` points into the text if the string has no escape.
   const char* ScanString(const char* at, std::string_view& value) {
     if (*at != '"') return nullptr;
     const char* end = FindSpecialByte(at + 1);
@@ -57,7 +69,7 @@ class Scanner {
 
   // Calls `scan_item` at each member or element of the object or array that opens at `at`.
   template <char kOpen, char kClose, typename ScanItem>
-  static const char* ScanItems(const char* at, ScanItem scan_item) {
+  const char* ScanItems(const char* at, ScanItem scan_item) const {
     if (*at != kOpen) return nullptr;
     at = SkipSpace(at + 1);
     if (*at == kClose) return at + 1;
@@ -71,7 +83,6 @@ class Scanner {
     return nullptr;
   }
 
-  // Holds the strings that had escapes.
   Arena& arena() { return arena_; }
 
  private:
@@ -80,7 +91,8 @@ class Scanner {
   const char* ScanSpecialString(const char* open, const char* special, std::string_view& value);
 
   std::unique_ptr<Unescaper> unescaper_;
-  Arena arena_;
+  Arena& arena_;
+  const char* end_ = nullptr;
 };
 
 }  // namespace millrace::json

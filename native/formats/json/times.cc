@@ -72,10 +72,10 @@ const char* ScanTime(const char* at, int32_t& millis) {
   return at;
 }
 
-TimestampScanner::TimestampScanner(char separator, bool zoned)
-    : separator_(separator), zoned_(zoned) {
+TimestampScanner::TimestampScanner(bool iso, bool zoned)
+    : separator_(iso ? 'T' : ' '), zoned_(zoned) {
   std::memcpy(minute_text_.data(), "1970-01-01 00:00", minute_text_.size());
-  minute_text_[10] = separator;
+  minute_text_[10] = separator_;
 }
 
 bool TimestampScanner::ReadMinute(const char* text) {
@@ -96,7 +96,8 @@ const char* TimestampScanner::Scan(const char* at, int64_t& millis, int32_t& nan
   }
   int second = 0;
   int fraction = 0;
-  at = ScanSeconds(at + minute_text_.size(), second, fraction);
+  at += minute_text_.size();
+  if (*at == ':' || separator_ != 'T') at = ScanSeconds(at, second, fraction);
   if (at == nullptr || (zoned_ && *at++ != 'Z')) return nullptr;
   millis = minute_millis_ + (second * 1000 + fraction / kNanosPerMilli);
   nanos = fraction % kNanosPerMilli;

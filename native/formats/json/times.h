@@ -16,8 +16,8 @@ const char* ScanTime(const char* at, int32_t& millis);
 // Remembers the last minute that it read, since a field's values tend to be close.
 class TimestampScanner {
  public:
-  // `separator` stands between date and time. `zoned` values end in 'Z'.
-  TimestampScanner(char separator, bool zoned);
+  // `iso` values have a 'T' before the time, and may lack the seconds. `zoned` ones end in 'Z'.
+  TimestampScanner(bool iso, bool zoned);
 
   const char* Scan(const char* at, int64_t& millis, int32_t& nanos);
 

@@ -3,29 +3,20 @@
 #include <array>
 
 #include "core/unaligned.h"
+#include "functions/text/base64_reader.h"
 #include "functions/text/families.h"
 #include "functions/text/text.h"
 
 namespace millrace {
 namespace {
 
-constexpr Text kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
 // The two digits of each twelve bits.
 constexpr auto kDigitPairs = [] {
   std::array<uint16_t, 4096> pairs{};
   for (size_t i = 0; i < pairs.size(); ++i) {
-    pairs[i] = static_cast<uint16_t>(kAlphabet[i / 64] | kAlphabet[i % 64] << 8);
+    pairs[i] = static_cast<uint16_t>(kBase64Alphabet[i / 64] | kBase64Alphabet[i % 64] << 8);
   }
   return pairs;
-}();
-
-// What is not a digit has all bits set.
-constexpr auto kDigitValues = [] {
-  std::array<uint32_t, 256> values{};
-  values.fill(~0U);
-  for (uint32_t i = 0; i < kAlphabet.size(); ++i) values[kAlphabet[i]] = i;
-  return values;
 }();
 
 Text Hex(KernelCall& call, Text bytes) {
@@ -59,33 +50,11 @@ Text ToBase64(KernelCall& call, String bytes) {
   return {digits, PutBase64(bytes, digits)};
 }
 
-// Padding is optional, but must be whole. Flink throws on anything else.
 template <typename String>
-Partial<Text> FromBase64(KernelCall& call, String padded) {
-  Text digits = padded;
-  if (digits.size() % 4 == 0 && digits.ends_with('=')) {
-    digits.remove_suffix(digits.ends_with("==") ? 2 : 1);
-  }
-  if (digits.size() % 4 == 1) return kLeaveToJvm;
-  const size_t size = digits.size() * 3 / 4;
-  char* const bytes = call.arena.Allocate<char>(size + sizeof(uint32_t));
-  char* end = bytes;
-  uint32_t seen = 0;
-  const auto at = [&](size_t i) { return kDigitValues[static_cast<uint8_t>(digits[i])]; };
-  const auto put = [&](uint32_t group) {
-    seen |= group;
-    Store(end, __builtin_bswap32(group << 8));
-    end += 3;
-  };
-  size_t i = 0;
-  for (; i + 4 <= digits.size(); i += 4) {
-    put(at(i) << 18 | at(i + 1) << 12 | at(i + 2) << 6 | at(i + 3));
-  }
-  if (i < digits.size()) {
-    put(at(i) << 18 | at(i + 1) << 12 | (i + 2 < digits.size() ? at(i + 2) << 6 : 0));
-  }
-  if (seen >> 24 != 0) return kLeaveToJvm;
-  return Text(bytes, size);
+Partial<Text> FromBase64(KernelCall& call, String digits) {
+  const std::optional<Text> bytes = ReadBase64(digits, call.arena);
+  if (!bytes) return kLeaveToJvm;
+  return *bytes;
 }
 
 }  // namespace

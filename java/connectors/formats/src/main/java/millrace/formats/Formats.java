@@ -24,6 +24,11 @@ public final class Formats {
         // CSV
 
         // JSON
+        ALL.put("json", new JsonFormat());
+        ALL.put("debezium-json", CdcJsonFormat.DEBEZIUM);
+        ALL.put("canal-json", CdcJsonFormat.CANAL);
+        ALL.put("maxwell-json", CdcJsonFormat.MAXWELL);
+        ALL.put("ogg-json", CdcJsonFormat.OGG);
 
         // Protobuf and raw
         ALL.put("protobuf", new ProtobufFormat());
