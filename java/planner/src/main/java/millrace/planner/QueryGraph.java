@@ -15,6 +15,7 @@ import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.streaming.api.transformations.SinkTransformation;
 import org.apache.flink.streaming.api.transformations.SourceTransformationWrapper;
 import org.apache.flink.table.api.TableException;
 import org.apache.flink.table.catalog.ContextResolvedTable;
@@ -166,6 +167,7 @@ final class QueryGraph {
     private String addSink(CommonExecSink sink, Set<Transformation<?>> own) {
         DynamicTableSinkSpec spec = sink.getTableSinkSpec();
         RowType rowType = (RowType) sink.getInputEdges().get(0).getOutputType();
+        int[] primaryKey = primaryKeyOf(spec.getContextResolvedTable());
         Transformation<?> lastOfPlanner = transformationOf(sink.getInputEdges().get(0).getSource());
         boolean objectRows =
                 planner.getTableConfig().get(PipelineOptions.OPERATOR_CHAINING)
@@ -177,10 +179,8 @@ final class QueryGraph {
                 ObjectNode json = SinkOperators.toJson(operator, objectRows);
                 json.put("objectNestedRows", objectRows && RowForms.nestsObjects(sink));
                 if (ChangelogNodes.isMaterializer(operator)) {
-                    int[] primaryKey = primaryKeyOf(spec.getContextResolvedTable());
                     ChangelogNodes.describe(
                             operator, sink, primaryKey, planner.getTableConfig(), json);
-                    exchanges.put(transformation.getInputs().get(0), primaryKey);
                 }
                 stages.add(
                         new Stage(
@@ -191,7 +191,11 @@ final class QueryGraph {
                                 writer.describe(sink, json, rowType)));
                 names.put(transformation, name);
                 lastOfPlanner = transformation;
-            } else if (transformation instanceof OneInputTransformation
+            } else if (SinkOperators.isKeyedShuffle(transformation)) {
+                exchanges.put(transformation, primaryKey);
+                lastOfPlanner = transformation;
+            } else if ((transformation instanceof OneInputTransformation
+                            || transformation instanceof SinkTransformation)
                     && transformation.getInputs().get(0) == lastOfPlanner) {
                 sinks.add(
                         new TableBoundary(

@@ -11,6 +11,7 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.Obje
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.apache.flink.streaming.api.transformations.PartitionTransformation;
 import org.apache.flink.table.runtime.operators.sink.RowKindSetter;
 import org.apache.flink.table.runtime.operators.sink.StreamRecordTimestampInserter;
 import org.apache.flink.table.runtime.operators.sink.constraint.ConstraintEnforcer;
@@ -47,6 +48,12 @@ final class SinkOperators {
                         || operator instanceof RowKindSetter
                         || ChangelogNodes.isMaterializer(operator);
         return added ? operator : null;
+    }
+
+    /** Whether it is the planner's exchange by primary key. A sink's own keyBy has another name. */
+    static boolean isKeyedShuffle(Transformation<?> transformation) {
+        return transformation instanceof PartitionTransformation
+                && transformation.getName().matches("Partitioner(\\[\\d+])?");
     }
 
     static ObjectNode toJson(Object operator, boolean objectRows) {

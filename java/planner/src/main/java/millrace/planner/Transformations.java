@@ -10,10 +10,12 @@ import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.api.java.typeutils.GenericTypeInfo;
 import org.apache.flink.core.memory.ManagedMemoryUseCase;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.KeyedMultipleInputTransformation;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.streaming.api.transformations.SinkTransformation;
 import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
 import org.apache.flink.streaming.api.transformations.UnionTransformation;
 import org.apache.flink.streaming.runtime.partitioner.KeyGroupStreamPartitioner;
@@ -41,6 +43,9 @@ final class Transformations {
             List.of(
                     new PrivateField(TwoInputTransformation.class, "input1"),
                     new PrivateField(TwoInputTransformation.class, "input2"));
+    private final PrivateField sinkInput = new PrivateField(SinkTransformation.class, "input");
+    private final PrivateField sinkStream =
+            new PrivateField(SinkTransformation.class, "inputStream");
 
     StreamOperatorFactory<?> factoryOf(Transformation<?> operator) {
         return (StreamOperatorFactory<?>) factoryField(operator).get(operator);
@@ -75,6 +80,13 @@ final class Transformations {
     void setInput(Transformation<?> operator, int index, Transformation<?> input) {
         if (hasMultipleInputs(operator)) {
             ((List<Transformation<?>>) multipleInputs.get(operator)).set(index, input);
+            return;
+        }
+        if (operator instanceof SinkTransformation) {
+            // Flink adds the sink's operators to this stream when it makes the stream graph.
+            DataStream<?> stream = ((SinkTransformation<?, ?>) operator).getInputStream();
+            sinkStream.set(operator, new DataStream<>(stream.getExecutionEnvironment(), input));
+            sinkInput.set(operator, input);
             return;
         }
         (operator instanceof OneInputTransformation ? oneInputs : twoInputs)

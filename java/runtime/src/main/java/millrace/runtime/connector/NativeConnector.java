@@ -17,8 +17,9 @@ public interface NativeConnector {
     }
 
     /**
-     * The boundary's transformation is a OneInputTransformation: the first that the sink itself
-     * added, after the planner's constraint enforcer and rowtime inserter.
+     * The boundary's transformation is the first that the sink itself added, after the planner's
+     * operators and its exchange by primary key: a OneInputTransformation, or the
+     * SinkTransformation of a Sink V2.
      */
     default Claim<NativeSink> claimSink(TableBoundary sink) {
         return Claim.notMine();
