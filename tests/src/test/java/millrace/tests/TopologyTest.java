@@ -15,7 +15,6 @@ import millrace.tests.harness.Job;
 import millrace.tests.harness.RecordCounters;
 import millrace.tests.harness.Session;
 import millrace.tests.harness.Text;
-import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.table.api.StatementSet;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -135,32 +134,7 @@ class TopologyTest {
         statements.execute();
         try (Job job = Job.justSubmitted().assertRunsOn(engine)) {
             job.awaitEnd();
-            return new Run(describe(job), RecordCounters.take(job), sinks);
+            return new Run(job.topology(), RecordCounters.take(job), sinks);
         }
-    }
-
-    private static List<String> describe(Job job) {
-        List<String> lines = new ArrayList<>();
-        for (JobVertex vertex : job.jobGraph().getVerticesSortedTopologicallyFromSources()) {
-            lines.add(
-                    "%s x%d %s"
-                            .formatted(
-                                    vertex.getID(),
-                                    vertex.getParallelism(),
-                                    RecordCounters.withoutNodeNumbers(vertex.getName())));
-            vertex.getOperatorIDs()
-                    .forEach(id -> lines.add("  operator " + id.getGeneratedOperatorID()));
-            vertex.getInputs()
-                    .forEach(
-                            edge ->
-                                    lines.add(
-                                            "  %s from %s"
-                                                    .formatted(
-                                                            edge.getShipStrategyName(),
-                                                            edge.getSource()
-                                                                    .getProducer()
-                                                                    .getID())));
-        }
-        return lines;
     }
 }

@@ -277,7 +277,7 @@ final class Wiring {
                         : NativePlanner.joinDemands(producer.demand, demand);
         if (producer.output == null && producer.emitsRows) {
             addRowEdge(feed.producer, consumer, "the source feeds an exchange or a row sink");
-        } else if (unaligned && feed.exchange != null) {
+        } else if (isCheckpointed(feed, consumer)) {
             addRowEdge(feed.producer, consumer, "checkpoints are unaligned");
         }
     }

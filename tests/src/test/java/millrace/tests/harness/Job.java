@@ -3,6 +3,7 @@ package millrace.tests.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -18,9 +19,11 @@ import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
 import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.lineage.LineageGraph;
 import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 
 /** A job on the shared cluster. Closing it cancels it, if it still runs. */
@@ -48,6 +51,36 @@ public final class Job implements AutoCloseable {
 
     public JobGraph jobGraph() {
         return graph.getJobGraph();
+    }
+
+    /** Its vertices with their IDs, names, operators and inputs. */
+    public List<String> topology() {
+        List<String> lines = new ArrayList<>();
+        for (JobVertex vertex : jobGraph().getVerticesSortedTopologicallyFromSources()) {
+            lines.add(
+                    "%s x%d %s"
+                            .formatted(
+                                    vertex.getID(),
+                                    vertex.getParallelism(),
+                                    RecordCounters.withoutNodeNumbers(vertex.getName())));
+            vertex.getOperatorIDs()
+                    .forEach(id -> lines.add("  operator " + id.getGeneratedOperatorID()));
+            vertex.getInputs()
+                    .forEach(
+                            edge ->
+                                    lines.add(
+                                            "  %s from %s"
+                                                    .formatted(
+                                                            edge.getShipStrategyName(),
+                                                            edge.getSource()
+                                                                    .getProducer()
+                                                                    .getID())));
+        }
+        return lines;
+    }
+
+    public LineageGraph lineage() {
+        return graph.getLineageGraph();
     }
 
     /** The names of the submitted operators that are Millrace's, whatever EXPLAIN says. */

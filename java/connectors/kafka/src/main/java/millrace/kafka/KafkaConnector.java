@@ -2,6 +2,7 @@ package millrace.kafka;
 
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeConnector;
+import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.RoutingSource;
 import millrace.runtime.connector.TableBoundary;
 
@@ -15,6 +16,11 @@ public final class KafkaConnector implements NativeConnector {
     @Override
     public Claim<RoutingSource> claimRoutingSource(TableBoundary source) {
         return isOf(source, "KafkaDynamicSource") ? SourceSwap.claim(source) : Claim.notMine();
+    }
+
+    @Override
+    public Claim<NativeSink> claimSink(TableBoundary sink) {
+        return isOf(sink, "KafkaDynamicSink") ? SinkSwap.claim(sink) : Claim.notMine();
     }
 
     private static boolean isOf(TableBoundary boundary, String className) {

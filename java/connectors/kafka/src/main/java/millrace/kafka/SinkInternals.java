@@ -1,5 +1,7 @@
 package millrace.kafka;
 
+import static millrace.kafka.KafkaConnector.PACKAGE;
+
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
@@ -26,7 +28,6 @@ import org.apache.flink.table.data.RowData;
  * decline a connector that differs.
  */
 final class SinkInternals {
-    private static final String TABLE = "org.apache.flink.streaming.connectors.kafka.table.";
     private static final String WRITER = "org.apache.flink.connector.kafka.sink.KafkaWriter";
     private static final String FIXED_PARTITIONER =
             "org.apache.flink.streaming.connectors.kafka.partitioner.FlinkFixedPartitioner";
@@ -75,9 +76,9 @@ final class SinkInternals {
         }
         ClassLoader loader = sink.getClass().getClassLoader();
         Object kafkaSink = sink;
-        if (sink.getClass().getName().equals(TABLE + "ReducingUpsertSink")) {
+        if (sink.getClass().getName().equals(PACKAGE + "ReducingUpsertSink")) {
             kafkaSink = PrivateField.read(sink, "wrappedSink", Object.class);
-            Class<?> bufferingWriter = loader.loadClass(TABLE + "ReducingUpsertWriter");
+            Class<?> bufferingWriter = loader.loadClass(PACKAGE + "ReducingUpsertWriter");
             innerWriter = new PrivateField(bufferingWriter, "wrappedWriter");
             rowCopier = new PrivateField(bufferingWriter, "valueCopyFunction");
         } else {
@@ -108,7 +109,7 @@ final class SinkInternals {
                                 byte[].class,
                                 byte[].class,
                                 int[].class));
-        Class<?> metadata = loader.loadClass(TABLE + "KafkaDynamicSink$WritableMetadata");
+        Class<?> metadata = loader.loadClass(PACKAGE + "KafkaDynamicSink$WritableMetadata");
         timestamp = metadataReader(metadata, "TIMESTAMP");
         headers = metadataReader(metadata, "HEADERS");
         newRecord =
