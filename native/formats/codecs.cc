@@ -25,6 +25,7 @@ struct CodecEntry {
 const std::initializer_list<CodecEntry> kCodecs = {
     // Avro
     {"avro", avro::MakeDecoder, avro::MakeEncoder},
+    {"avro-json", avro::MakeJsonDecoder, avro::MakeJsonEncoder},
     {"avro-confluent", avro::MakeConfluentDecoder, avro::MakeEncoder},
     {"debezium-avro-confluent", avro::MakeDebeziumDecoder, avro::MakeDebeziumEncoder},
 

@@ -11,6 +11,9 @@ namespace millrace::avro {
 std::unique_ptr<Decoder> MakeDecoder(const CodecSpec& spec, DecodedRows& rows);
 std::unique_ptr<Encoder> MakeEncoder(const CodecSpec& spec);
 
+std::unique_ptr<Decoder> MakeJsonDecoder(const CodecSpec& spec, DecodedRows& rows);
+std::unique_ptr<Encoder> MakeJsonEncoder(const CodecSpec& spec);
+
 // These take a writer's schema from a lesson, and are unsure of any other.
 std::unique_ptr<Decoder> MakeConfluentDecoder(const CodecSpec& spec, DecodedRows& rows);
 std::unique_ptr<Decoder> MakeDebeziumDecoder(const CodecSpec& spec, DecodedRows& rows);

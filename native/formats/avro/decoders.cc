@@ -6,8 +6,10 @@
 
 #include "formats/avro/binary.h"
 #include "formats/avro/codecs.h"
+#include "formats/avro/json_encoding.h"
 #include "formats/avro/program.h"
 #include "formats/avro/reader.h"
+#include "formats/cdc/changes.h"
 
 namespace millrace::avro {
 namespace {
@@ -45,6 +47,20 @@ class PlainDecoder : public PausingDecoder {
 
  private:
   const Step* program_;
+};
+
+class JsonDecoder : public PlainDecoder {
+ public:
+  JsonDecoder(const Plan& plan, DecodedRows& rows)
+      : PlainDecoder(plan, rows), plan_(plan), json_(rows.arena()) {}
+
+  bool Decode(std::string_view message) override {
+    return json_.Translate(plan_, message) && PlainDecoder::Decode(json_.TakeBinary());
+  }
+
+ private:
+  const Plan plan_;
+  JsonReader json_;
 };
 
 // A message is a zero, the writer's schema's id in four bytes, and the value.
@@ -101,41 +117,20 @@ class DebeziumDecoder : public ConfluentDecoder {
   bool Decode(std::string_view message) override {
     if (message.empty()) return true;
     const Step* program = TakeHeader(message);
-    const uint32_t first = rows_.size();
     op_.Clear(0, 1);
     if (paused_ || program == nullptr || !reader_.Read(program, message, 0)) return false;
     const std::string_view op = op_.IsNull(0) ? "" : op_.At<std::string_view>(0);
-    if (op == "c" || op == "r") return KeepOnly(reader_.after(), RowKind::kInsert, first);
-    if (op == "d") return KeepOnly(reader_.before(), RowKind::kDelete, first);
-    return op == "u" && KeepBoth(first);
+    const auto change = [&](cdc::Operation operation) {
+      return cdc::MakeChanges(operation, reader_.before(), reader_.after(), rows_);
+    };
+    if (op == "c" || op == "r") return change(cdc::Operation::kInsert);
+    if (op == "u") return change(cdc::Operation::kUpdate);
+    return op == "d" && change(cdc::Operation::kDelete);
   }
 
  private:
   const Step* CompileFor(const Plan& plan) override {
     return CompileEnvelope(plan, rows_.root(), op_, programs_);
-  }
-
-  bool KeepOnly(std::optional<uint32_t> image, RowKind kind, uint32_t first) {
-    if (!image) return false;
-    if (*image != first) rows_.root().Copy(*image, first);
-    if (rows_.size() > first + 1) rows_.Truncate(first + 1);
-    rows_.SetKind(first, kind);
-    return true;
-  }
-
-  bool KeepBoth(uint32_t first) {
-    if (!reader_.before() || !reader_.after()) return false;
-    if (reader_.after() == first) {
-      const std::optional<uint32_t> spare = rows_.Add();
-      if (!spare) return false;
-      rows_.root().Copy(first, *spare);
-      rows_.root().Copy(first + 1, first);
-      rows_.root().Copy(*spare, first + 1);
-      rows_.Truncate(*spare);
-    }
-    rows_.SetKind(first, RowKind::kUpdateBefore);
-    rows_.SetKind(first + 1, RowKind::kUpdateAfter);
-    return true;
   }
 
   const Type op_type_ = Type::Of(TypeId::kVarchar);
@@ -147,6 +142,10 @@ class DebeziumDecoder : public ConfluentDecoder {
 
 std::unique_ptr<Decoder> MakeDecoder(const CodecSpec& spec, DecodedRows& rows) {
   return std::make_unique<PlainDecoder>(Plan::FromJson(spec.settings["plan"]), rows);
+}
+
+std::unique_ptr<Decoder> MakeJsonDecoder(const CodecSpec& spec, DecodedRows& rows) {
+  return std::make_unique<JsonDecoder>(Plan::FromJson(spec.settings["plan"]), rows);
 }
 
 std::unique_ptr<Decoder> MakeConfluentDecoder(const CodecSpec& /*spec*/, DecodedRows& rows) {

@@ -3,7 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "formats/avro/binary.h"
 #include "formats/avro/codecs.h"
+#include "formats/avro/json_encoding.h"
 #include "formats/avro/plan.h"
 #include "formats/avro/writer.h"
 
@@ -39,6 +41,26 @@ class PrefixingEncoder : public Encoder {
   std::optional<std::string> prefix_;
 };
 
+class JsonEncoder : public PrefixingEncoder {
+ public:
+  JsonEncoder(const Plan& plan, const CodecSpec& spec)
+      : PrefixingEncoder(plan, spec.row_type), plan_(plan), jvm_(spec.jvm) {}
+
+ private:
+  bool Write(const Column& record, uint32_t row, RowKind /*kind*/, ByteBuffer& out,
+             Arena& scratch) override {
+    binary_.Clear();
+    if (!writer_.Write(record, row, binary_, scratch)) return false;
+    const char* end = binary_.Reserve(kLookAhead);
+    TextBuffer text(scratch);
+    return AppendJson(plan_, binary_.data(), end, jvm_, out, text) == end;
+  }
+
+  const Plan plan_;
+  const JvmTraits jvm_;
+  ByteBuffer binary_;
+};
+
 class DebeziumEncoder : public PrefixingEncoder {
  public:
   DebeziumEncoder(const Plan& plan, const Type& row)
@@ -62,6 +84,10 @@ class DebeziumEncoder : public PrefixingEncoder {
 
 std::unique_ptr<Encoder> MakeEncoder(const CodecSpec& spec) {
   return std::make_unique<PrefixingEncoder>(Plan::FromJson(spec.settings["plan"]), spec.row_type);
+}
+
+std::unique_ptr<Encoder> MakeJsonEncoder(const CodecSpec& spec) {
+  return std::make_unique<JsonEncoder>(Plan::FromJson(spec.settings["plan"]), spec);
 }
 
 std::unique_ptr<Encoder> MakeDebeziumEncoder(const CodecSpec& spec) {

@@ -1,6 +1,7 @@
 #include "formats/avro/reader.h"
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -199,8 +200,10 @@ const char* Reader::RunRareStep(const Step& step, const char* at, uint32_t row) 
     case Op::kPassItems:
       return ReadItems(step, at, row);
     case Op::kImage: {
-      const std::optional<uint32_t> image = images_[step.count] = rows_.Add();
-      return image ? Run(step.parts(), step.behind(), at, *image) : nullptr;
+      const std::optional<uint32_t> image = rows_.Add();
+      if (!image) return nullptr;
+      images_[step.count] = {.first = *image, .count = 1};
+      return Run(step.parts(), step.behind(), at, *image);
     }
     case Op::kPassAgain: {
       const Step* record = &step - step.count;

@@ -4,10 +4,10 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
 #include "formats/avro/program.h"
+#include "formats/cdc/changes.h"
 #include "formats/decoded_rows.h"
 
 namespace millrace::avro {
@@ -20,8 +20,8 @@ class Reader {
   bool Read(const Step* program, std::string_view bytes, uint32_t row);
 
   // The rows that the last Read has added for an envelope.
-  std::optional<uint32_t> before() const { return images_[0]; }
-  std::optional<uint32_t> after() const { return images_[1]; }
+  cdc::Images before() const { return images_[0]; }
+  cdc::Images after() const { return images_[1]; }
 
  private:
   // All return the position behind what they read, or nullptr.
@@ -35,7 +35,7 @@ class Reader {
   int depth_ = 0;
   // An item may take no bytes, so their number alone does not bound the work.
   int64_t items_left_ = 0;
-  std::array<std::optional<uint32_t>, 2> images_;
+  std::array<cdc::Images, 2> images_;
 };
 
 }  // namespace millrace::avro
