@@ -1,11 +1,20 @@
 package millrace.tests.formats;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import millrace.formats.Codec;
+import org.apache.flink.api.common.functions.util.ListCollector;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.util.RawValue;
+import org.apache.flink.table.data.RowData;
 
 /**
  * Keeps what the comparisons feed the codecs, as a start for fuzzing, if the property {@code
@@ -15,6 +24,7 @@ import millrace.formats.Codec;
 final class Corpus {
     private static final String ROOT = System.getProperty("formats.corpus");
     private static final int MAX_MESSAGES = 100;
+    private static final Set<String> CONFIGURED = new HashSet<>();
 
     private Corpus() {}
 
@@ -25,17 +35,40 @@ final class Corpus {
     }
 
     static void addDecoder(StockFormat format, Codec codec, List<byte[]> messages)
-            throws IOException {
+            throws Exception {
         if (ROOT == null) {
             return;
         }
-        Files.writeString(folder(format).resolve("decoder.json"), codec.config().toString());
+        if (CONFIGURED.add(format.toString())) {
+            Files.writeString(
+                    folder(format).resolve("decoder.json"), taught(format, codec, messages));
+        }
         Path folder = Files.createDirectories(folder(format).resolve("messages"));
         for (byte[] message : messages.subList(0, Math.min(messages.size(), MAX_MESSAGES))) {
             if (message != null) {
                 Files.write(folder.resolve(Integer.toHexString(Arrays.hashCode(message))), message);
             }
         }
+    }
+
+    /** The configuration, with what Flink's decoder has to teach about the messages. */
+    private static String taught(StockFormat format, Codec codec, List<byte[]> messages)
+            throws Exception {
+        ObjectNode config = codec.config();
+        Codec.Lessons lessons = codec.lessons();
+        DeserializationSchema<RowData> stock = format.openDecoder();
+        for (byte[] message : messages.subList(0, Math.min(messages.size(), MAX_MESSAGES))) {
+            try {
+                stock.deserialize(message, new ListCollector<>(new ArrayList<>()));
+            } catch (Exception | AssertionError | OutOfMemoryError | StackOverflowError e) {
+                stock = format.openDecoder();
+                continue;
+            }
+            lessons.from(stock, message)
+                    .map(lesson -> new RawValue(new String(lesson, StandardCharsets.UTF_8)))
+                    .ifPresent(lesson -> config.withArrayProperty("lessons").addRawValue(lesson));
+        }
+        return config.toString();
     }
 
     private static Path folder(StockFormat format) throws IOException {
