@@ -55,7 +55,16 @@ MaybeBinding BindMinus(const CallSite& site) {
   return ForOperand(site, []<typename T>(T) { return BindSimd<Negate<T>>(); });
 }
 
+// Up to JDK 17, Math.abs leaves a float's NaN its sign until C2 has compiled the call.
+void FloatAbs(KernelCall& call) {
+  const bool keeps_nans = call.host.jvm().feature_version <= 17;
+  ApplySimd(call, [keeps_nans](float value) {
+    return keeps_nans && std::isnan(value) ? value : std::abs(value);
+  });
+}
+
 MaybeBinding BindAbs(const CallSite& site) {
+  if (site.type.id == TypeId::kFloat && KeepsType(site)) return Binding{FloatAbs};
   return ForOperand(site, []<typename T>(T) { return BindSimd<Abs<T>>(); });
 }
 
