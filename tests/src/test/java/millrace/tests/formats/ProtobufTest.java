@@ -63,37 +63,36 @@ class ProtobufTest {
                     .formatted("ROW<`value` INT, text STRING>");
 
     @Test
-    void everyTypeSyntaxAndOption() throws Exception {
-        compareAll(1, 100);
+    void everyTypeAndSyntax() throws Exception {
+        compareAll(0, 100);
     }
 
     @Test
     @Tag("long")
-    void everyTypeSyntaxAndOptionAtLength() throws Exception {
-        compareAll(2, 1000);
+    void everyTypeAndSyntaxUnderEachOption() throws Exception {
+        compareAll(100, 1000);
+        compareAll(201, 1000);
     }
 
+    /** Every other table has the options set, from the first on if the seed is even. */
     private static void compareAll(long seed, int count) throws Exception {
-        for (boolean defaults : new boolean[] {false, true}) {
-            String mixed = defaults ? MIXED + ", implicit BIGINT" : MIXED;
-            String[][] tables = {
-                {"Scalars", SCALARS},
-                {"Lists", LISTS},
-                {"Maps", MAPS},
-                {"Tree", TREE},
-                {"Proto2$Order", ORDER},
-                {"Proto2$Order", "card STRING, id BIGINT NOT NULL"},
-                {"Editions$Mixed", mixed},
-                {"JavaOptions$Checked", "text STRING, color STRING, code ARRAY<INT>"}
-            };
-            for (String[] table : tables) {
-                StockFormat format =
-                        format(table[0], table[1]).option("read-default-values", defaults);
-                if (defaults) {
-                    format.option("write-null-string-literal", "n/ä");
-                }
-                compare(format, PbFormatUtils.getDescriptor(PACKAGE + table[0]), seed++, count);
+        String[][] tables = {
+            {"Scalars", SCALARS},
+            {"Lists", LISTS},
+            {"Maps", MAPS},
+            {"Tree", TREE},
+            {"Proto2$Order", ORDER},
+            {"Proto2$Order", "card STRING, id BIGINT NOT NULL, sizes ARRAY<INT>"},
+            {"Editions$Mixed", seed % 2 == 0 ? MIXED + ", implicit BIGINT" : MIXED},
+            {"JavaOptions$Checked", "text STRING, color STRING, code ARRAY<INT>"}
+        };
+        for (String[] table : tables) {
+            StockFormat format = format(table[0], table[1]);
+            if (seed % 2 == 0) {
+                format.option("read-default-values", true);
+                format.option("write-null-string-literal", "n/ä");
             }
+            compare(format, PbFormatUtils.getDescriptor(PACKAGE + table[0]), seed++, count);
         }
     }
 
