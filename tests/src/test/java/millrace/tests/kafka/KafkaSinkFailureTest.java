@@ -34,7 +34,7 @@ class KafkaSinkFailureTest {
 
     @Test
     void theFormatRefusesARow() throws Exception {
-        assertSameFailure("m MAP<STRING, INT>", JSON, BAD_MAP, "null keys of map data");
+        assertSameFailure("m MAP<STRING, INT>", JSON, BAD_MAP, "map data with null keys");
     }
 
     @Test

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import millrace.tests.formats.LocalRegistry;
 import millrace.tests.harness.RecordCounters;
 import millrace.tests.kafka.SinkJob.Run;
 import millrace.tests.kafka.SinkJob.Table;
@@ -37,8 +39,8 @@ class KafkaSinkTest {
     private static final String EITHER_TOPIC = "CASE WHEN MOD(id, 7) < 3 THEN '$a' ELSE '$b' END";
     private static final String HEADERS =
             """
-            IF(MOD(id, 9) = 0, CAST(NULL AS MAP<STRING, BYTES>),
-              MAP['h', CAST(name AS BYTES), name, x'00ff', 'é', CAST('' AS BYTES)])""";
+            CASE WHEN MOD(id, 9) > 0
+              THEN MAP['h', CAST(name AS BYTES), name, x'00ff', 'é', CAST('' AS BYTES)] END""";
 
     private static final List<Table> RECORDS =
             List.of(
@@ -170,12 +172,19 @@ class KafkaSinkTest {
                                     'sink.parallelism' = '3'""",
                             SELECT_CHANGES),
                     new Table(
-                            "buffered_shuffle",
+                            "shuffled_upserts",
                             2,
                             CONTENT,
                             KEYED,
-                            UPSERTS + "'topic' = '$a', 'sink.parallelism' = '2', " + BUFFER,
+                            UPSERTS + "'topic' = '$a', 'sink.parallelism' = '2'",
                             SELECT_CHANGES),
+                    new Table(
+                            "rebalanced_buffers",
+                            2,
+                            CONTENT,
+                            PAIRS + ", PRIMARY KEY (id) NOT ENFORCED",
+                            UPSERTS + "'topic' = '$a', 'sink.parallelism' = '2', " + BUFFER,
+                            SELECT_PAIRS),
                     new Table(
                             "rebalanced",
                             1,
@@ -268,7 +277,7 @@ class KafkaSinkTest {
     void shufflesAndTransactionsAreEncodedNatively() throws Exception {
         Run run = new SinkJob(concat(SHUFFLES, TRANSACTIONS)).set(CHECKPOINTED).assertSameAsStock();
 
-        assertThat(run.rowsEncodedByFlink()).hasSize(3 + 2 + 2 + 3).containsOnly(0L);
+        assertThat(run.rowsEncodedByFlink()).hasSize(3 + 2 + 2 + 2 + 3).containsOnly(0L);
     }
 
     /** With unaligned checkpoints, a shuffle delivers rows. */
@@ -294,8 +303,16 @@ class KafkaSinkTest {
     /** No codec writes a text that is not UTF-8. */
     @Test
     void rowsThatAreLeftToFlinkKeepTheirPlaces() throws Exception {
-        String bytes = "CAST(IF(MOD(id, 100) = 7, x'41ff', x'4142') AS STRING)";
-        String query = "SELECT id, %s FROM events".formatted(bytes);
+        List<Message> texts =
+                IntStream.range(0, 1500)
+                        .mapToObj(i -> Message.of(new byte[] {'a', (byte) (i % 100 == 7 ? -1 : 'b')}))
+                        .toList();
+        String input =
+                """
+                CREATE TABLE texts (name STRING, id INT METADATA FROM 'offset' VIRTUAL)
+                WITH (%s, %s, 'format' = 'raw')"""
+                        .formatted(Kafka.shared().topic(1).write(texts).options("kafka"), Topic.WHOLE);
+        String query = "SELECT id, name FROM texts";
         List<Table> tables =
                 List.of(
                         new Table("values", 1, ORDER, PAIRS, JSON, query),
@@ -317,9 +334,57 @@ class KafkaSinkTest {
                                 UPSERTS + "'topic' = '$a', " + BUFFER,
                                 query));
 
-        Run run = new SinkJob(tables).assertSameAsStock();
+        Run run = new SinkJob(tables, input).assertSameAsStock();
 
         assertThat(run.rowsEncodedByFlink()).containsExactly(15L, 15L, 15L);
+    }
+
+    /** Flink writes the first record, or the first buffer, and so registers the schemas. */
+    @Test
+    void aRegistrysIdsAreLearnedFromFlink() throws Exception {
+        try (LocalRegistry registry = new LocalRegistry()) {
+            String options =
+                    """
+                    'connector' = 'upsert-kafka', 'topic' = '$a',
+                    'key.format' = 'avro-confluent', 'key.avro-confluent.url' = '%1$s',
+                    'value.format' = 'avro-confluent', 'value.avro-confluent.url' = '%1$s'"""
+                            .formatted(registry.url());
+            String columns = PAIRS + ", PRIMARY KEY (id) NOT ENFORCED";
+            List<Table> tables =
+                    List.of(
+                            new Table("direct", 2, ORDER, columns, options, SELECT_PAIRS),
+                            new Table("buffered", 2, ORDER, columns, options + ", " + BUFFER, SELECT_PAIRS));
+
+            Run run = new SinkJob(tables).assertSameAsStock();
+
+            assertThat(run.rowsEncodedByFlink()).containsExactlyInAnyOrder(1L, 17L);
+        }
+    }
+
+    @Test
+    @Tag("long")
+    void aBufferTakesAKeyInRowsAndInBatchesForOne() throws Exception {
+        Table mixed =
+                new Table(
+                        "mixed",
+                        1,
+                        CONTENT,
+                        "tags ARRAY<STRING>, PRIMARY KEY (tags) NOT ENFORCED",
+                        UPSERTS + "'topic' = '$a', " + BUFFER.replace("17", "9999"),
+                        "SELECT * FROM lists UNION ALL SELECT * FROM lists WHERE CARDINALITY(tags) > 0");
+        String input =
+                """
+                CREATE TABLE lists (tags ARRAY<STRING>) WITH ('connector' = 'inline', 'rows' = '
+                  {"tags": ["a", "b"]}
+                  {"tags": ["c"]}
+                  {"tags": ["a", "b"]}')""";
+
+        Run run =
+                new SinkJob(List.of(mixed), input)
+                        .set(Map.of("pipeline.object-reuse", "true"))
+                        .assertSameAsStock();
+
+        assertThat(run.records().get("mixed")).hasSize(2);
     }
 
     private static List<Table> concat(List<Table> first, List<Table> second) {

@@ -63,10 +63,15 @@ final class SinkJob {
             List<Long> rowsEncodedByFlink) {}
 
     private final List<Table> tables;
+    private final String[] moreInputs;
     private final Map<String, String> options = new LinkedHashMap<>();
 
-    SinkJob(List<Table> tables) {
+    /**
+     * @param moreInputs statements that create them
+     */
+    SinkJob(List<Table> tables, String... moreInputs) {
         this.tables = tables;
+        this.moreInputs = moreInputs;
         options.put("pipeline.name", StateGauges.JOB_NAME);
     }
 
@@ -99,7 +104,7 @@ final class SinkJob {
     }
 
     private Run run(Engine engine) throws Exception {
-        Session session = withInputs(new Session(engine)).set(options);
+        Session session = withInputs(new Session(engine)).setUp(moreInputs).set(options);
         String runName = Kafka.freshName();
         Map<Table, List<Topic>> topics = new LinkedHashMap<>();
         StringBuilder statements = new StringBuilder("EXECUTE STATEMENT SET BEGIN\n");
