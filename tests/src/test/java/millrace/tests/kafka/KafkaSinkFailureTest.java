@@ -52,7 +52,7 @@ class KafkaSinkFailureTest {
         assertSameFailure(
                 "id INT, topic STRING METADATA",
                 "'connector' = 'kafka', 'topic-pattern' = '$.?', 'format' = 'json'",
-                "id, IF(id = 700, CAST(NULL AS STRING), '$')",
+                "id, CASE WHEN id <> 700 THEN '$' END",
                 "no topic is set");
     }
 

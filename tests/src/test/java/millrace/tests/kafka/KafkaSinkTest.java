@@ -143,7 +143,7 @@ class KafkaSinkTest {
                     new Table(
                             "buffered_nested_keys",
                             2,
-                            ORDER,
+                            CONTENT,
                             "tags ARRAY<STRING>, id INT, PRIMARY KEY (tags) NOT ENFORCED",
                             UPSERTS + "'topic' = '$a', " + BUFFER.replace("17", "5"),
                             "SELECT tags, id FROM events WHERE tags IS NOT NULL"),
