@@ -11,8 +11,6 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import millrace.tests.harness.Await;
 import millrace.tests.harness.Engine;
@@ -95,13 +93,14 @@ final class Installation implements AutoCloseable {
     }
 
     /** Puts a jar of one class where application mode looks for the user's code. */
-    void addUserClass(Class<?> type) throws IOException {
-        String entry = type.getName().replace('.', '/') + ".class";
-        Path jar = Files.createDirectories(home.resolve("usrlib")).resolve("application.jar");
-        try (var out = new JarOutputStream(Files.newOutputStream(jar));
-                var in = type.getClassLoader().getResourceAsStream(entry)) {
-            out.putNextEntry(new JarEntry(entry));
-            in.transferTo(out);
+    void addUserClass(Class<?> type) throws Exception {
+        Jars.ofClasses(home.resolve("usrlib/application.jar"), type.getName());
+    }
+
+    void addJars(String folder, List<Path> jars) throws IOException {
+        Path target = Files.createDirectories(home.resolve(folder));
+        for (Path jar : jars) {
+            Files.copy(jar, target.resolve(jar.getFileName()));
         }
     }
 
@@ -130,6 +129,8 @@ final class Installation implements AutoCloseable {
         configuration.set(
                 CoreOptions.FLINK_JVM_OPTIONS,
                 configuration.get(CoreOptions.FLINK_JVM_OPTIONS) + " -XX:TieredStopAtLevel=1");
+        // So that soft references hide no garbage from a test.
+        configuration.set(CoreOptions.FLINK_TM_JVM_OPTIONS, "-XX:SoftRefLRUPolicyMSPerMB=0");
         for (String address :
                 List.of(
                         "rest.address",

@@ -81,6 +81,11 @@ public final class Topic {
         return readCommitted();
     }
 
+    /** What {@link #read} gives, without the timestamps, which the producer's clock may set. */
+    public List<String> texts() throws Exception {
+        return read().stream().map(message -> message.at(null).toString()).toList();
+    }
+
     /** What a {@code read_committed} consumer gets now, by partition and then by offset. */
     public List<Message> readCommitted() throws Exception {
         return read(IsolationLevel.READ_COMMITTED);
