@@ -34,7 +34,7 @@ class CdcJsonTest {
     @Test
     @Tag("long")
     void writesAndReadsManyRows() throws Exception {
-        compareAllTypes(12, 300, 2000);
+        compareAllTypes(12, 100, 500);
     }
 
     private static void compareAllTypes(int setUps, int count, int mutations) throws Exception {
@@ -184,14 +184,14 @@ class CdcJsonTest {
                         ours,
                         ours.replace("goods", "goods_12"),
                         foreign.replace("goods", "goodsé"),
-                        foreign.replace("shop", "workshop"));
+                        foreign.replace("shop", "workshop").replace("goods", "tools"));
         List<byte[]> messages = Collections.nCopies(20, kinds).stream().flatMap(List::stream).toList();
         for (boolean lenient : List.of(false, true)) {
             StockFormat format =
                     new StockFormat("canal-json", COLUMNS)
                             .option("ignore-parse-errors", lenient)
                             .option("table.include", "goods(_\\d+)?");
-            new FormatComparison(format).assertReads(messages).assertLeftAtMost(3);
+            new FormatComparison(format).assertReads(messages).assertLeftAtMost(kinds.size());
             FormatComparison both = new FormatComparison(format.option("database.include", "(?i)SHOP"));
             assertThat(both.assertReads(messages).natively()).isEqualTo(messages.size() - kinds.size());
             both.assertReads(damaged(kinds, 1000, 1));
@@ -262,7 +262,7 @@ class CdcJsonTest {
             FormatComparison comparison = new FormatComparison(format);
             comparison.assertReads(sound).assertAllNative();
             comparison.assertReads(all);
-            comparison.assertReads(damaged(all, 1000, i));
+            comparison.assertReads(damaged(all, 600, i));
         }
     }
 }

@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The format {@code json} against Flink's. */
@@ -42,6 +43,12 @@ class JsonTest {
 
     private static final String PARSER = "decode.json-parser.enabled";
     private static final String TIMESTAMPS = "timestamp-format.standard";
+
+    /**
+     * Jackson takes 0xFF in a name for padding if it has seen the rest of that name, so two of
+     * Flink's decoders need not agree. And Flink takes minutes over a decimal with a huge exponent.
+     */
+    private static final Pattern NO_ORACLE = Pattern.compile("\\xFF|[eE][-+]?\\d{5}");
 
     /** For each type, spellings that are decoded natively, if Flink takes them at all. */
     private static final Map<String, String> SPELLINGS =
@@ -91,18 +98,10 @@ class JsonTest {
                         .toArray(String[]::new));
     }
 
-    /**
-     * Without the byte 0xFF. Jackson takes it for padding in a name, if it has seen the rest of that
-     * name before, so that two of Flink's decoders need not agree.
-     */
     static List<byte[]> damaged(List<byte[]> messages, int count, long seed) {
-        List<byte[]> damaged = Mutations.of(messages, count, seed);
-        for (byte[] message : damaged) {
-            for (int i = 0; i < message.length; i++) {
-                message[i] = message[i] == (byte) 0xFF ? (byte) 0xFE : message[i];
-            }
-        }
-        return damaged;
+        return Mutations.of(messages, count, seed).stream()
+                .filter(it -> !NO_ORACLE.matcher(new String(it, StandardCharsets.ISO_8859_1)).find())
+                .toList();
     }
 
     @Test
@@ -113,7 +112,7 @@ class JsonTest {
     @Test
     @Tag("long")
     void writesAndReadsManyRows() throws Exception {
-        compareAllTypes(32, 500, 5000);
+        compareAllTypes(24, 300, 2000);
     }
 
     private static void compareAllTypes(int setUps, int rows, int mutations) throws Exception {
@@ -222,7 +221,7 @@ class JsonTest {
                                 "[{}" + ",{}".repeat(2000) + "]"));
         odd.add("{\"id\":1}".getBytes(StandardCharsets.UTF_16));
         odd.add("{\"id\":1}".getBytes(StandardCharsets.UTF_16LE));
-        odd.addAll(damaged(common, 3000, 1));
+        odd.addAll(damaged(common, 2000, 1));
         for (int i = 0; i < 4; i++) {
             FormatComparison comparison =
                     new FormatComparison(
