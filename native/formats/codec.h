@@ -52,6 +52,9 @@ class Decoder {
   virtual bool Decode(std::string_view message) = 0;
   // The same for a message that is null.
   virtual bool DecodeNull() { return false; }
+  // May spare a reader of lines the search for a message's end. Does what Decode does, and returns
+  // the position of the line feed. After nullptr the caller drops what it added, and calls Decode.
+  virtual const char* DecodeLine(const char* /*line*/) { return nullptr; }
   // Takes what the format's Tutor has found out.
   virtual void Learn(const Json& /*lesson*/) {}
 };

@@ -8,6 +8,8 @@
 #include "formats/cdc/json_decoder.h"
 #include "formats/cdc/json_encoder.h"
 #include "formats/codec.h"
+#include "formats/csv/decoder.h"
+#include "formats/csv/encoder.h"
 #include "formats/json/decoder.h"
 #include "formats/json/encoder.h"
 #include "formats/protobuf/codec.h"
@@ -30,6 +32,7 @@ const std::initializer_list<CodecEntry> kCodecs = {
     {"debezium-avro-confluent", avro::MakeDebeziumDecoder, avro::MakeDebeziumEncoder},
 
     // CSV
+    {"csv", csv::MakeDecoder, csv::MakeEncoder},
 
     // JSON
     {"json", json::MakeDecoder, json::MakeEncoder},

@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>millrace</groupId>
-      <artifactId>millrace-runtime</artifactId>
+      <artifactId>millrace-formats</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

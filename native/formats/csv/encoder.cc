@@ -4,206 +4,249 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstring>
+#include <string>
 
-#include "core/errors.h"
-#include "core/unaligned.h"
+#include "core/array_elements.h"
+#include "core/datum.h"
+#include "formats/csv/dialect.h"
+#include "formats/json/numbers.h"
+#include "functions/cast/float_text.h"
+#include "functions/number/number_text.h"
+#include "functions/text/radix_encodings.h"
 #include "functions/text/text.h"
 #include "functions/time/calendar.h"
+#include "functions/time/time_text.h"
 
 namespace millrace::csv {
 namespace {
 
-constexpr size_t kMaxTextBytes = size_t{256} << 20;
 constexpr size_t kMaxScalarBytes = 64;
 // Jackson quotes a text of more UTF-16 units without looking at them.
 constexpr size_t kLongestUnquoted = 24;
 
-char* Append(char* to, std::string_view text) {
-  CopyBytes(to, text.data(), text.size());
-  return to + text.size();
+// Flink writes no zeros at the end of a fraction. Requires: there is a point.
+char* TrimFraction(char* end) {
+  while (end[-1] == '0') --end;
+  return end[-1] == '.' ? end - 1 : end;
 }
 
-char* AppendInteger(char* to, int64_t value) {
-  return std::to_chars(to, to + kMaxScalarBytes, value).ptr;
+Datum DatumAt(const Type& type, const Column& column, uint32_t row) {
+  Datum value;
+  if (column.IsNull(row)) return value;
+  WithBits(column.layout, [&]<typename Bits>() { value = Datum::Of(column.data<Bits>()[row]); });
+  if (type.is_timestamp()) value.bits[1] = column.Nanos(row);
+  return value;
 }
 
-char* AppendTwoDigits(char* to, uint32_t value) {
-  to[0] = static_cast<char>('0' + value / 10);
-  to[1] = static_cast<char>('0' + value % 10);
-  return to + 2;
-}
-
-char* AppendDate(char* to, int64_t days) {
-  const CivilDate date = DateOf(days);
-  to = AppendTwoDigits(AppendTwoDigits(to, date.year / 100), date.year % 100);
-  to = AppendTwoDigits(Append(to, "-"), date.month);
-  return AppendTwoDigits(Append(to, "-"), date.day);
-}
-
-// The fraction has no trailing zeros.
-char* AppendTime(char* to, uint32_t millis, uint32_t nanos) {
-  to = AppendTwoDigits(to, millis / 3'600'000);
-  to = AppendTwoDigits(Append(to, ":"), millis / 60'000 % 60);
-  to = AppendTwoDigits(Append(to, ":"), millis / 1000 % 60);
-  uint32_t fraction = millis % 1000 * 1'000'000 + nanos;
-  if (fraction != 0) *to++ = '.';
-  for (; fraction != 0; fraction = fraction % 100'000'000 * 10) {
-    *to++ = static_cast<char>('0' + fraction / 100'000'000);
-  }
-  return to;
-}
-
-// BigDecimal.toString after stripTrailingZeros.
-char* AppendDecimal(char* to, Int128 unscaled, int scale) {
-  if (unscaled == 0) return Append(to, "0");
-  if (unscaled < 0) *to++ = '-';
-  std::array<char, kMaxScalarBytes> buffer{};
-  char* first = buffer.end();
-  for (Int128 rest = unscaled < 0 ? -unscaled : unscaled; rest != 0; rest /= 10) {
-    *--first = static_cast<char>('0' + rest % 10);
-  }
-  std::string_view digits(first, buffer.end());
-  for (; digits.back() == '0'; --scale) digits.remove_suffix(1);
-
-  const int exponent = static_cast<int>(digits.size()) - 1 - scale;
-  const bool scientific = scale < 0 || exponent < -6;
-  if (!scientific && exponent < 0) {
-    return Append(std::fill_n(Append(to, "0."), -exponent - 1, '0'), digits);
-  }
-  const size_t whole = scientific ? 1 : exponent + 1;
-  to = Append(to, digits.substr(0, whole));
-  if (whole < digits.size()) to = Append(Append(to, "."), digits.substr(whole));
-  return scientific ? AppendInteger(Append(to, exponent < 0 ? "E" : "E+"), exponent) : to;
-}
-
-class FieldWriter {
+// Writes a field that Jackson gets as a String.
+class Quoter {
  public:
-  explicit FieldWriter(const EncodeOptions& options)
-      : options_(options),
-        highest_unsafe_(std::max({options.delimiter, options.quote.value_or(0), '\n'})) {}
+  Quoter(const Dialect& dialect, bool for_files)
+      : quote_(dialect.quote),
+        escape_(dialect.escape.code() == 0 ? Mark(-1) : dialect.escape),
+        before_quote_(quote_.code() == 0 ? Mark('\\') : quote_),
+        highest_unsafe_(
+            std::max({dialect.delimiter.code(), quote_.code(), for_files ? U'\n' : U'\0'})),
+        other_unsafe_(escape_.exists() ? escape_.code() : U'\\') {}
 
-  // Returns the end of what it wrote, or nullptr for a value that is left to Flink.
-  char* Write(char* to, const Type& type, const Column& column, uint32_t row) const {
-    if (column.IsNull(row)) return Append(to, options_.null_literal);
-    switch (type.id) {
-      case TypeId::kBoolean:
-        return Append(to, column.data<uint8_t>()[row] != 0 ? "true" : "false");
-      case TypeId::kTinyInt:
-        return AppendInteger(to, column.data<int8_t>()[row]);
-      case TypeId::kSmallInt:
-        return AppendInteger(to, column.data<int16_t>()[row]);
-      case TypeId::kInt:
-        return AppendInteger(to, column.data<int32_t>()[row]);
-      case TypeId::kBigInt:
-        return AppendInteger(to, column.data<int64_t>()[row]);
-      case TypeId::kDecimal:
-        return AppendDecimal(to,
-                             column.layout == Layout::kBits128 ? column.data<Int128>()[row]
-                                                               : column.data<int64_t>()[row],
-                             type.scale);
-      case TypeId::kChar:
-      case TypeId::kVarchar:
-        return WriteText(to, column.data<std::string_view>()[row]);
-      default:
-        std::array<char, kMaxScalarBytes> text;  // NOLINT(*-member-init)
-        char* end = AppendTemporal(text.data(), type.id, column, row);
-        return end == nullptr ? nullptr : WriteText(to, {text.data(), end});
+  // Returns false for invalid UTF-8.
+  bool Append(std::string_view text, ByteBuffer& out) const {
+    const bool ascii = IsAscii(text);
+    if (!ascii && !simdjson::validate_utf8(text)) return false;
+    if (quote_.exists() && ((ascii && text.size() > kLongestUnquoted) || NeedsQuotes(text))) {
+      AppendQuoted(text, out);
+    } else {
+      out.Commit(PutText(text, out.Reserve(text.size())));
     }
+    return true;
   }
 
  private:
-  static char* AppendTemporal(char* to, TypeId id, const Column& column, uint32_t row) {
-    if (id == TypeId::kTime) {
-      const auto millis = column.data<uint32_t>()[row];
-      return millis < kMillisPerDay ? AppendTime(to, millis, 0) : nullptr;
-    }
-    const int64_t millis = id == TypeId::kDate ? column.data<int32_t>()[row] * kMillisPerDay
-                                               : column.data<int64_t>()[row];
-    if (!IsOrdinaryTime(millis)) return nullptr;
-    const int64_t of_day = FloorMod(millis, kMillisPerDay);
-    to = AppendDate(to, (millis - of_day) / kMillisPerDay);
-    if (id == TypeId::kDate) return to;
-    to = AppendTime(Append(to, " "), of_day, column.Nanos(row));
-    return id == TypeId::kTimestampLtz ? Append(to, "Z") : to;
+  static bool MayHold(std::string_view text, const Mark& mark) {
+    return mark.exists() && text.find(mark.first_byte()) != text.npos;
   }
 
   bool NeedsQuotes(std::string_view text) const {
-    if (text.size() > kLongestUnquoted && IsAscii(text.substr(0, kLongestUnquoted))) return true;
     size_t units = 0;
-    for (const unsigned char byte : text) {
-      units += byte >= 0xF0 ? 2 : (byte & 0xC0) != 0x80;
-      if (byte <= highest_unsafe_ || units > kLongestUnquoted) return true;
+    for (size_t offset = 0; offset < text.size(); ++units) {
+      char32_t unit = NextCodePoint(text, offset);
+      if (unit > 0xFFFF) {
+        unit = 0xD7C0 + (unit >> 10);
+        ++units;
+      }
+      if (unit <= highest_unsafe_ || unit == other_unsafe_ || units >= kLongestUnquoted)
+        return true;
     }
     return false;
   }
 
-  char* WriteText(char* to, std::string_view text) const {
-    if (!options_.quote || !NeedsQuotes(text)) return Append(to, text);
-    const char quote = *options_.quote;
-    *to++ = quote;
-    for (size_t cut = text.find(quote); cut != text.npos; cut = text.find(quote)) {
-      to = Append(to, text.substr(0, cut + 1));
-      *to++ = quote;
-      text.remove_prefix(cut + 1);
+  void AppendQuoted(std::string_view text, ByteBuffer& out) const {
+    const bool plain = !MayHold(text, quote_) && !MayHold(text, escape_);
+    char* to = out.Reserve((plain ? 1 : 2) * text.size() + 2 * quote_.size());
+    to = PutText(quote_.text(), to);
+    if (plain) {
+      to = PutText(text, to);
+    } else {
+      for (; !text.empty(); text.remove_prefix(1)) {
+        if (text.starts_with(quote_.text())) {
+          to = PutText(before_quote_.text(), to);
+        } else if (escape_.exists() && text.starts_with(escape_.text())) {
+          to = PutText(escape_.text(), to);
+        }
+        *to++ = text.front();
+      }
     }
-    to = Append(to, text);
-    *to++ = quote;
-    return to;
+    out.Commit(PutText(quote_.text(), to));
   }
 
-  const EncodeOptions& options_;
-  const unsigned char highest_unsafe_;  // Jackson quotes a text that has this or a lower character.
+  const Mark quote_;
+  const Mark escape_;
+  const Mark before_quote_;
+  // Jackson quotes a text that has the first or any lower unit, or the second.
+  const char32_t highest_unsafe_;
+  const char32_t other_unsafe_;
 };
 
-size_t SizeBound(std::span<const Column> columns, Selection rows, const EncodeOptions& options) {
-  size_t size = rows.size() * columns.size() * (kMaxScalarBytes + options.null_literal.size());
-  for (const Column& column : columns) {
-    if (column.layout != Layout::kBytes) continue;
-    for (const uint32_t row : rows) {
-      if (!column.IsNull(row)) size += 2 * column.data<std::string_view>()[row].size();
+class RecordEncoder final : public Encoder {
+ public:
+  explicit RecordEncoder(const CodecSpec& spec)
+      : dialect_(spec),
+        quoter_(dialect_, spec.settings["forFiles"].AsBool()),
+        null_text_(dialect_.null_literal.value_or("")),
+        plain_decimals_(spec.settings["plainDecimals"].AsBool()),
+        spec_(spec) {
+    if (spec.row_type.children.empty()) throw CodecRefusal("the records have no columns");
+  }
+
+  Result Encode(const Batch& batch, uint32_t row, ByteBuffer& out, Arena& scratch) override {
+    TextBuffer digits(scratch);
+    const Mark& delimiter = dialect_.delimiter;
+    for (uint32_t i = 0; i < batch.column_count; ++i) {
+      if (i > 0) out.Commit(PutText(delimiter.text(), out.Reserve(delimiter.size())));
+      if (!AppendField(spec_.row_type.children[i], batch.columns[i], row, out, digits)) {
+        return Result::kUnsure;
+      }
+    }
+    return Result::kMessage;
+  }
+
+ private:
+  bool AppendField(const Type& type, const Column& column, uint32_t row, ByteBuffer& out,
+                   TextBuffer& digits) {
+    if (column.IsNull(row)) {
+      out.Append(null_text_);
+      return true;
+    }
+    if (type.is_text()) return quoter_.Append(column.data<std::string_view>()[row], out);
+    // Booleans and numbers are never quoted.
+    if (type.id <= TypeId::kDecimal)
+      return AppendBare(type, DatumAt(type, column, row), out, digits);
+    field_.Clear();
+    return Spell(type, column, row, digits) && quoter_.Append({field_.data(), field_.size()}, out);
+  }
+
+  // Fills `field_`.
+  bool Spell(const Type& type, const Column& column, uint32_t row, TextBuffer& digits) {
+    const auto append = [&](size_t index, const Type& part, const Datum& value) {
+      if (index > 0) field_.Append(dialect_.element_delimiter);
+      // Two invalid texts could make a valid one.
+      return (value.is_null || !part.is_text() || IsValidUtf8(value.bytes())) &&
+             AppendBare(part, value, field_, digits);
+    };
+    if (type.id == TypeId::kArray) {
+      const ArrayView array(column.data<std::string_view>()[row]);
+      const ElementForm form = ElementForm::Of(type.children[0]);
+      for (uint32_t i = 0; i < array.size(); ++i) {
+        if (!append(i, type.children[0], array.Get(form, i))) return false;
+      }
+      return true;
+    }
+    if (type.id == TypeId::kRow) {
+      for (size_t i = 0; i < type.children.size(); ++i) {
+        const Type& part = type.children[i];
+        if (!append(i, part, DatumAt(part, column.fields[i], row))) return false;
+      }
+      return true;
+    }
+    return AppendBare(type, DatumAt(type, column, row), field_, digits);
+  }
+
+  bool AppendBare(const Type& type, const Datum& value, ByteBuffer& out, TextBuffer& digits) const {
+    if (value.is_null) {
+      out.Append(null_text_);
+    } else if (type.is_text()) {
+      out.Append(value.bytes());
+    } else if (type.is_binary()) {
+      out.Commit(PutBase64(value.bytes(), out.Reserve(Base64Size(value.bytes().size()))));
+    } else {
+      const char* end = PutScalar(type, value, out.Reserve(kMaxScalarBytes), digits);
+      if (end == nullptr) return false;
+      out.Commit(end);
+    }
+    return true;
+  }
+
+  // Returns nullptr for a value that is left to Flink.
+  char* PutScalar(const Type& type, const Datum& value, char* to, TextBuffer& digits) const {
+    switch (type.id) {
+      case TypeId::kBoolean:
+        return PutText(value.as<uint8_t>() != 0 ? "true" : "false", to);
+      case TypeId::kTinyInt:
+        return WriteInteger(value.as<int8_t>(), to);
+      case TypeId::kSmallInt:
+        return WriteInteger(value.as<int16_t>(), to);
+      case TypeId::kInt:
+        return WriteInteger(value.as<int32_t>(), to);
+      case TypeId::kBigInt:
+        return WriteInteger(value.as<int64_t>(), to);
+      case TypeId::kFloat:
+        return PrintFloat(value.as<float>(), spec_.jvm, to);
+      case TypeId::kDouble:
+        return PrintDouble(value.as<double>(), spec_.jvm, to);
+      case TypeId::kDecimal:
+        return PutDecimal(type, value, to, digits);
+      case TypeId::kDate:
+        return IsOrdinaryDay(value.as<int32_t>()) ? WriteDate(value.as<int32_t>(), to) : nullptr;
+      case TypeId::kTime:
+        return value.as<uint32_t>() < kMillisPerDay
+                   ? TrimFraction(WriteTime(value.as<int32_t>(), 3, to))
+                   : nullptr;
+      case TypeId::kTimestamp:
+      case TypeId::kTimestampLtz:
+        return PutTimestamp(type, {value.as<int64_t>(), static_cast<int32_t>(value.bits[1])}, to);
+      default:
+        return nullptr;
     }
   }
-  return size;
-}
+
+  char* PutDecimal(const Type& type, const Datum& value, char* to, TextBuffer& digits) const {
+    const bool wide = type.precision > Type::kMaxCompactDecimalPrecision;
+    char* end = WriteDecimal({wide ? value.as<Int128>() : value.as<int64_t>(), type.scale}, to);
+    if (plain_decimals_) return end;
+    digits.Truncate(0);
+    json::AppendStrippedDecimal({to, end}, digits);
+    return PutText(digits.view(), to);
+  }
+
+  static char* PutTimestamp(const Type& type, Timestamp time, char* to) {
+    if (!IsOrdinaryTime(time.millis)) return nullptr;
+    to = TrimFraction(WriteTimestamp(time, time.nanos == 0 ? 3 : 9, to));
+    return type.id == TypeId::kTimestampLtz ? PutText("Z", to) : to;
+  }
+
+  const Dialect dialect_;
+  const Quoter quoter_;
+  const std::string null_text_;
+  const bool plain_decimals_;
+  const CodecSpec& spec_;
+  ByteBuffer field_;  // Before it is quoted.
+};
 
 }  // namespace
 
-std::optional<std::string> Refusal(const Type& row_type) {
-  if (row_type.children.empty()) return "the files have no columns";
-  for (const Type& type : row_type.children) {
-    const bool integer = type.id >= TypeId::kTinyInt && type.id <= TypeId::kBigInt;
-    const bool temporal = type.id >= TypeId::kDate && type.id <= TypeId::kTimestampLtz;
-    if (!integer && !temporal && !type.is_text() && type.id != TypeId::kBoolean &&
-        type.id != TypeId::kDecimal) {
-      return "there is no native CSV encoder for " + type.ToString();
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<Lines> Encode(const Type& row_type, std::span<const Column> columns, Selection rows,
-                            const EncodeOptions& options, Arena& arena) {
-  MILLRACE_CHECK(std::ranges::equal(columns, row_type.children, {}, &Column::layout, &Type::layout),
-                 "a batch does not have the sink's type");
-  const size_t bound = SizeBound(columns, rows, options);
-  if (bound > kMaxTextBytes) return std::nullopt;
-  char* const text = arena.Allocate<char>(bound + kMaxScalarBytes);
-  auto* ends = arena.Allocate<uint32_t>(rows.size());
-  const FieldWriter writer(options);
-  char* to = text;
-  for (size_t line = 0; line < rows.size(); ++line) {
-    for (size_t field = 0; field < columns.size(); ++field) {
-      to = writer.Write(to, row_type.children[field], columns[field], rows[line]);
-      if (to == nullptr) return std::nullopt;
-      *to++ = options.delimiter;
-    }
-    to[-1] = '\n';
-    ends[line] = static_cast<uint32_t>(to - text);
-  }
-  const Lines lines{.text = {text, to}, .ends = {ends, rows.size()}};
-  return simdjson::validate_utf8(lines.text) ? std::optional(lines) : std::nullopt;
+std::unique_ptr<Encoder> MakeEncoder(const CodecSpec& spec) {
+  return std::make_unique<RecordEncoder>(spec);
 }
 
 }  // namespace millrace::csv

@@ -36,6 +36,15 @@ class RowsDecoder final : public Decoder {
     return message.empty() || context_.scanner.ScanItems<'[', ']'>(at, decode_row) != nullptr;
   }
 
+  const char* DecodeLine(const char* line) override {
+    if (*line != '{') return nullptr;
+    context_.scanner.Begin({line, 0});
+    const char* at = DecodeRow(line);
+    if (at == nullptr) return nullptr;
+    at = context_.scanner.SkipSpace(at);
+    return *at == '\n' && static_cast<size_t>(at - line) <= kMaxTextBytes ? at : nullptr;
+  }
+
   bool DecodeNull() override { return true; }
 
  private:

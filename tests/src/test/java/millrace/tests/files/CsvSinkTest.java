@@ -27,14 +27,16 @@ class CsvSinkTest {
             """
             (id INT, b BOOLEAN, i8 TINYINT, i16 SMALLINT, i64 BIGINT, narrow DECIMAL(5, 2),
             wide DECIMAL(38, 10), s STRING, padded STRING, dt DATE, t TIME(3), ts TIMESTAMP(3),
-            ts9 TIMESTAMP(9), ltz TIMESTAMP_LTZ(6))
+            ts9 TIMESTAMP(9), ltz TIMESTAMP_LTZ(6), f FLOAT, d DOUBLE, v BYTES,
+            money ARRAY<DECIMAL(5, 2)>, r ROW<x INT, s STRING>)
             """;
 
     /** The LIKE drops halves of surrogate pairs, at which Flink's encoder fails. */
     private static final String SELECT_SCALARS =
             """
             SELECT id, b, i8, i16, i64, narrow, wide, s, CONCAT('#-', REPEAT('x', MOD(id, 26)), c),
-            dt, t, ts, ts9, ltz FROM json_in WHERE id > 0 AND s NOT LIKE '%?%'
+            dt, t, ts, ts9, ltz, f, d, CAST(s AS BYTES), ARRAY[narrow, narrow], ROW(id, s)
+            FROM json_in WHERE id > 0 AND s NOT LIKE '%?%'
             """;
 
     @TempDir Path directory;
@@ -52,7 +54,8 @@ class CsvSinkTest {
     @ValueSource(
             strings = {
                 "",
-                ", 'csv.field-delimiter' = '\\t', 'csv.allow-comments' = 'true'",
+                ", 'csv.field-delimiter' = '\\t', 'csv.escape-character' = 'a',"
+                        + " 'csv.write-bigdecimal-in-scientific-notation' = 'false'",
                 ", 'csv.field-delimiter' = '|', 'csv.quote-character' = '1', 'csv.null-literal' = 'é|'",
                 ", 'csv.field-delimiter' = '-', 'csv.disable-quote-character' = 'true'"
             })
@@ -65,7 +68,7 @@ class CsvSinkTest {
         assertSameFiles("(s STRING)", "", "SELECT SUBSTRING(c, 1, MOD(id, 2)) FROM json_in");
     }
 
-    /** Only some batches have these, so Flink's writer and ours take turns in one file. */
+    /** Only some rows have these, so Flink's writer and ours take turns in one file. */
     @Test
     void valuesThatOnlyFlinkWrites() throws Exception {
         assertSameFiles(
@@ -111,8 +114,7 @@ class CsvSinkTest {
             delimiter = '|',
             quoteCharacter = '"',
             value = {
-                "(v ARRAY<INT>) | \"\" | ARRAY[id] | no native CSV encoder for ARRAY",
-                "(v INT) | , 'csv.escape-character' = '!' | id + 1 | csv.escape-character",
+                "(v INT) | , 'csv.field-delimiter' = '\\n' | id + 1 | line break",
                 "(v INT) | , 'auto-compaction' = 'true' | id + 1 | compacts"
             })
     void whatIsNotEncodedNativelyIsARowEdge(

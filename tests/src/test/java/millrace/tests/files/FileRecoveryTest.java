@@ -13,12 +13,13 @@ import millrace.tests.harness.Session;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Either engine carries on from the other's position in a file, and commits its part files. */
 public class FileRecoveryTest {
     private static final int ROWS = 100_000;
-    private static final String COPY = "INSERT INTO csv_out SELECT paced(id) FROM json_in";
+    private static final String JSON = "{\"id\":\"%d\"}";
+    private static final String COPY = "INSERT INTO file_out SELECT paced(id) FROM file_in";
 
     private static volatile boolean slow;
     private static volatile int lastSeen;
@@ -27,8 +28,8 @@ public class FileRecoveryTest {
 
     /** Keeps the job in the middle of its file until it has a checkpoint. */
     public static final class Paced extends ScalarFunction {
-        public Integer eval(Integer id) {
-            lastSeen = id;
+        public String eval(String id) {
+            lastSeen = Integer.parseInt(id);
             if (slow) {
                 LockSupport.parkNanos(500_000);
             }
@@ -37,18 +38,17 @@ public class FileRecoveryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"STOCK MILLRACE", "MILLRACE MILLRACE STOCK"})
-    void everyRowIsWrittenOnce(String engines) throws Exception {
-        // Lines that give no row or two make positions differ from line numbers.
+    @CsvSource({
+        "json, STOCK MILLRACE",
+        "json, MILLRACE MILLRACE STOCK",
+        "csv, STOCK MILLRACE STOCK",
+        "raw, STOCK MILLRACE STOCK"
+    })
+    void everyRowIsWrittenOnce(String format, String engines) throws Exception {
         Files.write(
                 directory.resolve("in"),
                 IntStream.range(0, ROWS / 2)
-                        .mapToObj(
-                                i ->
-                                        (i % 50 == 0
-                                                        ? "[{\"id\":%d},{\"id\":%d}]\nnot JSON"
-                                                        : "{\"id\":%d}\n{\"id\":%d}")
-                                                .formatted(2 * i, 2 * i + 1))
+                        .mapToObj(i -> twoRows(format, i % 50 == 0).formatted(2 * i, 2 * i + 1))
                         .toList());
         List<String> legs = List.of(engines.split(" "));
         String checkpoint = null;
@@ -56,7 +56,7 @@ public class FileRecoveryTest {
         for (int leg = 0; leg < legs.size(); leg++) {
             slow = leg < legs.size() - 1;
             int target = lastSeen + 500;
-            Session session = session(Engine.valueOf(legs.get(leg)), checkpoint);
+            Session session = session(Engine.valueOf(legs.get(leg)), format, checkpoint);
             try (Job job = FileTables.startInsert(session, COPY)) {
                 if (slow) {
                     job.await("rows were copied", () -> lastSeen > target);
@@ -70,12 +70,27 @@ public class FileRecoveryTest {
         }
 
         List<String> parts = FileTables.partsByFolder(directory.resolve("out")).get("");
-        assertThat(parts).hasSameSizeAs(legs);
-        assertThat(String.join("", parts).lines().mapToInt(Integer::parseInt).sorted().toArray())
-                .isEqualTo(IntStream.range(0, ROWS).toArray());
+        // Only a file of CSV ends at a checkpoint. Others are continued.
+        assertThat(parts).hasSize(format.equals("csv") ? legs.size() : 1);
+        assertThat(String.join("", parts).lines().sorted().toList())
+                .isEqualTo(
+                        IntStream.range(0, ROWS)
+                                .mapToObj(id -> format.equals("json") ? JSON.formatted(id) : "" + id)
+                                .sorted()
+                                .toList());
     }
 
-    private Session session(Engine engine, String checkpoint) {
+    /** Odd lines give no row or two, which makes positions differ from line numbers. */
+    private static String twoRows(String format, boolean odd) {
+        return switch (format) {
+            case "json" -> odd ? "[" + JSON + "," + JSON + "]\nnot JSON" : JSON + "\n" + JSON;
+            case "csv" -> odd ? "%d\n\"two\nlines\",too many\r\"%d\"" : "%d\n%d";
+            default -> "%d\r\n%d";
+        };
+    }
+
+    private Session session(Engine engine, String format, String checkpoint) {
+        String lenient = ", '%s.ignore-parse-errors' = 'true'".formatted(format);
         Session session =
                 new Session(engine, Session.CHECKPOINTS_ON_REQUEST)
                         .set("execution.checkpointing.dir", directory.resolve("state").toUri())
@@ -83,14 +98,16 @@ public class FileRecoveryTest {
                                 "execution.checkpointing.externalized-checkpoint-retention",
                                 "RETAIN_ON_CANCELLATION")
                         .setUp(
-                                FileTables.jsonSource(
-                                        "id INT",
-                                        directory.resolve("in"),
-                                        ", 'json.ignore-parse-errors' = 'true'"),
-                                FileTables.csvSink("(id INT)", directory.resolve("out"), ""));
+                                table("in", format, format.equals("raw") ? "" : lenient),
+                                table("out", format, ""));
         session.tables().createTemporarySystemFunction("paced", Paced.class);
         return checkpoint == null
                 ? session
                 : session.set("execution.state-recovery.path", checkpoint);
+    }
+
+    private String table(String name, String format, String options) {
+        return FileTables.table(
+                "file_" + name, "(id STRING)", format, directory.resolve(name), options);
     }
 }

@@ -1,5 +1,6 @@
 package millrace.tests.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -14,24 +15,28 @@ import java.util.stream.Stream;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
 
-/** The tables {@code json_in} and {@code csv_out}, and what becomes of their files. */
+/** Tables with names such as {@code json_in} and {@code csv_out}, and their files. */
 final class FileTables {
     private FileTables() {}
 
     /** {@code options} is empty or starts with a comma, as in {@link #csvSink}. */
     static String jsonSource(String columns, Path path, String options) {
-        return "CREATE TABLE json_in (%s) %s".formatted(columns, with("json", path, options));
+        return table("json_in", "(" + columns + ")", "json", path, options);
     }
 
     static String csvSink(String definition, Path path, String options) {
-        return "CREATE TABLE csv_out %s %s".formatted(definition, with("csv", path, options));
+        return table("csv_out", definition, "csv", path, options);
+    }
+
+    static String table(String name, String definition, String format, Path path, String options) {
+        return "CREATE TABLE %s %s %s".formatted(name, definition, with(format, path, options));
     }
 
     /** Asserts that on Millrace no row edge is left at these tables. */
     static void assertNativeCodecs(Session session, String sql) {
         if (session.engine().isNative()) {
             assertThat(session.explain(sql).rowEdges())
-                    .noneMatch(edge -> edge.contains("json_in") || edge.contains("csv_out"));
+                    .noneMatch(edge -> edge.matches("(?s).*[a-z]_(in|out)\\b.*"));
         }
     }
 
@@ -41,7 +46,10 @@ final class FileTables {
         return Job.justSubmitted().assertRunsOn(session.engine());
     }
 
-    /** The committed files of each folder, in the order in which one subtask wrote them. */
+    /**
+     * The committed files of each folder, in the order in which one subtask wrote them. A
+     * character stands for a byte.
+     */
     static Map<String, List<String>> partsByFolder(Path table) throws IOException {
         Map<String, List<String>> parts = new TreeMap<>();
         try (Stream<Path> files = Files.walk(table)) {
@@ -52,7 +60,7 @@ final class FileTables {
                 parts.computeIfAbsent(
                                 table.relativize(file.getParent()).toString(),
                                 folder -> new ArrayList<>())
-                        .add(file.endsWith("_SUCCESS") ? "_SUCCESS" : Files.readString(file));
+                        .add(file.endsWith("_SUCCESS") ? "_SUCCESS" : Files.readString(file, ISO_8859_1));
             }
         }
         return parts;

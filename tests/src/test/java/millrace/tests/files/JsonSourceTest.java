@@ -116,22 +116,13 @@ class JsonSourceTest {
         assertThat(Text.changes(sink)).containsExactly("+I (2, NULL)", "+I (2, NULL)");
     }
 
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "id INT, v BYTES | no native JSON decoder for VARBINARY",
-                "id INT, `file.size` BIGINT NOT NULL METADATA | metadata columns"
-            })
-    void whatIsNotDecodedNativelyIsARowEdge(String columns, String reason) throws Exception {
-        Files.writeString(directory.resolve("lines"), "{\"id\":2,\"v\":\"AQI=\"}\n");
-        Session session = session(MILLRACE, columns, "");
+    @Test
+    void aPushedLimitIsARowEdge() throws Exception {
+        Files.writeString(directory.resolve("lines"), "{\"id\":2}\n");
+        String query = "SELECT id + 1 FROM (SELECT * FROM json_in LIMIT 5)";
 
-        assertThat(session.explain(FILTER).rowEdges())
-                .anyMatch(edge -> edge.contains("json_in") && edge.contains(reason));
-        Comparison.CHANGELOG.assertSame(
-                Text.changes(session(STOCK, columns, "").run(FILTER)),
-                Text.changes(session.run(FILTER)));
+        assertThat(session(MILLRACE, "id INT", "").explain(query).rowEdges())
+                .anyMatch(edge -> edge.contains("json_in") && edge.contains("LIMIT"));
     }
 
     private String failure(Engine engine, Recording sink) throws Exception {

@@ -9,25 +9,21 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.impl.FileSourceReader;
-import org.apache.flink.connector.file.src.reader.BulkFormat;
 import org.apache.flink.core.io.InputStatus;
 
 /** Flink's FileSourceReader for a format that makes batches and holds native memory. */
 final class BatchFileReader implements SourceReader<Object, FileSourceSplit> {
     private final FileSourceReader<Object, FileSourceSplit> stock;
     private final SourceCounters counters;
-    private final AutoCloseable nativeMemory;
+    private final ChunkBulkFormat format;
 
     private ReaderOutput<Object> target;
     private RowCountingOutput counting;
 
-    BatchFileReader(
-            SourceReaderContext context,
-            BulkFormat<Object, FileSourceSplit> format,
-            AutoCloseable nativeMemory) {
+    BatchFileReader(SourceReaderContext context, ChunkBulkFormat format) {
         counters = new SourceCounters(context);
         stock = new FileSourceReader<>(context, format, context.getConfiguration());
-        this.nativeMemory = nativeMemory;
+        this.format = format;
     }
 
     @Override
@@ -41,7 +37,7 @@ final class BatchFileReader implements SourceReader<Object, FileSourceSplit> {
 
     @Override
     public void close() throws Exception {
-        try (nativeMemory) {
+        try (format) {
             stock.close();
         }
     }

@@ -6,7 +6,7 @@ import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.table.data.RowData;
 
 /**
- * Writes one part file: an {@link EncodedRun} as it is, and any other row through Flink's writer.
+ * Writes one file of CSV: an {@link EncodedRun} as it is, and any other row through Flink's writer.
  */
 final class EncodedRunWriter implements BulkWriter<RowData> {
     private final BulkWriter<RowData> stock;
@@ -32,7 +32,7 @@ final class EncodedRunWriter implements BulkWriter<RowData> {
         if (stockHoldsRows) {
             flush();
         }
-        ((EncodedRun) element).writeLines(out, fileSize - out.getPos());
+        ((EncodedRun) element).writeLines(out, fileSize);
     }
 
     @Override

@@ -17,12 +17,12 @@ public final class FilesConnector implements NativeConnector {
     @Override
     public Claim<NativeSource> claimSource(TableBoundary source) {
         return claim(
-                source, PACKAGE + "FileSystemTableSource", table -> JsonSourceSwap.claim(table));
+                source, PACKAGE + "FileSystemTableSource", table -> FileSourceSwap.claim(table));
     }
 
     @Override
     public Claim<NativeSink> claimSink(TableBoundary sink) {
-        return claim(sink, PACKAGE + "FileSystemTableSink", table -> CsvSinkSwap.claim(table));
+        return claim(sink, PACKAGE + "FileSystemTableSink", table -> FileSinkSwap.claim(table));
     }
 
     /** A method reference as {@code claimer} would link its class too early. */

@@ -8,19 +8,16 @@ import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.core.fs.FileInputSplit;
 
 /**
- * Reads a split in chunks of whole lines. Flink's own FileInputFormat opens and inflates the file.
+ * Reads a split in chunks of whole lines, each with a line feed. Flink's own FileInputFormat opens
+ * and inflates the file.
  *
  * <p>Flink counterpart: DelimitedInputFormat. A split owns the lines that start behind its first
  * byte and no later than the byte behind its last; the first line goes to the first split.
  */
-final class LineChunkReader extends FileInputFormat<LineChunk> {
+final class LineChunkReader extends FileInputFormat<Chunk> implements ChunkReader {
     private static final long serialVersionUID = 1L;
 
-    private static final int CHUNK_BYTES = 1 << 20;
     private static final int MAX_CHUNK_BYTES = Integer.MAX_VALUE - 16;
-
-    /** The JDK reads through a temporary buffer of this size, which then stays in the cache. */
-    private static final int READ_BYTES = 1 << 16;
 
     private final transient Queue<byte[]> spareBuffers;
 
@@ -33,7 +30,7 @@ final class LineChunkReader extends FileInputFormat<LineChunk> {
     private boolean skipsLine;
     private boolean ended;
 
-    /** Another thread may {@link #recycle} into {@code spareBuffers}. */
+    /** Another thread may put used buffers into {@code spareBuffers}. */
     LineChunkReader(FileSourceSplit split, Queue<byte[]> spareBuffers) throws IOException {
         super(split.path());
         this.spareBuffers = spareBuffers;
@@ -48,10 +45,9 @@ final class LineChunkReader extends FileInputFormat<LineChunk> {
         ended = splitLength == 0;
     }
 
-    void recycle(LineChunk chunk) {
-        if (chunk.bytes.length == CHUNK_BYTES) {
-            spareBuffers.add(chunk.bytes);
-        }
+    @Override
+    public Chunk next() throws IOException {
+        return reachedEnd() ? null : nextRecord(null);
     }
 
     @Override
@@ -61,42 +57,39 @@ final class LineChunkReader extends FileInputFormat<LineChunk> {
 
     /** Requires: the end is not reached. The chunk may be empty. */
     @Override
-    public LineChunk nextRecord(LineChunk unused) throws IOException {
+    public Chunk nextRecord(Chunk unused) throws IOException {
         byte[] bytes = spareBuffers.poll();
         if (bytes == null || bytes.length < carried.length) {
-            bytes = new byte[Math.max(CHUNK_BYTES, carried.length)];
+            bytes = new byte[Math.max(Chunk.USUAL_BYTES, carried.length)];
         }
         System.arraycopy(carried, 0, bytes, 0, carried.length);
-        int size = fill(bytes, carried.length);
+        int size = ChunkReader.fill(stream, bytes, carried.length);
         int end = endOfLines(bytes, size);
         while (end == 0 && !ended) {
             bytes = grow(bytes);
-            size = fill(bytes, size);
+            size = ChunkReader.fill(stream, bytes, size);
             end = endOfLines(bytes, size);
         }
         carried = Arrays.copyOfRange(bytes, end, ended ? end : size);
         reach -= end;
-        int start = skipsLine ? LineChunk.afterLineFeed(bytes, 0, end) : 0;
+        int start = skipsLine ? afterLineFeed(bytes, 0, end) : 0;
         skipsLine = false;
-        return new LineChunk(bytes, start, end);
+        return new Chunk(bytes, start, end, ended);
     }
 
-    /** Returns the size, which is less than the buffer's only at the end of the file. */
-    private int fill(byte[] bytes, int from) throws IOException {
-        int size = from;
-        while (size < bytes.length) {
-            int read = stream.read(bytes, size, Math.min(READ_BYTES, bytes.length - size));
-            if (read < 0) {
-                break;
+    /** The position behind the first line feed in the range, or 0 if it has none. */
+    private static int afterLineFeed(byte[] bytes, int from, int to) {
+        for (int i = from; i < to; i++) {
+            if (bytes[i] == '\n') {
+                return i + 1;
             }
-            size += read;
         }
-        return size;
+        return 0;
     }
 
     /** Notes whether the split ends there, and completes a file's last line. */
     private int endOfLines(byte[] bytes, int size) {
-        int end = LineChunk.afterLineFeed(bytes, (int) Math.min(reach, size), size);
+        int end = afterLineFeed(bytes, (int) Math.min(reach, size), size);
         ended = end != 0 || size < bytes.length;
         if (end != 0) {
             return end;

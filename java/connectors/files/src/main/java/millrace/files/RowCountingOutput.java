@@ -8,7 +8,7 @@ import org.apache.flink.api.connector.source.SourceOutput;
 
 /**
  * A source's output, or a split's, that makes the source's counters count rows where Flink counts
- * records. It drops {@link JsonBulkFormat#NOTHING}.
+ * records. It drops {@link ChunkBulkFormat#NOTHING}.
  */
 final class RowCountingOutput implements ReaderOutput<Object> {
     private final ReaderOutput<Object> reader;
@@ -29,7 +29,7 @@ final class RowCountingOutput implements ReaderOutput<Object> {
 
     @Override
     public void collect(Object record, long timestamp) {
-        if (record == JsonBulkFormat.NOTHING) {
+        if (record == ChunkBulkFormat.NOTHING) {
             counters.dropRecord();
             return;
         }

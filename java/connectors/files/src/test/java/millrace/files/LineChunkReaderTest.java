@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Local files are never split, so no job in a test meets these boundaries. */
 class LineChunkReaderTest {
-    private static final int CHUNK = 1 << 20;
+    private static final int CHUNK = Chunk.USUAL_BYTES;
 
     @TempDir Path directory;
 
@@ -78,14 +78,14 @@ class LineChunkReaderTest {
     private List<String> ourLines(FileSourceSplit split) throws IOException {
         List<String> lines = new ArrayList<>();
         LineChunkReader reader = new LineChunkReader(split, spareBuffers);
-        while (!reader.reachedEnd()) {
-            LineChunk chunk = reader.nextRecord(null);
-            for (int start = chunk.start; start < chunk.end; ) {
-                int end = LineChunk.afterLineFeed(chunk.bytes, start, chunk.end);
-                lines.add(new String(chunk.line(start, end), UTF_8));
-                start = end;
+        for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
+            String text = new String(chunk.bytes, chunk.start, chunk.end - chunk.start, UTF_8);
+            List<String> pieces = List.of(text.split("\r?\n", -1));
+            assertThat(pieces.get(pieces.size() - 1)).isEmpty();
+            lines.addAll(pieces.subList(0, pieces.size() - 1));
+            if (chunk.bytes.length == CHUNK) {
+                spareBuffers.add(chunk.bytes);
             }
-            reader.recycle(chunk);
         }
         reader.close();
         return lines;

@@ -22,6 +22,7 @@ public final class Formats {
         ALL.put("debezium-avro-confluent", AvroFormat.DEBEZIUM);
 
         // CSV
+        ALL.put("csv", new CsvFormat());
 
         // JSON
         ALL.put("json", new JsonFormat());
@@ -71,7 +72,7 @@ public final class Formats {
                 MessageEncoder::refusal);
     }
 
-    private static Claim<Codec> claim(
+    static Claim<Codec> claim(
             Map<String, String> tableOptions,
             String formatKey,
             Function<Format, Claim<CodecSettings>> examine,

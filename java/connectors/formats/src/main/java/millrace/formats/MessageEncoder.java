@@ -70,6 +70,18 @@ public final class MessageEncoder implements AutoCloseable {
         return size == NULL ? null : NativeMemory.read(addresses[1] + UNSAFE.getInt(message), size);
     }
 
+    /** The size of the row's message. Negative if that is null or the row is unsure. */
+    public int size(int row) {
+        return UNSAFE.getInt(find(row) + SIZE);
+    }
+
+    /** Requires: the row's message has a size. */
+    public void copy(int row, byte[] to, int offset) {
+        long message = find(row);
+        long address = addresses[1] + UNSAFE.getInt(message);
+        NativeMemory.read(address, UNSAFE.getInt(message + SIZE), to, offset);
+    }
+
     /** To be called when Flink's encoder has written a message. */
     public void learn(SerializationSchema<?> schema, byte[] message) throws Exception {
         Optional<byte[]> lesson = lessons.from(schema, message);

@@ -2,6 +2,8 @@ package millrace.runtime.edge;
 
 import static org.apache.flink.core.memory.MemoryUtils.UNSAFE;
 
+import java.util.Objects;
+
 /** The offsets of C++'s Batch and Column, which jni/java_layout.cc asserts, and byte copies. */
 public final class NativeMemory {
     static final int BATCH_COLUMNS = 0;
@@ -34,6 +36,11 @@ public final class NativeMemory {
         byte[] bytes = new byte[size];
         UNSAFE.copyMemory(null, address, bytes, BYTE_ARRAY_BASE, size);
         return bytes;
+    }
+
+    public static void read(long address, int size, byte[] to, int offset) {
+        Objects.checkFromIndexSize(offset, size, to.length);
+        UNSAFE.copyMemory(null, address, to, BYTE_ARRAY_BASE + offset, size);
     }
 
     public static void write(byte[] bytes, int offset, int size, long address) {

@@ -1,6 +1,5 @@
 package millrace.files;
 
-import millrace.runtime.NativeLibrary;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -12,32 +11,39 @@ import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.PendingSplitsCheckpoint;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
-/** Flink's FileSource of JSON lines, with the same enumerator and state, decoding in C++. */
-final class JsonFileSource
+/** Flink's FileSource, with the same enumerator and state, decoding in C++. */
+final class NativeFileSource
         implements Source<Object, FileSourceSplit, PendingSplitsCheckpoint<FileSourceSplit>> {
     private static final long serialVersionUID = 1L;
 
     private final FileSource<?> stock;
-    private final JsonFormat format;
-    private final String decoderConfig;
+    private final FileFormat format;
+    private final SourceColumns columns;
+    private final String demand;
+    private final int batchSize;
     private final boolean emitBatches;
-    private final String buildId = NativeLibrary.buildId();
 
-    JsonFileSource(
-            FileSource<?> stock, JsonFormat format, String decoderConfig, boolean emitBatches) {
+    NativeFileSource(
+            FileSource<?> stock,
+            FileFormat format,
+            SourceColumns columns,
+            String demand,
+            int batchSize,
+            boolean emitBatches) {
         this.stock = stock;
         this.format = format;
-        this.decoderConfig = decoderConfig;
+        this.columns = columns;
+        this.demand = demand;
+        this.batchSize = batchSize;
         this.emitBatches = emitBatches;
     }
 
     @Override
     public SourceReader<Object, FileSourceSplit> createReader(SourceReaderContext context) {
-        NativeLibrary.require(buildId);
-        JsonLinesDecoder decoder = new JsonLinesDecoder(decoderConfig);
+        FileDecoder decoder = new FileDecoder(format, columns, demand, batchSize);
         try {
-            return new BatchFileReader(
-                    context, new JsonBulkFormat(decoder, format, emitBatches), decoder);
+            ChunkBulkFormat chunks = new ChunkBulkFormat(decoder, format, columns, emitBatches);
+            return new BatchFileReader(context, chunks);
         } catch (RuntimeException | Error e) {
             decoder.close();
             throw e;

@@ -1,0 +1,258 @@
+package millrace.files;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import millrace.files.FileDecoder.Stop;
+import millrace.runtime.edge.BatchRef;
+import millrace.runtime.edge.BatchRows;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.file.src.FileSourceSplit;
+import org.apache.flink.connector.file.src.reader.BulkFormat;
+import org.apache.flink.connector.file.src.util.CheckpointedPosition;
+import org.apache.flink.connector.file.src.util.MutableRecordAndPosition;
+import org.apache.flink.connector.file.src.util.RecordAndPosition;
+import org.apache.flink.table.data.RowData;
+
+/**
+ * Turns the splits of one source reader into records: BatchRefs, rows and {@link #NOTHING}.
+ *
+ * <p>Flink counterparts: DeserializationSchemaAdapter and StreamFormatAdapter. As there, a position
+ * is the number of rows since the start of the split, and restoring decodes and drops that many.
+ * Flink's reader takes over a split in the same way.
+ *
+ * <p>Threading: Flink's fetcher thread only reads bytes. The iterators decode them, on the task's
+ * thread, so no other thread ever sees native memory and a batch is used while it is in the cache.
+ */
+final class ChunkBulkFormat implements BulkFormat<Object, FileSourceSplit>, Closeable {
+    private static final long serialVersionUID = 1L;
+
+    /**
+     * Stands for a step that gave no row. Flink's reader recurses for every iterator without a
+     * record, which would overflow the stack while restoring far into a file.
+     */
+    static final Object NOTHING = new Object();
+
+    private final transient FileDecoder decoder;
+    private final FileFormat format;
+    private final SourceColumns columns;
+
+    /** Null if batches are emitted as they are. */
+    private final transient BatchRows batchRows;
+
+    private final transient Queue<byte[]> spareBuffers = new ConcurrentLinkedQueue<>();
+
+    /** Flink's reader, while it has taken over. The fetcher may have left that split by then. */
+    private transient Reader<RowData> successor;
+
+    /** It closes the decoder. */
+    ChunkBulkFormat(
+            FileDecoder decoder, FileFormat format, SourceColumns columns, boolean emitBatches) {
+        this.decoder = decoder;
+        this.format = format;
+        this.columns = columns;
+        batchRows = emitBatches ? null : new BatchRows(columns.type, true);
+    }
+
+    @Override
+    public Reader<Object> createReader(Configuration config, FileSourceSplit split)
+            throws IOException {
+        return new SplitReader(config, split);
+    }
+
+    @Override
+    public Reader<Object> restoreReader(Configuration config, FileSourceSplit split)
+            throws IOException {
+        return new SplitReader(config, split);
+    }
+
+    @Override
+    public boolean isSplittable() {
+        return format.stock.isSplittable();
+    }
+
+    @Override
+    public TypeInformation<Object> getProducedType() {
+        return TypeInformation.of(Object.class);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (decoder) {
+            closeSuccessor();
+        }
+    }
+
+    private void closeSuccessor() throws IOException {
+        try (Reader<RowData> open = successor) {
+            successor = null;
+        }
+    }
+
+    private final class SplitReader implements Reader<Object> {
+        private final Configuration config;
+        private final FileSourceSplit split;
+        private final RowData constants;
+        private final ChunkReader chunks;
+
+        private volatile boolean takenOver;
+
+        // The task's thread only.
+        private boolean begun;
+
+        /** The rows that were emitted, also before a restore. */
+        private long position;
+
+        /** How many of those are still to be decoded again. */
+        private long toDrop;
+
+        SplitReader(Configuration config, FileSourceSplit restored) throws IOException {
+            this.config = config;
+            split = restored.updateWithCheckpointedPosition(null);
+            position =
+                    restored.getReaderPosition()
+                            .map(CheckpointedPosition::getRecordsAfterOffset)
+                            .orElse(0L);
+            toDrop = position;
+            constants = columns.constants(split);
+            chunks = format.open(config, split, spareBuffers);
+        }
+
+        @Override
+        public RecordIterator<Object> readBatch() throws IOException {
+            Chunk chunk = takenOver ? null : chunks.next();
+            return chunk == null ? null : new ChunkRecords(chunk);
+        }
+
+        @Override
+        public void close() throws IOException {
+            chunks.close();
+        }
+
+        private final class ChunkRecords implements RecordIterator<Object> {
+            private final Chunk chunk;
+            private final MutableRecordAndPosition<Object> next = new MutableRecordAndPosition<>();
+
+            /** What follows the rows below. Null until the chunk is loaded. */
+            private Stop stop;
+
+            // The rows of the last batch that are still to be emitted one by one.
+            private int batchRow;
+            private int batchSize;
+
+            private final Queue<RowData> flinkRows = new ArrayDeque<>();
+
+            ChunkRecords(Chunk chunk) {
+                this.chunk = chunk;
+            }
+
+            @Override
+            public RecordAndPosition<Object> next() {
+                Object record = nextRecord();
+                if (record == null) {
+                    return null;
+                }
+                next.set(record, CheckpointedPosition.NO_OFFSET, position);
+                return next;
+            }
+
+            @Override
+            public void releaseBatch() {
+                if (chunk.bytes.length == Chunk.USUAL_BYTES) {
+                    spareBuffers.add(chunk.bytes);
+                }
+            }
+
+            private Object nextRecord() {
+                if (batchRow < batchSize) {
+                    position++;
+                    return batchRows.copy(batchRow++);
+                }
+                if (!flinkRows.isEmpty()) {
+                    position++;
+                    return columns.assemble(flinkRows.remove(), constants);
+                }
+                if (stop == null) {
+                    return load();
+                }
+                switch (stop) {
+                    case FULL_BATCH:
+                        return decodeBatch();
+                    case END_OF_CHUNK:
+                        return null;
+                    default:
+                        return decodeInFlink();
+                }
+            }
+
+            private Object load() {
+                if (takenOver) {
+                    stop = Stop.END_OF_CHUNK;
+                    return NOTHING;
+                }
+                if (!begun) {
+                    begun = true;
+                    decoder.beginSplit(constants);
+                }
+                decoder.load(chunk);
+                return decodeBatch();
+            }
+
+            private Object decodeBatch() {
+                BatchRef batch = decoder.decode(toDrop);
+                stop = decoder.stop();
+                toDrop -= decoder.dropped();
+                if (batch.size() == 0) {
+                    return NOTHING;
+                }
+                if (batchRows == null) {
+                    position += batch.size();
+                    return batch;
+                }
+                batchRows.pointTo(batch);
+                batchRow = 0;
+                batchSize = batch.size();
+                return nextRecord();
+            }
+
+            private Object decodeInFlink() {
+                try {
+                    if (stop == Stop.RECORD_FOR_FLINK) {
+                        boolean done = format.decode(decoder, flinkRows);
+                        stop = done ? Stop.FULL_BATCH : Stop.FILE_FOR_FLINK;
+                    } else {
+                        readFromSuccessor();
+                    }
+                } catch (Exception e) {
+                    // Flink's reader wraps what its fetcher throws in this class too.
+                    throw new RuntimeException("A record of " + split.path() + " is unreadable.", e);
+                }
+                for (; toDrop > 0 && !flinkRows.isEmpty(); toDrop--) {
+                    flinkRows.remove();
+                }
+                return flinkRows.isEmpty() ? NOTHING : nextRecord();
+            }
+
+            private void readFromSuccessor() throws IOException {
+                if (!takenOver) {
+                    takenOver = true;
+                    toDrop = position;
+                    successor = format.stock.createReader(config, split);
+                }
+                RecordIterator<RowData> batch = successor.readBatch();
+                if (batch == null) {
+                    stop = Stop.END_OF_CHUNK;
+                    closeSuccessor();
+                    return;
+                }
+                for (RecordAndPosition<RowData> row; (row = batch.next()) != null; ) {
+                    flinkRows.add(row.getRecord());
+                }
+                batch.releaseBatch();
+            }
+        }
+    }
+}
