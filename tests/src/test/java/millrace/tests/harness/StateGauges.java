@@ -13,7 +13,8 @@ import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.metrics.reporter.MetricReporterFactory;
 
 /**
- * Keeps the gauges in Millrace's metric group and mini-batch's, of jobs named {@link #JOB_NAME}.
+ * Keeps the gauges in Millrace's metric group and mini-batch's, of jobs named {@link #JOB_NAME} or
+ * {@link RecordCounters#JOB_NAME}.
  */
 public final class StateGauges implements MetricReporterFactory, MetricReporter {
     public static final String JOB_NAME = "gauged";
@@ -33,7 +34,8 @@ public final class StateGauges implements MetricReporterFactory, MetricReporter 
 
     @Override
     public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
-        if (JOB_NAME.equals(group.getAllVariables().get("<job_name>"))
+        String job = group.getAllVariables().get("<job_name>");
+        if ((JOB_NAME.equals(job) || RecordCounters.JOB_NAME.equals(job))
                 && (group.getMetricIdentifier(name).endsWith(".millrace." + name)
                         || name.matches(".*[bB]undle.*|currentBatch"))) {
             GAUGES.computeIfAbsent(

@@ -63,6 +63,7 @@ class KafkaSourceBadInputTest {
         String lenient = "'format' = 'json', 'json.ignore-parse-errors' = 'true'";
         new SourceQueries()
                 .withEvents()
+                .leavingToFlink(records -> records > 1000 && records < 5000)
                 .table("plain", COLUMNS, kafka, lenient)
                 .table("bare", "n INT", kafka, lenient)
                 .table("keyed", COLUMNS, kafka, KEYED, "'key.fields' = 'k'", LENIENT)
@@ -83,6 +84,7 @@ class KafkaSourceBadInputTest {
         }
         Topic topic = Kafka.shared().topic(1).write(messages);
         new SourceQueries()
+                .leavingToFlink(records -> records > 100 && records < 750)
                 .table(
                         "t",
                         COLUMNS + ", PRIMARY KEY (k) NOT ENFORCED",
@@ -117,6 +119,7 @@ class KafkaSourceBadInputTest {
         }
         Topic topic = Kafka.shared().topic(1).write(messages);
         return new SourceQueries()
+                .leavingToFlink(records -> records == 1)
                 .table("t", COLUMNS, topic.options("kafka"), WHOLE, KEYED, "'key.fields' = 'k'")
                 .query("SELECT * FROM t")
                 .assertSameFailure();
@@ -132,6 +135,7 @@ class KafkaSourceBadInputTest {
         Topic topic = Kafka.shared().topic(1).write(messages);
         List<List<String>> results =
                 new SourceQueries()
+                        .leavingToFlink(records -> records <= 1)
                         .table("t", "s STRING", topic.options("kafka"), WHOLE, "'format' = 'json'")
                         .query("SELECT CHAR_LENGTH(s) FROM t")
                         .assertSame();

@@ -142,6 +142,8 @@ class KafkaSourceTest {
         String inner = "r ROW<x INT, y STRING>";
         List<List<String>> results =
                 queries.withEvents()
+                        // 70 keys times 70 values do not fit a batch, in three of the tables.
+                        .leavingToFlink(records -> records == 3)
                         .table(
                                 "shared",
                                 "n INT, id INT, %s, %s".formatted(inner, METADATA),

@@ -69,6 +69,7 @@ class KafkaSourceWatermarkTest {
         SourceQueries queries =
                 new SourceQueries()
                         .withEvents()
+                        .leavingToFlink(records -> records == 5 * 90)
                         .setUp("CREATE FUNCTION plus_calls AS '" + PlusCalls.class.getName() + "'")
                         .table("plain", "id INT, t TIMESTAMP(3), WATERMARK FOR t AS t", with)
                         .table("unread", "id INT, " + TIMED, with)

@@ -9,12 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.RecordCounters;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.StateGauges;
 import millrace.tests.harness.Text;
 import org.apache.flink.table.api.StatementSet;
 
@@ -22,13 +24,18 @@ import org.apache.flink.table.api.StatementSet;
 final class SourceQueries {
     /** What a job gave for each query, and how it ended. */
     private record Outcome(
-            Map<String, Recording> results, String failure, SortedMap<String, Long> counters) {}
+            Map<String, Recording> results,
+            String failure,
+            SortedMap<String, Long> counters,
+            List<String> topology,
+            List<String> lineage) {}
 
     private final List<String> statements = new ArrayList<>();
     private final Map<String, Comparison> queries = new LinkedHashMap<>();
     private final Map<String, String> options = new HashMap<>();
 
     private Function<Recording, List<String>> observed = Text::changes;
+    private LongPredicate decodedByFlink = records -> records == 0;
 
     SourceQueries set(String key, Object value) {
         options.put(key, value.toString());
@@ -60,6 +67,12 @@ final class SourceQueries {
         return this;
     }
 
+    /** Otherwise C++ has to decode every record. */
+    SourceQueries leavingToFlink(LongPredicate records) {
+        decodedByFlink = records;
+        return this;
+    }
+
     Session session(Engine engine) {
         return new Session(engine, options)
                 .set("pipeline.name", RecordCounters.JOB_NAME)
@@ -73,13 +86,15 @@ final class SourceQueries {
         return compare(stock, run(Engine.MILLRACE));
     }
 
-    /** Also of the counters of all tasks and operators, which it returns. */
+    /** Also the topology, the lineage and all counters, which it returns. */
     SortedMap<String, Long> assertSameCounters() throws Exception {
         Outcome stock = run(Engine.STOCK);
         Outcome actual = run(Engine.MILLRACE);
         assertThat(stock.failure).isNull();
         compare(stock, actual);
         assertThat(actual.counters).containsExactlyEntriesOf(stock.counters);
+        assertThat(actual.topology).isEqualTo(stock.topology);
+        assertThat(actual.lineage).isNotEmpty().isEqualTo(stock.lineage);
         return stock.counters;
     }
 
@@ -118,8 +133,23 @@ final class SourceQueries {
         try (Job job = Job.justSubmitted().assertRunsOn(engine)) {
             assertNativeSources(job, engine);
             String failure = job.awaitFailure().map(Text::rootCause).orElse(null);
-            return new Outcome(results, failure, RecordCounters.take(job));
+            if (engine.isNative()) {
+                List<Long> counts = StateGauges.read(job, "recordsDecodedByFlink");
+                assertThat(counts.stream().reduce(Long::sum).orElseThrow())
+                        .as("the records that Flink decoded")
+                        .matches(decodedByFlink::test);
+            }
+            return new Outcome(
+                    results, failure, RecordCounters.take(job), job.topology(), lineageOf(job));
         }
+    }
+
+    private static List<String> lineageOf(Job job) {
+        return job.lineage().sources().stream()
+                .flatMap(source -> source.datasets().stream())
+                .map(data -> data.namespace() + " " + data.name() + " " + data.facets().keySet())
+                .sorted()
+                .toList();
     }
 
     static void assertNativeSources(Job job, Engine engine) {

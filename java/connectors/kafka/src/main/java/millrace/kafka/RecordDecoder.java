@@ -45,6 +45,7 @@ final class RecordDecoder implements AutoCloseable {
 
     private RecordAssembler assembler;
     private int size;
+    private long recordsDecodedByFlink;
 
     RecordDecoder(
             StockDeserializer stock,
@@ -55,6 +56,9 @@ final class RecordDecoder implements AutoCloseable {
         this.layout = layout;
         this.spec = spec;
         outlet = new SourceOutlet(spec, context);
+        context.metricGroup()
+                .addGroup("millrace")
+                .gauge("recordsDecodedByFlink", () -> recordsDecodedByFlink);
         records = new Object[spec.batchSize()];
         timestamps = new long[spec.batchSize()];
         valuePositions = new int[spec.batchSize() + 1];
@@ -139,6 +143,7 @@ final class RecordDecoder implements AutoCloseable {
     /** Rows are emitted outside Flink's schema, which may take any failure for a parse error. */
     private void decodeInFlink(int position, SplitWatermarks split) throws Exception {
         Object record = records[position];
+        recordsDecodedByFlink++;
         IOException failure = null;
         flinkRows.rows.clear();
         try {
