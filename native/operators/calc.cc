@@ -3,17 +3,13 @@
 namespace millrace {
 
 void Calc::Process(int /*input*/, const Batch& batch, Output& out) {
-  for (uint32_t first = 0;;) {
-    arena_.Reset();
-    const Batch rest = first == 0 ? batch : batch.Slice(first, batch.size - first, arena_);
-    const Evaluation result = evaluator_.EvaluateSome(rest, out.host(), arena_);
+  ProcessAllRows(batch, on_failure_, out.host(), arena_, [&](const Batch& rows) {
+    const Evaluation result = evaluator_.EvaluateSome(rows, out.host(), arena_);
     Batch output = Batch::Of(result.columns, static_cast<uint32_t>(result.rows.size()));
-    output.kinds = output.size == rest.size ? rest.kinds : GatherKinds(rest, result.rows, arena_);
+    output.kinds = output.size == rows.size ? rows.kinds : GatherKinds(rows, result.rows, arena_);
     out.Emit(output);
-    if (!result.is_partial) return result.RethrowFailure();
-    out.host().CheckCancelled();
-    first += result.end;
-  }
+    return RowProgress{result.end, result.failure};
+  });
 }
 
 }  // namespace millrace

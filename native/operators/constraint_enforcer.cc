@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <exception>
 #include <memory>
 #include <optional>
 #include <span>
@@ -219,17 +220,22 @@ void Enforce(std::span<const FieldConstraint> constraints, std::span<Column> col
 }  // namespace
 
 void ConstraintEnforcer::Process(int /*input*/, const Batch& batch, Output& out) {
-  arena_.Reset();
+  ProcessAllRows(batch, on_failure_, out.host(), arena_,
+                 [&](const Batch& rows) { return Check(rows, out); });
+}
+
+RowProgress ConstraintEnforcer::Check(const Batch& batch, Output& out) {
   const std::span<Column> columns = CopyOf(batch.fields(), arena_);
   Survivors survivors{AllRows(batch.size)};
   Enforce(constraints_, columns, batch.size, survivors, arena_);
   Batch output = Batch::Of(columns, batch.size);
   output.kinds = batch.kinds;
   out.Emit(survivors.rows.size() == batch.size ? output : output.Gather(survivors.rows, arena_));
-  if (const auto& violation = survivors.violation) {
-    throw UserError(violation->java_class,
-                    "Column '" + violation->column + "' " + violation->complaint);
-  }
+  const auto& violation = survivors.violation;
+  if (!violation) return {batch.size};
+  return {survivors.end, std::make_exception_ptr(UserError(
+                             violation->java_class,
+                             "Column '" + violation->column + "' " + violation->complaint))};
 }
 
 }  // namespace millrace

@@ -10,6 +10,7 @@
 
 #include "core/arena.h"
 #include "operators/operator.h"
+#include "operators/row_failures.h"
 
 namespace millrace {
 
@@ -36,13 +37,16 @@ struct FieldConstraint {
 class ConstraintEnforcer : public Operator {
  public:
   // In the order in which Flink checks a row.
-  explicit ConstraintEnforcer(std::vector<FieldConstraint> constraints)
-      : constraints_(std::move(constraints)) {}
+  ConstraintEnforcer(std::vector<FieldConstraint> constraints, OnRowFailure on_failure)
+      : constraints_(std::move(constraints)), on_failure_(on_failure) {}
 
   void Process(int input, const Batch& batch, Output& out) override;
 
  private:
+  RowProgress Check(const Batch& batch, Output& out);
+
   std::vector<FieldConstraint> constraints_;
+  const OnRowFailure on_failure_;
   Arena arena_;
 };
 

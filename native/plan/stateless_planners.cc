@@ -14,6 +14,7 @@
 #include "operators/rowtime_inserter.h"
 #include "operators/watermark_assigner.h"
 #include "plan/catalog.h"
+#include "plan/row_failures.h"
 
 namespace millrace {
 namespace {
@@ -116,7 +117,7 @@ Refusable<PlannedOperator> PlanCalc(const PlanNode& node) {
   planned.forwards_rows = evaluator.only_filters();
   planned.worth_row_edges =
       evaluator.has_costly_kernel() && std::ranges::all_of(planned.jvm_calls, &JvmCall::standby);
-  planned.op = std::make_unique<Calc>(std::move(evaluator));
+  planned.op = std::make_unique<Calc>(std::move(evaluator), ReadOnRowFailure(node));
   return planned;
 }
 
@@ -158,8 +159,9 @@ Refusable<PlannedOperator> PlanWatermarkAssigner(const PlanNode& node) {
 // {"rowtimeIndex": n}
 Refusable<PlannedOperator> PlanRowtimeInserter(const PlanNode& node) {
   PlannedOperator planned = Forwarding(node);
+  const int rowtime = ReadField(node.json["rowtimeIndex"], node, planned);
   planned.op =
-      std::make_unique<RowtimeInserter>(ReadField(node.json["rowtimeIndex"], node, planned));
+      HandlingNulls(std::make_unique<RowtimeInserter>(rowtime), rowtime, ReadOnRowFailure(node));
   return planned;
 }
 
@@ -177,7 +179,7 @@ Refusable<PlannedOperator> PlanConstraintEnforcer(const PlanNode& node) {
   for (const FieldConstraint& constraint : constraints) {
     planned.input_demands[0].Add(Demand::OfField(constraint.field));
   }
-  planned.op = std::make_unique<ConstraintEnforcer>(std::move(constraints));
+  planned.op = std::make_unique<ConstraintEnforcer>(std::move(constraints), ReadOnRowFailure(node));
   return planned;
 }
 

@@ -14,6 +14,7 @@
 #include "operators/table/table_join.h"
 #include "operators/table/unnest.h"
 #include "plan/catalog.h"
+#include "plan/row_failures.h"
 
 namespace millrace {
 namespace {
@@ -105,6 +106,7 @@ Refusable<PlannedOperator> PlanCorrelate(const PlanNode& node) {
   } else {
     join.CallJvm(node, join.right_demand);
   }
+  join.spec.on_failure = ReadOnRowFailure(node);
   return join.Stateless(join.planned.table_function_demand.has_value());
 }
 

@@ -9,6 +9,7 @@
 #include "operators/window/session_aggregate.h"
 #include "plan/aggregate_calls.h"
 #include "plan/catalog.h"
+#include "plan/row_failures.h"
 #include "plan/windowing.h"
 
 namespace millrace {
@@ -134,6 +135,9 @@ Refusable<PlannedOperator> PlanPhase(const PlanNode& node, Phase phase) {
                     : phase == Phase::kLocal ? MakeLocalWindowAggregate
                                              : MakeGlobalWindowAggregate;
   result.op = make(std::move(options), std::move(accumulators));
+  if (phase == Phase::kLocal && slicing.source == Slicing::Source::kRowtime) {
+    result.op = HandlingNulls(std::move(result.op), slicing.field, ReadOnRowFailure(node));
+  }
   result.input_demands = {demand};
   result.keyed = result.keeps_watermark = phase != Phase::kLocal;
   result.worth_row_edges = true;

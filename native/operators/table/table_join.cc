@@ -135,7 +135,11 @@ class StatelessTableJoin final : public TableJoin {
 }  // namespace
 
 void TableJoin::Process(int /*input*/, const Batch& batch, Output& out) {
-  input_arena_.Reset();
+  ProcessAllRows(batch, spec_.on_failure, out.host(), input_arena_,
+                 [&](const Batch& rows) { return CallFunction(rows, out); });
+}
+
+RowProgress TableJoin::CallFunction(const Batch& batch, Output& out) {
   const Evaluation call = spec_.call.Evaluate(batch, out.host(), input_arena_);
   SetInput(batch, Begin(batch, call.rows), out);
   if (!called_.empty()) {
@@ -149,11 +153,11 @@ void TableJoin::Process(int /*input*/, const Batch& batch, Output& out) {
         spec_.function->Apply(Batch::Of(arguments, called.size), out.host(), *this);
     if (progress.failure) {
       Complete(called_[progress.end]);
-      std::rethrow_exception(progress.failure);
+      return {called_[progress.end], progress.failure};
     }
   }
   Complete(call.end);
-  call.RethrowFailure();
+  return {call.end, call.failure};
 }
 
 void TableJoin::SetInput(const Batch& batch, Selection called, Output& out) {

@@ -13,6 +13,7 @@
 #include "core/type.h"
 #include "expr/evaluator.h"
 #include "operators/operator.h"
+#include "operators/row_failures.h"
 #include "operators/table/table_function.h"
 
 namespace millrace {
@@ -24,6 +25,7 @@ struct TableJoinSpec {
   bool pads = false;
   bool is_lookup = false;
   uint32_t batch_size = 0;
+  OnRowFailure on_failure = OnRowFailure::kFail;  // Of `call` and `function`.
 
   // Which rows the function is called for. Its arguments are their fields, and then these results.
   Evaluator call;
@@ -68,6 +70,7 @@ class TableJoin : public Operator, protected RowCollector {
   Arena output_arena_;
 
  private:
+  RowProgress CallFunction(const Batch& batch, Output& out);
   void Collect(const Batch& rows, Selection causes) override;
   Batch Pair(Selection causes, std::span<const Column> right, const Demand& demand,
              Arena& arena) const;

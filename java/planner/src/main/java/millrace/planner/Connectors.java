@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeConnector;
 import org.slf4j.Logger;
@@ -34,6 +35,10 @@ final class Connectors {
             }
         }
         return Claim.notMine();
+    }
+
+    static boolean any(Predicate<NativeConnector> question) {
+        return ALL.stream().anyMatch(question);
     }
 
     private static List<NativeConnector> load() {

@@ -44,6 +44,11 @@ final class NodeDescription {
         return ((ObjectNode) envelope.get("node")).putObject("circumstances");
     }
 
+    /** For plan/row_failures.h. */
+    void dropFailingRows() {
+        ((ObjectNode) envelope.get("node")).put("dropsFailingRows", true);
+    }
+
     JsonNode member(String name) {
         return envelope.get("node").path(name);
     }

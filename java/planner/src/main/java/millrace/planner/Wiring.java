@@ -92,6 +92,22 @@ final class Wiring {
         query.sources.forEach(this::claimSource);
         query.sinks.forEach(this::claimSink);
         roots.forEach(root -> readAsRows(root, null));
+        dropFailingRows(new LenientChains(query));
+    }
+
+    private void dropFailingRows(LenientChains chains) {
+        producers.forEach(
+                (transformation, producer) -> {
+                    if (producer.output != null && chains.contains(transformation)) {
+                        producer.output.dropFailingRows();
+                    }
+                });
+        stages.stream()
+                .filter(stage -> chains.contains(stage.transformation))
+                .forEach(stage -> stage.node.dropFailingRows());
+        sinks.keySet().stream()
+                .filter(chains::contains)
+                .forEach(writer -> sinks.get(writer).dropFailingRows());
     }
 
     /** Native code has a source's or sink's work to save, state to hold, or costly functions. */

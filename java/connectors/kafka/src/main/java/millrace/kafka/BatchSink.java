@@ -27,6 +27,8 @@ class BatchSink
     final Sink<?> stock;
     private final RecordLayout layout;
 
+    private boolean dropsFailingRows;
+
     private BatchSink(Sink<?> stock, RecordLayout layout) {
         this.stock = stock;
         this.layout = layout;
@@ -36,6 +38,11 @@ class BatchSink
         return stock instanceof SupportsPostCommitTopology
                 ? new WithPostCommitTopology(stock, layout)
                 : new BatchSink(stock, layout);
+    }
+
+    /** Unless they were buffered: Flink's buffer keeps such a row, and fails at it again. */
+    void dropFailingRows() {
+        dropsFailingRows = true;
     }
 
     @Override
@@ -52,7 +59,9 @@ class BatchSink
     private BatchWriter wrap(SinkWriter<?> writer, WriterInitContext context) throws IOException {
         BatchWriter wrapper = null;
         try {
-            wrapper = new BatchWriter(writer, new SinkInternals(stock), layout, context);
+            wrapper =
+                    new BatchWriter(
+                            writer, new SinkInternals(stock), layout, dropsFailingRows, context);
             return wrapper;
         } catch (ReflectiveOperationException e) {
             throw new IOException("The Kafka connector is not the one that planned the job.", e);

@@ -50,6 +50,7 @@ final class BatchWriter
             SinkWriter<?> stock,
             SinkInternals internals,
             RecordLayout layout,
+            boolean dropsFailingRows,
             WriterInitContext context) {
         this.stock = (SinkWriter<Object>) stock;
         this.layout = layout;
@@ -72,7 +73,8 @@ final class BatchWriter
                 keys = new MessageEncoder(layout.keyCodec, layout.keyFields);
             }
             values = new MessageEncoder(layout.valueCodec, layout.valueFields);
-            RecordSerializer serializer = new RecordSerializer(internals, keys, values);
+            RecordSerializer serializer =
+                    new RecordSerializer(internals, keys, values, dropsFailingRows && !buffers);
             internals.install(stock, serializer);
             context.metricGroup()
                     .addGroup("millrace")

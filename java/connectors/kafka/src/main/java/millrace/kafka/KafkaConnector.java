@@ -1,5 +1,6 @@
 package millrace.kafka;
 
+import java.util.Map;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeConnector;
 import millrace.runtime.connector.NativeSink;
@@ -16,6 +17,16 @@ public final class KafkaConnector implements NativeConnector {
     @Override
     public Claim<RoutingSource> claimRoutingSource(TableBoundary source) {
         return isOf(source, "KafkaDynamicSource") ? SourceSwap.claim(source) : Claim.notMine();
+    }
+
+    /** Flink's json format emits a value's rows inside the block that ignores parse errors. */
+    @Override
+    public boolean swallowsFailures(TableBoundary source) {
+        Map<String, String> options = source.options();
+        String prefix = options.containsKey("format") ? "" : "value.";
+        return (isOf(source, "KafkaDynamicSource") || isOf(source, "DynamicKafkaTableSource"))
+                && "json".equals(options.get(prefix + "format"))
+                && Boolean.parseBoolean(options.get(prefix + "json.ignore-parse-errors"));
     }
 
     @Override

@@ -3,6 +3,7 @@ package millrace.kafka;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import millrace.formats.MessageEncoder;
+import millrace.runtime.connector.RowFailures;
 import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.table.data.RowData;
 
@@ -21,6 +22,7 @@ final class RecordSerializer implements InvocationHandler {
     private final boolean hasOneTopic;
     private final boolean hasPartitioner;
     private final boolean hasMetadata;
+    private final boolean dropsFailingRows;
 
     // Of the last encoded row.
     private String topic;
@@ -31,7 +33,12 @@ final class RecordSerializer implements InvocationHandler {
     /**
      * @param keys null if the records have no key
      */
-    RecordSerializer(SinkInternals stock, MessageEncoder keys, MessageEncoder values) {
+    RecordSerializer(
+            SinkInternals stock,
+            MessageEncoder keys,
+            MessageEncoder values,
+            boolean dropsFailingRows) {
+        this.dropsFailingRows = dropsFailingRows;
         this.stock = stock;
         this.keys = keys;
         this.values = values;
@@ -51,9 +58,20 @@ final class RecordSerializer implements InvocationHandler {
         if (!method.getName().equals("serialize")) {
             return method.invoke(stock.serializer, arguments);
         }
-        return arguments[0] instanceof EncodedRow
-                ? toRecord((EncodedRow) arguments[0], arguments[1])
-                : serialize((RowData) arguments[0], arguments[1], (Long) arguments[2]);
+        try {
+            return arguments[0] instanceof EncodedRow
+                    ? toRecord((EncodedRow) arguments[0], arguments[1])
+                    : serialize((RowData) arguments[0], arguments[1], (Long) arguments[2]);
+        } catch (RuntimeException e) {
+            if (dropsFailingRows && RowFailures.isFaultOfRow(e) && !isOfClient(e)) {
+                return null; // Flink's writer then sends nothing.
+            }
+            throw e;
+        }
+    }
+
+    private static boolean isOfClient(Throwable failure) {
+        return failure.getClass().getName().contains("org.apache.kafka.");
     }
 
     private Object toRecord(EncodedRow encoded, Object context) throws Throwable {

@@ -68,9 +68,20 @@ final class SinkSwap {
                         value.value().get(),
                         valueFields,
                         metadataFields);
-        Sink<Object> wrapper = BatchSink.around(stock, layout);
+        BatchSink wrapper = BatchSink.around(stock, layout);
         PrivateField sink = new PrivateField(SinkTransformation.class, "sink");
-        return Claim.of(() -> sink.set(write, wrapper));
+        return Claim.of(
+                new NativeSink() {
+                    @Override
+                    public void install() {
+                        sink.set(write, wrapper);
+                    }
+
+                    @Override
+                    public void dropFailingRows() {
+                        wrapper.dropFailingRows();
+                    }
+                });
     }
 
     private static RowType project(RowType type, int[] positions, String prefix) {

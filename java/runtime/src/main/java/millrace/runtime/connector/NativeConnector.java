@@ -11,7 +11,15 @@ public interface NativeConnector {
         return Claim.notMine();
     }
 
-    /** Likewise, and asked first. */
+    /**
+     * Whether Flink's source catches what its chained operators throw for a row, and goes on. It
+     * matters also if the source is not claimed.
+     */
+    default boolean swallowsFailures(TableBoundary source) {
+        return false;
+    }
+
+    /** As {@link #claimSource}, and asked first. */
     default Claim<RoutingSource> claimRoutingSource(TableBoundary source) {
         return Claim.notMine();
     }

@@ -7,4 +7,7 @@ public interface NativeSink {
      * with all fields beside rows, and keeps neither. The planner changes its input. Must not fail.
      */
     void install();
+
+    /** Called before that if the sink is chained to a source that swallows failures. */
+    default void dropFailingRows() {}
 }

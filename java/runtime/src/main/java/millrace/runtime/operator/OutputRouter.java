@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import millrace.runtime.connector.RowFailures;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
 import millrace.runtime.edge.BatchSplitter;
@@ -17,6 +18,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.tasks.ExceptionInChainedOperatorException;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.util.OutputTag;
 
@@ -139,7 +141,7 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
                 for (int row = 0; row < batch.size(); row++) {
                     rows.stamp(row, record.replace(copies ? rows.copy(row) : rows.view(row)));
                     if (tag == null) {
-                        output.collect(record);
+                        emitRow();
                     } else {
                         output.collect(tag, record);
                     }
@@ -149,6 +151,16 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
             }
             return reachesNetwork ? batch.size() : 0;
         };
+    }
+
+    private void emitRow() {
+        try {
+            output.collect(record);
+        } catch (ExceptionInChainedOperatorException e) {
+            if (!spec.dropsFailingRows || !RowFailures.isFaultOfRow(e)) {
+                throw e;
+            }
+        }
     }
 
     private Optional<ResultPartitionWriter> writer(OutputTag<?> tag) {

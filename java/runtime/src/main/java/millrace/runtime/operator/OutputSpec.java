@@ -43,6 +43,7 @@ public final class OutputSpec implements Serializable {
     final RowType type;
     final List<Route> routes = new ArrayList<>();
     Rows rows = Rows.NONE;
+    boolean dropsFailingRows;
 
     public OutputSpec(RowType type) {
         this.type = type;
@@ -50,6 +51,11 @@ public final class OutputSpec implements Serializable {
 
     public void emitRows(Rows rows) {
         this.rows = rows;
+    }
+
+    /** The producer is a source that swallows failures, or is chained to one. */
+    public void dropFailingRows() {
+        dropsFailingRows = true;
     }
 
     /**

@@ -1,6 +1,7 @@
 package millrace.runtime.operator;
 
 import java.util.function.Consumer;
+import millrace.runtime.connector.RowFailures;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
 import millrace.runtime.edge.BatchSlicer;
@@ -23,6 +24,7 @@ final class PushedWatermarks implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PushedWatermarks.class);
 
     private final SourceSpec.Watermarks spec;
+    private final boolean ignoresFailures;
     private final Consumer<BatchRef> receiver;
     private final BatchRows rows;
     private final BatchSlicer slicer = new BatchSlicer();
@@ -32,6 +34,7 @@ final class PushedWatermarks implements AutoCloseable {
     private final long[] times = new long[BatchRef.MAX_ROWS];
 
     private int computed;
+    private RuntimeContext context;
     private DetachedOperator calc;
 
     // The batch, how many of its rows were sent, and the row and split that a generator is at.
@@ -42,11 +45,13 @@ final class PushedWatermarks implements AutoCloseable {
 
     PushedWatermarks(SourceSpec source, Consumer<BatchRef> receiver) {
         spec = source.watermarks;
+        ignoresFailures = source.output.dropsFailingRows;
         this.receiver = receiver;
         rows = new BatchRows(source.type(), true);
     }
 
     void open(RuntimeContext context) throws Exception {
+        this.context = context;
         if (spec.calc != null) {
             calc = new DetachedOperator(spec.calc, context);
             calc.open(
@@ -97,7 +102,7 @@ final class PushedWatermarks implements AutoCloseable {
         } catch (Exception e) {
             LOG.debug("A watermark failed. Flink's generator is about to meet that row.", e);
             calc.close();
-            calc = null;
+            open(context);
         }
     }
 
@@ -134,8 +139,10 @@ final class PushedWatermarks implements AutoCloseable {
             // The generators of SQL ignore the record's timestamp.
             split.generator.onEvent(rows.view(row), TimestampAssigner.NO_TIMESTAMP, cut);
         } catch (RuntimeException e) {
-            sendUpTo(row + 1);
-            throw e;
+            if (!ignoresFailures || !RowFailures.isFaultOfRow(e)) {
+                sendUpTo(row + 1);
+                throw e;
+            }
         }
         cut.forward();
     }
