@@ -16,6 +16,8 @@ namespace {
 
 // Of arrays, maps, recursive records and unions within each other.
 constexpr int kMaxDepth = 200;
+// How many more items than bytes a message may have.
+constexpr int64_t kSpareItems = 64;
 
 template <typename T>
 const char* ReadInto(const char* at, ColumnBuilder& to, uint32_t row) {
@@ -100,7 +102,7 @@ std::optional<Selection> MapOrder(std::span<const std::string_view> keys, uint32
 bool Reader::Read(const Step* program, std::string_view bytes, uint32_t row) {
   end_ = bytes.data() + bytes.size();
   depth_ = 0;
-  items_left_ = static_cast<int64_t>(bytes.size()) + ColumnBuilder::kMaxElements;
+  items_left_ = static_cast<int64_t>(bytes.size()) + kSpareItems;
   images_ = {};
   return Run(program, program->behind(), bytes.data(), row) == end_;
 }
@@ -218,7 +220,9 @@ const char* Reader::RunRareStep(const Step& step, const char* at, uint32_t row) 
     case Op::kDefault: {
       const std::string_view bytes = *step.strings;
       const char* message_end = std::exchange(end_, bytes.data() + bytes.size());
+      const int64_t items_left = std::exchange(items_left_, ColumnBuilder::kMaxElements);
       const char* behind = Run(step.parts(), step.behind(), bytes.data(), row);
+      items_left_ = items_left;
       return behind == std::exchange(end_, message_end) ? at : nullptr;
     }
     default:

@@ -89,7 +89,7 @@ class AvroJsonTest {
                 format("a INT NOT NULL, b MAP<STRING, DOUBLE NOT NULL> NOT NULL, c ARRAY<ROW<x BYTES NOT NULL, y FLOAT> NOT NULL> NOT NULL");
         FormatComparison avro = new FormatComparison(format);
         List<byte[]> messages = avro.assertWrites(new RandomRows(4).of(format.rowType(), 100)).messages();
-        Outcome outcome = avro.assertReads(Mutations.of(messages, 4000, 5));
+        Outcome outcome = avro.assertReads(JsonTest.damaged(messages, 4000, 5));
         assertThat(outcome.natively()).isGreaterThan(300);
         assertThat(outcome.failures()).isGreaterThan(300);
     }
