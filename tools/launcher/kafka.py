@@ -21,6 +21,7 @@ _GOALS = {
     "shaded": maven.dependency_goal("copy-dependencies"),
     "confluent": "package",
 }
+_APICURIO = "2.3.1.Final"
 _IN_FLINK = "commons-compress,commons-io,commons-lang3,jsr305,lz4-java,slf4j-api,snappy-java"
 
 
@@ -29,9 +30,16 @@ def provide() -> None:
     with exclusive(cached.parent):
         if not cached.is_dir():
             _download(cached)
-    if KAFKA_HOME.resolve() != cached.resolve():
-        KAFKA_HOME.unlink(missing_ok=True)
-        KAFKA_HOME.symlink_to(cached)
+    _link(KAFKA_HOME, cached)
+
+
+def provide_registry() -> None:
+    """Links build/registry to a schema registry's server, which is 100 MB."""
+    cached = CACHE / "kafka" / f"apicurio-{_APICURIO}"
+    with exclusive(cached.parent):
+        if not cached.is_dir():
+            _download_registry(cached)
+    _link(KAFKA_HOME.with_name("registry"), cached)
 
 
 def class_path() -> list[Path]:
@@ -55,3 +63,22 @@ def _download(destination: Path) -> None:
             output_of(maven.command("--quiet", f"-P{profile}", *options, goal, pom=_POM))
         shutil.rmtree(_POM.with_name("target"))
         home.rename(destination)
+
+
+def _download_registry(destination: Path) -> None:
+    announce(f"Fetching Apicurio's schema registry into {destination}")
+    with tempfile.TemporaryDirectory(dir=destination.parent) as temporary:
+        home = Path(temporary) / "registry"
+        options = [
+            f"-Dartifact=io.apicurio:apicurio-registry-app:{_APICURIO}:tar.gz:all",
+            f"-DoutputDirectory={home}",
+            f"-DmarkersDirectory={temporary}",
+        ]
+        output_of(maven.command("--quiet", *options, maven.dependency_goal("unpack"), pom=_POM))
+        home.rename(destination)
+
+
+def _link(link: Path, target: Path) -> None:
+    if link.resolve() != target.resolve():
+        link.unlink(missing_ok=True)
+        link.symlink_to(target)

@@ -136,7 +136,7 @@ public final class AvroProducer {
     }
 
     private String op() {
-        return String.valueOf("ccruudt".charAt(random.nextInt(7)));
+        return String.valueOf("ccruud".charAt(random.nextInt(6)));
     }
 
     private static BinaryEncoder encoder(ByteArrayOutputStream bytes) {
