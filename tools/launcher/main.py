@@ -81,7 +81,7 @@ def _parser() -> argparse.ArgumentParser:
     test = command(
         "test", lambda a: suites.run(a.names or suites.DEFAULT, a.presets), "run the tests"
     )
-    _add_names(test, "SUITE", suites.SUITES, "all but long")
+    _add_names(test, "SUITE", suites.SUITES, "all but long and upstream")
     test.add_argument(
         "--preset",
         dest="presets",

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 
-from launcher import flink, jar, kafka, maven, native
+from launcher import flink, jar, kafka, maven, native, upstream
 from launcher.freshness import exclusive
 from launcher.layout import BUILD, FLINK_HOME, JAR, KAFKA_HOME, ROOT
 from launcher.process import announce, run_visibly
@@ -58,7 +58,15 @@ def _jar_preset(presets: Sequence[str]) -> str:
 
 def _long(presets: Sequence[str]) -> None:
     _native(presets or ["release"])
+    with exclusive(BUILD):
+        kafka.provide_registry()
     _java(presets, "-Dgroups=long", "-DexcludedGroups=")
+
+
+def _upstream(presets: Sequence[str]) -> None:
+    with exclusive(BUILD):
+        jar.build_product(_jar_preset(presets))
+    upstream.run()
 
 
 SUITES: dict[str, Callable[[Sequence[str]], None]] = {
@@ -67,4 +75,5 @@ SUITES: dict[str, Callable[[Sequence[str]], None]] = {
     "java": _java,
     "commands": _commands,
     "long": _long,
+    "upstream": _upstream,
 }
