@@ -3,8 +3,6 @@
 #include <simdjson.h>
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 #include <string>
 
 #include "core/array_elements.h"
@@ -24,6 +22,7 @@ namespace {
 constexpr size_t kMaxScalarBytes = 64;
 // Jackson quotes a text of more UTF-16 units without looking at them.
 constexpr size_t kLongestUnquoted = 24;
+constexpr std::string_view kTimestampCharacters = "0123456789-:. Z";
 
 // Flink writes no zeros at the end of a fraction. Requires: there is a point.
 char* TrimFraction(char* end) {
@@ -48,7 +47,13 @@ class Quoter {
         before_quote_(quote_.code() == 0 ? Mark('\\') : quote_),
         highest_unsafe_(
             std::max({dialect.delimiter.code(), quote_.code(), for_files ? U'\n' : U'\0'})),
-        other_unsafe_(escape_.exists() ? escape_.code() : U'\\') {}
+        other_unsafe_(escape_.exists() ? escape_.code() : U'\\'),
+        always_encloses_timestamps_(quote_.exists() && NeedsQuotes(" ") &&
+                                    !MayHold(kTimestampCharacters, quote_) &&
+                                    !MayHold(kTimestampCharacters, escape_)) {}
+
+  // Whether any timestamp gets quotes, and nothing in it is escaped.
+  bool always_encloses_timestamps() const { return always_encloses_timestamps_; }
 
   // Returns false for invalid UTF-8.
   bool Append(std::string_view text, ByteBuffer& out) const {
@@ -106,6 +111,7 @@ class Quoter {
   // Jackson quotes a text that has the first or any lower unit, or the second.
   const char32_t highest_unsafe_;
   const char32_t other_unsafe_;
+  const bool always_encloses_timestamps_;
 };
 
 class RecordEncoder final : public Encoder {
@@ -138,7 +144,29 @@ class RecordEncoder final : public Encoder {
       out.Append(null_text_);
       return true;
     }
-    if (type.is_text()) return quoter_.Append(column.data<std::string_view>()[row], out);
+    switch (type.id) {
+      case TypeId::kInt:
+        out.Commit(WriteInteger(column.data<int32_t>()[row], out.Reserve(kMaxScalarBytes)));
+        return true;
+      case TypeId::kBigInt:
+        out.Commit(WriteInteger(column.data<int64_t>()[row], out.Reserve(kMaxScalarBytes)));
+        return true;
+      case TypeId::kChar:
+      case TypeId::kVarchar:
+        return quoter_.Append(column.data<std::string_view>()[row], out);
+      case TypeId::kTimestamp:
+      case TypeId::kTimestampLtz:
+        if (quoter_.always_encloses_timestamps()) {
+          const std::string_view quote = dialect_.quote.text();
+          char* end = PutTimestamp(type, {column.data<int64_t>()[row], column.Nanos(row)},
+                                   PutText(quote, out.Reserve(kMaxScalarBytes)));
+          if (end != nullptr) out.Commit(PutText(quote, end));
+          return end != nullptr;
+        }
+        break;
+      default:
+        break;
+    }
     // Booleans and numbers are never quoted.
     if (type.id <= TypeId::kDecimal)
       return AppendBare(type, DatumAt(type, column, row), out, digits);

@@ -50,6 +50,10 @@ RecordDecoder::RecordDecoder(const CodecSpec& spec, DecodedRows& rows)
 inline bool RecordDecoder::DecodeScalar(std::string_view text, ColumnBuilder& column,
                                         uint32_t row) {
   if (IsNullLiteral(text)) return true;
+  if (column.type().is_text()) {
+    column.Set(row, text);
+    return true;
+  }
   const Conversion result = ConvertScalar(text, column, row, rows_.arena());
   return result == Conversion::kDone || (result == Conversion::kNullIfLenient && ignores_errors_);
 }

@@ -113,7 +113,7 @@ Conversion ConvertTimestamp(std::string_view text, ColumnBuilder& column, uint32
   if (text.size() < 19) return Conversion::kNullIfLenient;
   if (text[0] == '+' || text[0] == '-') return Conversion::kUnsure;
   if (text[4] != '-' || text[7] != '-' || text[10] != ' ' || text[13] != ':' || text[16] != ':' ||
-      (text.size() > 19 && text[19] != '.')) {
+      ReadTwoDigits(&text[17]) < 0 || (text.size() > 19 && text[19] != '.')) {
     return Conversion::kNullIfLenient;
   }
   const std::optional<Timestamp> time = ParseSqlTimestamp(text, 9);
@@ -152,10 +152,6 @@ Conversion ConvertScalar(std::string_view text, ColumnBuilder& column, uint32_t 
       return SetIfAny(ParseDouble(text), Conversion::kNullIfLenient, column, row);
     case TypeId::kDecimal:
       return ConvertDecimal(text, column, row);
-    case TypeId::kChar:
-    case TypeId::kVarchar:
-      column.Set(row, text);
-      return Conversion::kDone;
     case TypeId::kBinary:
     case TypeId::kVarbinary:
       return ConvertBinary(text, column, row, arena);

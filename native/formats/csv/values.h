@@ -15,8 +15,8 @@ enum class Conversion : uint8_t {
   kUnsure,
 };
 
-// Sets the row only if the result is kDone. Requires: the column is no ARRAY or ROW, and `text` is
-// valid UTF-8 that 32 readable bytes follow.
+// Sets the row only if the result is kDone. Requires: the column is no text, ARRAY or ROW, and
+// `text` is valid UTF-8 that 32 readable bytes follow.
 Conversion ConvertScalar(std::string_view text, ColumnBuilder& column, uint32_t row, Arena& arena);
 
 }  // namespace millrace::csv

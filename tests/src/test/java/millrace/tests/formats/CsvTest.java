@@ -32,7 +32,7 @@ class CsvTest {
 
     private static final String NESTED =
             """
-            nothing NULL, ints ARRAY<INT>, texts ARRAY<STRING>, flags ARRAY<BOOLEAN>,
+            ints ARRAY<INT>, texts ARRAY<STRING>, flags ARRAY<BOOLEAN>,
             reals ARRAY<FLOAT>, money ARRAY<DECIMAL(20, 2)>, blobs ARRAY<BYTES>, days ARRAY<DATE>,
             times ARRAY<TIMESTAMP(6)>, r ROW<%s>
             """
@@ -132,7 +132,7 @@ class CsvTest {
                     TIME(2) ! 01:02|23:59:59.999999999|24:00|1:02:03|01:02:60|| ! 01:02:03.|01:02:3
                     TIMESTAMP(3) \
                     ! 2024-02-30 01:02:03|2024-12-31 24:00:00| 2024-01-02 03:04:05.123456789 \
-                    |2024-01-02T03:04:05|2024-01-02 03:04|2024-01-02|2024-01-02 03:04:05Z|| \
+                    |2024-01-02 03:04:5.|2024-01-02T03:04:05|2024-01-02 03:04|2024-01-02|2024-01-02 03:04:05Z|| \
                     ! 2024-01-02 03:04:05.|+12024-01-02 03:04:05|0000-01-01 00:00:00\
                     |2024-01-02 03:04:05.1234567891|2024-01-02 24:00:01|2024-01-32 00:00:00
                     TIMESTAMP_LTZ(3) ! 2024-01-02 03:04:05.1Z|2024-01-02 03:04:05|2024-01-02 03:04:05z \
