@@ -58,6 +58,12 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-files</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- What a user adds to the distribution, less the libraries that it already has. -->
     <dependency>
       <groupId>org.apache.flink</groupId>
