@@ -12,6 +12,7 @@
 #include "formats/cdc/name_filter.h"
 #include "formats/cdc/unchanged_fields.h"
 #include "formats/json/field_decoder.h"
+#include "formats/json/types.h"
 
 namespace millrace::cdc {
 namespace {
@@ -172,7 +173,7 @@ bool JsonDecoder::DecodeMetadata(uint32_t first) {
 }  // namespace
 
 std::unique_ptr<Decoder> MakeJsonDecoder(const CodecSpec& spec, DecodedRows& rows) {
-  if (const auto refusal = json::FieldDecoder::Refusal(spec.row_type)) throw CodecRefusal(*refusal);
+  json::RequireJsonType(spec.row_type);
   return std::make_unique<JsonDecoder>(spec, rows);
 }
 

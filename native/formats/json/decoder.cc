@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "formats/json/field_decoder.h"
+#include "formats/json/types.h"
 
 namespace millrace::json {
 namespace {
@@ -61,7 +62,7 @@ class RowsDecoder final : public Decoder {
 }  // namespace
 
 std::unique_ptr<Decoder> MakeDecoder(const CodecSpec& spec, DecodedRows& rows) {
-  if (const auto refusal = FieldDecoder::Refusal(spec.row_type)) throw CodecRefusal(*refusal);
+  RequireJsonType(spec.row_type);
   return std::make_unique<RowsDecoder>(spec, rows);
 }
 

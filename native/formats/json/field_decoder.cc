@@ -37,21 +37,6 @@ std::vector<Leaf> LeavesOf(ColumnBuilder& row, size_t count) {
   return leaves;
 }
 
-std::optional<std::string> FieldDecoder::Refusal(const Type& type, int nesting) {
-  if (nesting > kMaxNesting) {
-    return "a type is nested more than " + std::to_string(kMaxNesting) + " levels deep";
-  }
-  const bool has_keys = type.id == TypeId::kMap || type.id == TypeId::kMultiset;
-  if (type.id == TypeId::kRaw || type.id == TypeId::kVariant ||
-      (has_keys && !type.children[0].is_text())) {
-    return "there is no native JSON codec for " + type.ToString();
-  }
-  for (const Type& child : type.children) {
-    if (auto refusal = Refusal(child, nesting + 1)) return refusal;
-  }
-  return std::nullopt;
-}
-
 FieldDecoder::FieldDecoder(ColumnBuilder& column, DecodeContext& context)
     : id_(column.type().id),
       column_(&column),

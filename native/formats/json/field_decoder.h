@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,10 +41,7 @@ std::vector<Leaf> LeavesOf(ColumnBuilder& row, size_t count);
 
 class FieldDecoder {
  public:
-  // Why Flink's JSON formats take no values of this type, if that is so.
-  static std::optional<std::string> Refusal(const Type& type, int nesting = 0);
-
-  // The columns and `context` must outlive the decoder. Requires: no refusal.
+  // The columns and `context` must outlive the decoder. Requires: RequireJsonType passes.
   FieldDecoder(ColumnBuilder& column, DecodeContext& context);
   // Of an object that has no column itself. Requires: no path begins with another.
   FieldDecoder(std::span<const Leaf> leaves, DecodeContext& context);

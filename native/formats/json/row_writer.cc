@@ -4,10 +4,10 @@
 #include <cstring>
 
 #include "core/row_codec.h"
-#include "formats/json/field_decoder.h"
 #include "formats/json/members.h"
 #include "formats/json/numbers.h"
 #include "formats/json/quoting.h"
+#include "formats/json/types.h"
 #include "functions/cast/float_text.h"
 #include "functions/json/scalar_text.h"
 #include "functions/number/number_text.h"
@@ -73,7 +73,7 @@ RowWriter::RowWriter(const CodecSpec& spec)
       ignore_null_fields_(spec.settings["ignoreNullFields"].AsBool()),
       null_key_literal_(spec.settings["nullKeyLiteral"].AsString()),
       root_(ShapeOf(spec.row_type)) {
-  if (const auto refusal = FieldDecoder::Refusal(spec.row_type)) throw CodecRefusal(*refusal);
+  RequireJsonType(spec.row_type);
   const std::string& mode = spec.settings["nullKeyMode"].AsString();
   if (mode == "DROP") null_keys_ = NullKeys::kDrop;
   if (mode == "LITERAL") null_keys_ = NullKeys::kLiteral;

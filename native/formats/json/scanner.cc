@@ -62,13 +62,6 @@ const char* Scanner::ScanSpecialString(const char* open, const char* special,
   return close + 1;
 }
 
-const char* Scanner::ScanName(const char* at, std::string_view& name) {
-  const char* end = ScanString(at, name);
-  if (end == nullptr || name.size() > kMaxNameBytes) return nullptr;
-  end = SkipSpace(end);
-  return *end == ':' ? end + 1 : nullptr;
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): bounded by kMaxNesting.
 const char* Scanner::SkipValue(const char* at, int nesting) {
   if (nesting > kMaxNesting) return nullptr;
@@ -80,7 +73,9 @@ const char* Scanner::SkipValue(const char* at, int nesting) {
     case '{':
       return ScanItems<'{', '}'>(at, [&](const char* member) {
         const char* value = ScanName(member, text);
-        return value == nullptr ? nullptr : SkipValue(SkipSpace(value), nesting + 1);
+        if (value == nullptr) return value;
+        value = SkipSpace(value);
+        return *value == '"' ? ScanString(value, text) : SkipValue(value, nesting + 1);
       });
     case '[':
       return ScanItems<'[', ']'>(at,

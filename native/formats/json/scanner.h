@@ -62,7 +62,12 @@ class Scanner {
   }
 
   // A member's name and its colon.
-  const char* ScanName(const char* at, std::string_view& name);
+  const char* ScanName(const char* at, std::string_view& name) {
+    at = ScanString(at, name);
+    if (at == nullptr || name.size() > kMaxNameBytes) return nullptr;
+    if (*at != ':') at = SkipSpace(at);
+    return *at == ':' ? at + 1 : nullptr;
+  }
 
   // Validates a value of any kind that lies within `nesting` containers.
   const char* SkipValue(const char* at, int nesting);

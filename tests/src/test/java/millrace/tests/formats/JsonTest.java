@@ -259,6 +259,23 @@ class JsonTest {
     }
 
     @Test
+    void escapesAtEveryPositionOfAText() throws Exception {
+        List<RowData> rows = new ArrayList<>();
+        for (String special : List.of("x", "\"", "\\", "\n", "😀")) {
+            for (int size = 0; size < 36; size++) {
+                for (int at = 0; at <= size; at++) {
+                    StringBuilder text = new StringBuilder("0123456789abcdefghijklmnopqrstuvwxyz");
+                    text.setLength(size);
+                    String value = text.insert(at, special).toString();
+                    rows.add(GenericRowData.of(StringData.fromString(value)));
+                }
+            }
+        }
+        FormatComparison comparison = new FormatComparison(new StockFormat("json", "s STRING"));
+        comparison.assertReads(comparison.assertWrites(rows).assertAllNative().messages()).assertAllNative();
+    }
+
+    @Test
     void writesNullAndRepeatedKeys() throws Exception {
         StringData key = StringData.fromString("null");
         RowData nullKey = GenericRowData.of(new GenericMapData(Collections.singletonMap(null, 1)));
