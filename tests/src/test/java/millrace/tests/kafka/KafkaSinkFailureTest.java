@@ -46,6 +46,7 @@ class KafkaSinkFailureTest {
                 "Expected topic to match");
     }
 
+    /** Flink's cast to the metadata's NOT NULL type makes it the empty name. */
     @Test
     @Tag("long")
     void theTopicIsNull() throws Exception {
@@ -53,7 +54,7 @@ class KafkaSinkFailureTest {
                 "id INT, topic STRING METADATA",
                 "'connector' = 'kafka', 'topic-pattern' = '$.?', 'format' = 'json'",
                 "id, CASE WHEN id <> 700 THEN '$' END",
-                "no topic is set");
+                "Expected topic to match");
     }
 
     @Test

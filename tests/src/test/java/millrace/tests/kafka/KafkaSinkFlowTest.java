@@ -1,6 +1,7 @@
 package millrace.tests.kafka;
 
 import static millrace.tests.harness.Engine.MILLRACE;
+import static millrace.tests.harness.Engine.STOCK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -11,6 +12,8 @@ import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
 import millrace.tests.harness.StateGauges;
+import org.apache.flink.table.api.PlanReference;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -92,6 +95,35 @@ class KafkaSinkFlowTest {
         try (Job job = KafkaJobs.start(session, INSERT)) {
             job.await("the rows were written", () -> topic.read().size() == 750);
         }
+    }
+
+    /** Its operators have uids, which Flink passes on to the writer and the committer. */
+    @Test
+    @Tag("long")
+    void aCompiledPlanHasStocksOperatorIds() throws Exception {
+        Topic topic = Kafka.shared().topic(2);
+        String table = table(KEYED, topic, "upsert-kafka", FORMATS + ", 'sink.parallelism' = '2'");
+        String plan =
+                SinkJob.withInputs(new Session(STOCK))
+                        .setUp(table)
+                        .tables()
+                        .compilePlanSql(INSERT)
+                        .asJsonString();
+
+        KafkaJobs.assertSame(
+                Comparison.CHANGELOG,
+                session -> {
+                    SinkJob.withInputs(session).set("pipeline.name", StateGauges.JOB_NAME).setUp(table);
+                    session.tables().executePlan(PlanReference.fromJsonString(plan));
+                    try (Job job = Job.justSubmitted().assertRunsOn(session.engine())) {
+                        job.awaitEnd();
+                        assertThat(StateGauges.read(job, "rowsEncodedByFlink"))
+                                .isEqualTo(session.engine().isNative() ? List.of(0L, 0L) : List.of());
+                        return job.topology();
+                    }
+                });
+
+        assertThat(topic.read()).hasSize(2 * 1500);
     }
 
     @Test

@@ -288,8 +288,7 @@ class KafkaSinkTest {
                 "pipeline.operator-chaining.enabled=false",
                 "execution.checkpointing.unaligned.enabled=true",
                 "millrace.batch-size=1",
-                "table.exec.sink.upsert-materialize=FORCE",
-                "table.exec.uid.generation=ALWAYS"
+                "table.exec.sink.upsert-materialize=FORCE"
             })
     void otherSettingsOfTheJob(String setting) throws Exception {
         String[] pair = setting.split("=");
