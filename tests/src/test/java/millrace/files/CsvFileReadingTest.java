@@ -128,7 +128,7 @@ class CsvFileReadingTest {
         FileFormat format = new CsvFileFormat(stock, codec);
         SourceColumns columns = new SourceColumns(stock, ROW);
         FileDecoder decoder = new FileDecoder(format, columns, BatchBuilder.EVERYTHING, 3);
-        ours = new ChunkBulkFormat(decoder, format, columns, true);
+        ours = new ChunkBulkFormat(decoder, format, columns);
     }
 
     private void assertSame(byte[] bytes, int restored) throws IOException {

@@ -94,17 +94,13 @@ final class Transformations {
                 .set(operator, input);
     }
 
-    void setOutputType(Transformation<?> transformation, TypeInformation<?> type) {
-        outputType.set(transformation, type);
-    }
-
     /** A virtual node that merges streams of any types, and gives their receiver another. */
     @SuppressWarnings("unchecked")
     Transformation<Object> union(List<Transformation<?>> inputs, TypeInformation<Object> type) {
         Transformation<Object> union =
                 new UnionTransformation<>(List.of((Transformation<Object>) inputs.get(0)));
         unionInputs.set(union, new ArrayList<>(inputs));
-        setOutputType(union, type);
+        outputType.set(union, type);
         return union;
     }
 

@@ -10,7 +10,6 @@ import millrace.runtime.MillraceOptions;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.NativeSource;
-import millrace.runtime.connector.RoutingSource;
 import millrace.runtime.connector.TableBoundary;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.edge.BatchPartitioner;
@@ -38,21 +37,14 @@ import org.apache.flink.table.types.logical.RowType;
 final class Wiring {
     /** A native operator or source. */
     private static final class Producer {
-        final RowType type;
+        final OutputSpec output;
         Stage stage;
         NativeSource source;
-        RoutingSource routingSource;
-
-        /** Null for a source with a single output. */
-        OutputSpec output;
-
         String demand = BatchBuilder.NOTHING;
-
-        /** A source with a single output then emits nothing but rows. */
         boolean emitsRows;
 
         Producer(RowType type) {
-            this.type = type;
+            output = new OutputSpec(type);
         }
     }
 
@@ -86,7 +78,6 @@ final class Wiring {
         for (Stage stage : stages) {
             Producer producer = new Producer(stage.node.output);
             producer.stage = stage;
-            producer.output = new OutputSpec(producer.type);
             producers.put(stage.transformation, producer);
         }
         query.sources.forEach(this::claimSource);
@@ -98,7 +89,7 @@ final class Wiring {
     private void dropFailingRows(LenientChains chains) {
         producers.forEach(
                 (transformation, producer) -> {
-                    if (producer.output != null && chains.contains(transformation)) {
+                    if (chains.contains(transformation)) {
                         producer.output.dropFailingRows();
                     }
                 });
@@ -130,10 +121,8 @@ final class Wiring {
         }
         for (TableBoundary source : query.sources) {
             Producer producer = producers.get(source.transformation());
-            if (producer != null && producer.routingSource != null) {
+            if (producer != null) {
                 prepare(source.transformation(), producer);
-            } else if (producer != null) {
-                changes.add(() -> install(source.transformation(), producer));
             }
         }
     }
@@ -148,16 +137,6 @@ final class Wiring {
     }
 
     private void claimSource(TableBoundary table) {
-        Claim<RoutingSource> routing =
-                Connectors.offer(connector -> connector.claimRoutingSource(table));
-        routing.reason().ifPresent(reason -> declined.put(table.transformation(), reason));
-        if (routing.value().isPresent()) {
-            Producer producer = new Producer(table.rowType());
-            producer.routingSource = routing.value().get();
-            producer.output = new OutputSpec(producer.type);
-            producers.put(table.transformation(), producer);
-            return;
-        }
         Claim<NativeSource> claim = Connectors.offer(connector -> connector.claimSource(table));
         claim.reason().ifPresent(reason -> declined.put(table.transformation(), reason));
         if (claim.value().isPresent()) {
@@ -198,19 +177,8 @@ final class Wiring {
                 readAsRows(operator.getInputs().get(i), operator);
                 continue;
             }
-            for (Feed feed : feeds(operator, i)) {
-                Producer producer = producers.get(feed.producer);
-                if (producer != null && producer.source != null && needsRows(feed, operator)) {
-                    producer.emitsRows = true;
-                }
-                visit(feed.producer);
-            }
+            feeds(operator, i).forEach(feed -> visit(feed.producer));
         }
-    }
-
-    /** A source cannot split its batches by key, nor learn which of its edges are unaligned. */
-    private boolean needsRows(Feed feed, Transformation<?> consumer) {
-        return feed.hashKeys != null || isCheckpointed(feed, consumer);
     }
 
     /** Whether a checkpoint may hold the edge's records, which stock Flink may then restore. */
@@ -253,7 +221,7 @@ final class Wiring {
                     .forEach(text -> jvmWatermarks.add(query.nameOf(source) + ": " + text));
         }
         SourceSpec spec = new SourceSpec(producer.output, watermarks, producer.demand, batchSize);
-        changes.add(() -> producer.routingSource.install(spec));
+        changes.add(() -> producer.source.install(spec));
     }
 
     /** Whether on stock Flink this operator's consumers would get one row object over and over. */
@@ -291,9 +259,7 @@ final class Wiring {
                 isCheckpointed(feed, consumer)
                         ? BatchBuilder.EVERYTHING
                         : NativePlanner.joinDemands(producer.demand, demand);
-        if (producer.output == null && producer.emitsRows) {
-            addRowEdge(feed.producer, consumer, "the source feeds an exchange or a row sink");
-        } else if (isCheckpointed(feed, consumer)) {
+        if (isCheckpointed(feed, consumer)) {
             addRowEdge(feed.producer, consumer, "checkpoints are unaligned");
         }
     }
@@ -303,7 +269,7 @@ final class Wiring {
         for (Feed feed : feeds) {
             Producer producer = producers.get(feed.producer);
             Transformation<?> stream =
-                    producer == null || producer.output == null
+                    producer == null
                             ? feed.producer
                             : new SideOutputTransformation<>(
                                     feed.producer, producer.output.addRoute(feed.hashKeys, races));
@@ -326,13 +292,6 @@ final class Wiring {
                 (Transformation<Object>) stream,
                 (StreamPartitioner<Object>) partitioner,
                 feed.exchange.getExchangeMode());
-    }
-
-    private void install(Transformation<?> source, Producer producer) {
-        producer.source.install(producer.demand, batchSize, !producer.emitsRows);
-        if (!producer.emitsRows) {
-            transformations.setOutputType(source, new EdgeTypeInfo(producer.type));
-        }
     }
 
     private List<Feed> feeds(Transformation<?> consumer, int input) {

@@ -62,8 +62,7 @@ class JsonSourceTest {
         String query = "SELECT s, MAX(ts9), SUM(wide) FROM json_in GROUP BY s";
         Session session = session(MILLRACE, JsonSamples.COLUMNS, LENIENT);
 
-        assertThat(session.explain(query).rowEdges())
-                .anyMatch(edge -> edge.contains("json_in") && edge.contains("feeds an exchange"));
+        assertThat(session.explain(query).rowEdges()).noneMatch(edge -> edge.contains("json_in"));
         Comparison.CHANGELOG.assertSame(
                 Text.changes(session(STOCK, JsonSamples.COLUMNS, LENIENT).run(query)),
                 Text.changes(session.run(query)));

@@ -117,8 +117,7 @@ class KafkaLenientSourceTest {
     @Tag("long")
     @Test
     void dropsThemBehindARowEdgeToo() throws Exception {
-        String declined =
-                LENIENT + ", 'key.format' = 'foreign', 'key.fields' = 'id'";
+        String declined = LENIENT + ", 'key.format' = 'foreign', 'key.fields' = 'id'";
         Topic topic =
                 Kafka.shared()
                         .topic(1)

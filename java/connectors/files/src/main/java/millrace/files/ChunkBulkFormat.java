@@ -7,7 +7,6 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import millrace.files.FileDecoder.Stop;
 import millrace.runtime.edge.BatchRef;
-import millrace.runtime.edge.BatchRows;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSourceSplit;
@@ -40,21 +39,16 @@ final class ChunkBulkFormat implements BulkFormat<Object, FileSourceSplit>, Clos
     private final FileFormat format;
     private final SourceColumns columns;
 
-    /** Null if batches are emitted as they are. */
-    private final transient BatchRows batchRows;
-
     private final transient Queue<byte[]> spareBuffers = new ConcurrentLinkedQueue<>();
 
     /** Flink's reader, while it has taken over. The fetcher may have left that split by then. */
     private transient Reader<RowData> successor;
 
     /** It closes the decoder. */
-    ChunkBulkFormat(
-            FileDecoder decoder, FileFormat format, SourceColumns columns, boolean emitBatches) {
+    ChunkBulkFormat(FileDecoder decoder, FileFormat format, SourceColumns columns) {
         this.decoder = decoder;
         this.format = format;
         this.columns = columns;
-        batchRows = emitBatches ? null : new BatchRows(columns.type, true);
     }
 
     @Override
@@ -139,10 +133,6 @@ final class ChunkBulkFormat implements BulkFormat<Object, FileSourceSplit>, Clos
             /** What follows the rows below. Null until the chunk is loaded. */
             private Stop stop;
 
-            // The rows of the last batch that are still to be emitted one by one.
-            private int batchRow;
-            private int batchSize;
-
             private final Queue<RowData> flinkRows = new ArrayDeque<>();
 
             ChunkRecords(Chunk chunk) {
@@ -167,10 +157,6 @@ final class ChunkBulkFormat implements BulkFormat<Object, FileSourceSplit>, Clos
             }
 
             private Object nextRecord() {
-                if (batchRow < batchSize) {
-                    position++;
-                    return batchRows.copy(batchRow++);
-                }
                 if (!flinkRows.isEmpty()) {
                     position++;
                     return columns.assemble(flinkRows.remove(), constants);
@@ -205,17 +191,8 @@ final class ChunkBulkFormat implements BulkFormat<Object, FileSourceSplit>, Clos
                 BatchRef batch = decoder.decode(toDrop);
                 stop = decoder.stop();
                 toDrop -= decoder.dropped();
-                if (batch.size() == 0) {
-                    return NOTHING;
-                }
-                if (batchRows == null) {
-                    position += batch.size();
-                    return batch;
-                }
-                batchRows.pointTo(batch);
-                batchRow = 0;
-                batchSize = batch.size();
-                return nextRecord();
+                position += batch.size();
+                return batch.size() == 0 ? NOTHING : batch;
             }
 
             private Object decodeInFlink() {

@@ -45,11 +45,7 @@ final class FileSourceSwap {
                         : new CsvFileFormat(columns.records, codec.value().get());
         PrivateField source = new PrivateField(SourceTransformation.class, "source");
         return Claim.of(
-                (demand, batchSize, emitBatches) ->
-                        source.set(
-                                scan,
-                                new NativeFileSource(
-                                        stock, format, columns, demand, batchSize, emitBatches)));
+                spec -> source.set(scan, new NativeFileSource(stock, format, columns, spec)));
     }
 
     @SuppressWarnings("unchecked")

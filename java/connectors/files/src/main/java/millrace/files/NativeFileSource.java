@@ -1,5 +1,6 @@
 package millrace.files;
 
+import millrace.runtime.operator.SourceSpec;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -19,31 +20,22 @@ final class NativeFileSource
     private final FileSource<?> stock;
     private final FileFormat format;
     private final SourceColumns columns;
-    private final String demand;
-    private final int batchSize;
-    private final boolean emitBatches;
+    private final SourceSpec spec;
 
     NativeFileSource(
-            FileSource<?> stock,
-            FileFormat format,
-            SourceColumns columns,
-            String demand,
-            int batchSize,
-            boolean emitBatches) {
+            FileSource<?> stock, FileFormat format, SourceColumns columns, SourceSpec spec) {
         this.stock = stock;
         this.format = format;
         this.columns = columns;
-        this.demand = demand;
-        this.batchSize = batchSize;
-        this.emitBatches = emitBatches;
+        this.spec = spec;
     }
 
     @Override
     public SourceReader<Object, FileSourceSplit> createReader(SourceReaderContext context) {
-        FileDecoder decoder = new FileDecoder(format, columns, demand, batchSize);
+        FileDecoder decoder = new FileDecoder(format, columns, spec.demand(), spec.batchSize());
         try {
-            ChunkBulkFormat chunks = new ChunkBulkFormat(decoder, format, columns, emitBatches);
-            return new BatchFileReader(context, chunks);
+            return new BatchFileReader(
+                    context, new ChunkBulkFormat(decoder, format, columns), spec);
         } catch (RuntimeException | Error e) {
             decoder.close();
             throw e;

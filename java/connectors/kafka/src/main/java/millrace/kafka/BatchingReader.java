@@ -54,6 +54,8 @@ final class BatchingReader<S extends SourceSplit> implements SourceReader<Object
             do {
                 status = stock.pollNext(intake);
             } while (status == InputStatus.MORE_AVAILABLE && !decoder.isFull());
+        } catch (FlushFailure e) {
+            throw (Exception) e.getCause();
         } catch (Exception e) {
             decoder.flush(); // Flink would have emitted those records before it failed.
             throw e;
@@ -162,8 +164,15 @@ final class BatchingReader<S extends SourceSplit> implements SourceReader<Object
             try {
                 decoder.flush();
             } catch (Exception e) {
-                ExceptionUtils.rethrow(e);
+                throw new FlushFailure(e);
             }
+        }
+    }
+
+    /** Carries a checked exception through Flink's reader. */
+    private static final class FlushFailure extends RuntimeException {
+        FlushFailure(Exception cause) {
+            super(cause);
         }
     }
 }

@@ -4,7 +4,7 @@ import java.util.Map;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeConnector;
 import millrace.runtime.connector.NativeSink;
-import millrace.runtime.connector.RoutingSource;
+import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.TableBoundary;
 
 /**
@@ -15,7 +15,7 @@ public final class KafkaConnector implements NativeConnector {
     static final String PACKAGE = "org.apache.flink.streaming.connectors.kafka.table.";
 
     @Override
-    public Claim<RoutingSource> claimRoutingSource(TableBoundary source) {
+    public Claim<NativeSource> claimSource(TableBoundary source) {
         return isOf(source, "KafkaDynamicSource") ? SourceSwap.claim(source) : Claim.notMine();
     }
 

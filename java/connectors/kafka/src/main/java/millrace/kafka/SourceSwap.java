@@ -6,7 +6,7 @@ import millrace.formats.Codec;
 import millrace.formats.Formats;
 import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
-import millrace.runtime.connector.RoutingSource;
+import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.TableBoundary;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
@@ -18,7 +18,7 @@ import org.apache.flink.streaming.api.transformations.SourceTransformation;
 final class SourceSwap {
     private SourceSwap() {}
 
-    static Claim<RoutingSource> claim(TableBoundary table) {
+    static Claim<NativeSource> claim(TableBoundary table) {
         SourceTransformation<?, ?, ?> scan;
         StockDeserializer stock;
         try {

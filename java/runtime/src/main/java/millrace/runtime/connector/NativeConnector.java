@@ -19,11 +19,6 @@ public interface NativeConnector {
         return false;
     }
 
-    /** As {@link #claimSource}, and asked first. */
-    default Claim<RoutingSource> claimRoutingSource(TableBoundary source) {
-        return Claim.notMine();
-    }
-
     /**
      * The boundary's transformation is the first that the sink itself added, after the planner's
      * operators and its exchange by primary key: a OneInputTransformation, or the

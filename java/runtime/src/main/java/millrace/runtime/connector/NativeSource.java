@@ -1,14 +1,12 @@
 package millrace.runtime.connector;
 
+import millrace.runtime.operator.SourceSpec;
+
 /** A claimed source. */
 public interface NativeSource {
     /**
-     * Changes the source's transformation in place. Must not fail.
-     *
-     * @param demand the fields that the query reads, as C++'s Demand::FromJson reads it
-     * @param emitBatches whether all consumers take BatchRefs beside rows. The planner then sets
-     *     the transformation's output type to an EdgeTypeInfo. Otherwise emit rows that may be
-     *     kept.
+     * Changes the source's transformation in place, so that its reader emits through a
+     * SourceOutlet. Must not fail.
      */
-    void install(String demand, int batchSize, boolean emitBatches);
+    void install(SourceSpec spec);
 }

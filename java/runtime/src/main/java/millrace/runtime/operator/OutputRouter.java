@@ -141,7 +141,7 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
                 for (int row = 0; row < batch.size(); row++) {
                     rows.stamp(row, record.replace(copies ? rows.copy(row) : rows.view(row)));
                     if (tag == null) {
-                        emitRow();
+                        emitRow(record);
                     } else {
                         output.collect(tag, record);
                     }
@@ -153,9 +153,10 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
         };
     }
 
-    private void emitRow() {
+    /** On the main output, where Flink counts it. */
+    void emitRow(StreamRecord<Object> row) {
         try {
-            output.collect(record);
+            output.collect(row);
         } catch (ExceptionInChainedOperatorException e) {
             if (!spec.dropsFailingRows || !RowFailures.isFaultOfRow(e)) {
                 throw e;

@@ -9,6 +9,7 @@ import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -136,15 +137,24 @@ final class PushedWatermarks implements AutoCloseable {
     private void show(int shown) {
         row = shown;
         try {
+            tell(split, rows.view(row), cut);
+        } catch (RuntimeException e) {
+            sendUpTo(row + 1);
+            throw e;
+        }
+        cut.forward();
+    }
+
+    /** Shows a split's generator one row. */
+    void tell(SplitWatermarks of, RowData event, WatermarkOutput output) {
+        try {
             // The generators of SQL ignore the record's timestamp.
-            split.generator.onEvent(rows.view(row), TimestampAssigner.NO_TIMESTAMP, cut);
+            of.generator.onEvent(event, TimestampAssigner.NO_TIMESTAMP, output);
         } catch (RuntimeException e) {
             if (!ignoresFailures || !RowFailures.isFaultOfRow(e)) {
-                sendUpTo(row + 1);
                 throw e;
             }
         }
-        cut.forward();
     }
 
     private void sendUpTo(int end) {

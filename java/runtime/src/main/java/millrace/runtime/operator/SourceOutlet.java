@@ -10,6 +10,7 @@ import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.api.operators.SourceOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.IOUtils;
 
 /**
@@ -44,11 +45,15 @@ public final class SourceOutlet implements AutoCloseable {
     }
 
     /** Call when the reader starts: by then the chain has its memory budget. */
-    public void open() throws Exception {
+    public void open() {
         router.open();
         if (spec.watermarks != null) {
             watermarks = new PushedWatermarks(spec, this::send);
-            watermarks.open(host.getRuntimeContext());
+            try {
+                watermarks.open(host.getRuntimeContext());
+            } catch (Exception e) {
+                ExceptionUtils.rethrow(e);
+            }
         }
     }
 
@@ -60,8 +65,16 @@ public final class SourceOutlet implements AutoCloseable {
         }
     }
 
-    /** Copies a row that Flink's code has made. Call {@link #flush} before pollNext returns. */
+    /** Takes a row that Flink's code has made. Call {@link #flush} before pollNext returns. */
     public void add(RowData row, long timestamp, SplitWatermarks split) throws Exception {
+        if (spec.output.routes.isEmpty()) {
+            metrics.recordEmitted(timestamp);
+            router.emitRow(record.replace(row, timestamp));
+            if (watermarks != null) {
+                watermarks.tell(split, row, split.output);
+            }
+            return;
+        }
         if (pending == null) {
             pending = new BatchBuilder(spec.type(), spec.demand(), spec.batchSize());
         }
@@ -72,8 +85,12 @@ public final class SourceOutlet implements AutoCloseable {
         }
     }
 
+    public boolean holdsRows() {
+        return pendingRuns.count() > 0;
+    }
+
     public void flush() throws Exception {
-        if (pendingRuns.count() == 0) {
+        if (!holdsRows()) {
             return;
         }
         try {
