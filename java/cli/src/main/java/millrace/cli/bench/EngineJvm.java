@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.IOUtils;
 
 /**
  * A child JVM that runs one engine's jobs, one after another, in a {@link KafkaJobRunner}. Its CPU
@@ -51,8 +52,12 @@ final class EngineJvm implements AutoCloseable {
     void submit(KafkaJob job) throws IOException {
         Files.deleteIfExists(folder.resolve(STOP_FILE));
         Handover.put(folder.resolve(JOB_FILE), job);
-        process.getOutputStream().write('\n');
-        process.getOutputStream().flush();
+        try {
+            process.getOutputStream().write('\n');
+            process.getOutputStream().flush();
+        } catch (IOException ended) {
+            process.onExit().join(); // Its status becomes the outcome.
+        }
     }
 
     /** Throws if the submitted job, which has no end, has ended. */
@@ -73,7 +78,7 @@ final class EngineJvm implements AutoCloseable {
     @Override
     public void close() throws IOException, InterruptedException {
         Files.write(folder.resolve(STOP_FILE), new byte[0]);
-        process.getOutputStream().close();
+        IOUtils.closeQuietly(process.getOutputStream());
         if (!process.waitFor(1, TimeUnit.MINUTES)) {
             process.destroyForcibly().waitFor();
         }
