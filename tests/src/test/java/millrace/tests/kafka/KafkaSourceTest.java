@@ -279,7 +279,7 @@ class KafkaSourceTest {
                                 upsert,
                                 "'scan.parallelism' = '3'")
                         .query(BAG, "SELECT * FROM t")
-                        .query(FINAL, "SELECT s, SUM(n) FROM t GROUP BY s")
+                        .query(FINAL, "SELECT s, SUM(n), COUNT(*) FROM t GROUP BY s")
                         .query(BAG, "SELECT n + 1 FROM wide WHERE s <> 'é1'")
                         .query(FINAL, "SELECT * FROM upserts")
                         .assertSameCounters();
