@@ -18,8 +18,9 @@ class NullDropper final : public Operator {
     const Column& column = batch.columns[field_];
     if (column.nulls == nullptr) return op_->Process(input, batch, out);
     arena_.Reset();
-    const Selection rows = KeepRows(AllRows(batch.size), arena_.Allocate<uint32_t>(batch.size),
-                                    [&](uint32_t row) { return !column.IsNull(row); });
+    const Selection rows = KeepRows(
+        AllRows(batch.size), arena_.Allocate<uint32_t>(batch.size),
+        [&](uint32_t row) { return !column.IsNull(row) || batch.kind(row) == RowKind::kDelete; });
     if (!rows.empty()) op_->Process(input, batch.Gather(rows, arena_), out);
   }
 

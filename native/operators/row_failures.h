@@ -1,5 +1,6 @@
 // What an operator does with a row that fails. Flink's `json` format calls the operators that are
 // chained to its source inside the block that ignores parse errors, so there such a row is dropped.
+// A deletion is not: it comes from a tombstone, which Flink emits without calling the format.
 #pragma once
 
 #include <algorithm>
@@ -39,7 +40,8 @@ void ProcessAllRows(const Batch& batch, OnRowFailure on_failure, Host& host, Are
     first += progress.end;
     limit = std::min(2 * limit, kMaxBatchRows);
     if (progress.failure) {
-      RethrowUnlessDropped(progress.failure, on_failure);
+      const bool deletes = batch.kind(first) == RowKind::kDelete;
+      RethrowUnlessDropped(progress.failure, deletes ? OnRowFailure::kFail : on_failure);
       ++first;
       limit = kRowsBehindFailure;
     }

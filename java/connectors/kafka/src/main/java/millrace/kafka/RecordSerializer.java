@@ -63,7 +63,9 @@ final class RecordSerializer implements InvocationHandler {
                     ? toRecord((EncodedRow) arguments[0], arguments[1])
                     : serialize((RowData) arguments[0], arguments[1], (Long) arguments[2]);
         } catch (RuntimeException e) {
-            if (dropsFailingRows && RowFailures.isFaultOfRow(e) && !isOfClient(e)) {
+            if (dropsFailingRows
+                    && RowFailures.mayDrop((RowData) arguments[0], e)
+                    && !isOfClient(e)) {
                 return null; // Flink's writer then sends nothing.
             }
             throw e;

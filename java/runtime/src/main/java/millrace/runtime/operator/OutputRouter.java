@@ -20,6 +20,7 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.tasks.ExceptionInChainedOperatorException;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.OutputTag;
 
 /**
@@ -155,10 +156,11 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
 
     /** On the main output, where Flink counts it. */
     void emitRow(StreamRecord<Object> row) {
+        Object value = row.getValue(); // A consumer may put another into the record.
         try {
             output.collect(row);
         } catch (ExceptionInChainedOperatorException e) {
-            if (!spec.dropsFailingRows || !RowFailures.isFaultOfRow(e)) {
+            if (!spec.dropsFailingRows || !RowFailures.mayDrop((RowData) value, e)) {
                 throw e;
             }
         }

@@ -151,7 +151,7 @@ final class PushedWatermarks implements AutoCloseable {
             // The generators of SQL ignore the record's timestamp.
             of.generator.onEvent(event, TimestampAssigner.NO_TIMESTAMP, output);
         } catch (RuntimeException e) {
-            if (!ignoresFailures || !RowFailures.isFaultOfRow(e)) {
+            if (!ignoresFailures || !RowFailures.mayDrop(event, e)) {
                 throw e;
             }
         }
