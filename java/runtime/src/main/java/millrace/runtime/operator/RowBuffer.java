@@ -36,6 +36,7 @@ final class RowBuffer implements AutoCloseable {
     private int pendingInput;
     private long lastFlushNanos = System.nanoTime() - PAUSE_NANOS;
     private boolean timerSet;
+    private boolean failed;
     private long timerMillis = 1;
     private long rowsSinceTimer;
 
@@ -97,11 +98,25 @@ final class RowBuffer implements AutoCloseable {
         try {
             receiver.accept(pendingInput, rows.build());
         } catch (Exception e) {
-            awaitCoordinatorReplies();
+            if (!failed) {
+                failed = true;
+                failTaskLater(e);
+                awaitCoordinatorReplies();
+            }
             throw e;
+        } finally {
+            rows.clear();
         }
-        rows.clear();
         lastFlushNanos = System.nanoTime();
+    }
+
+    /** The caller may swallow the failure, but the operator can take no more rows. */
+    private void failTaskLater(Exception failure) {
+        clock.registerTimer(
+                clock.getCurrentProcessingTime(),
+                time -> {
+                    throw failure;
+                });
     }
 
     /**
