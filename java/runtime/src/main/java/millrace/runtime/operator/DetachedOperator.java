@@ -7,7 +7,7 @@ import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.runtime.metrics.groups.TaskIOMetricGroup;
 import org.apache.flink.runtime.metrics.groups.UnregisteredMetricGroups;
 
-/** A stateless native operator outside any task, for comparing and timing it. */
+/** A stateless native operator that is no part of a task's chain. */
 public final class DetachedOperator implements AutoCloseable {
     private static final TaskIOMetricGroup NO_TASK =
             UnregisteredMetricGroups.createUnregisteredTaskMetricGroup().getIOMetricGroup();
