@@ -236,7 +236,6 @@ Evaluation Evaluator::EvaluateSome(const Batch& batch, Host& host, Arena& arena)
     if (result.failure && (size == 1 || !IsNoRoom(result.failure))) return result;
   }
   result.failure = nullptr;
-  result.is_partial = true;
   return result;
 }
 

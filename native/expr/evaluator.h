@@ -35,8 +35,6 @@ struct Evaluation {
   uint32_t end = 0;
   // That row's UserError or HostError, or null.
   std::exception_ptr failure;
-  // The results grew large, so the rows from `end` on are left for another call.
-  bool is_partial = false;
 };
 
 class Evaluator {
