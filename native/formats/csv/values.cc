@@ -43,10 +43,6 @@ Conversion SetIfAny(std::optional<T> value, Conversion otherwise, ColumnBuilder&
   return Conversion::kDone;
 }
 
-bool IsTrue(std::string_view text) {
-  return text.size() == 4 && (Load<uint32_t>(text.data()) | 0x20202020U) == Load<uint32_t>("true");
-}
-
 Conversion ConvertDecimal(std::string_view text, ColumnBuilder& column, uint32_t row) {
   const Partial<Int128> value = ParseBigDecimal(text, column.type().precision, column.type().scale);
   if (!value.value) return value.deferred ? Conversion::kUnsure : Conversion::kNullIfLenient;
@@ -136,7 +132,7 @@ Conversion ConvertScalar(std::string_view text, ColumnBuilder& column, uint32_t 
     case TypeId::kNull:
       return Conversion::kDone;
     case TypeId::kBoolean:
-      column.Set<uint8_t>(row, IsTrue(WithoutOuterBlanks(text)) ? 1 : 0);
+      column.Set<uint8_t>(row, json::SaysTrue(WithoutOuterBlanks(text)) ? 1 : 0);
       return Conversion::kDone;
     case TypeId::kTinyInt:
       return ConvertInteger<int8_t>(text, column, row);

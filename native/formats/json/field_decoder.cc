@@ -17,11 +17,6 @@ namespace {
 
 constexpr uint32_t kMaxElements = ColumnBuilder::kMaxElements;
 
-// Boolean.parseBoolean.
-bool SaysTrue(std::string_view text) {
-  return text.size() == 4 && (Load<uint32_t>(text.data()) | 0x20202020U) == Load<uint32_t>("true");
-}
-
 template <typename T>
 bool SetIfAny(ColumnBuilder& column, uint32_t row, std::optional<T> value) {
   if (value) column.Set(row, *value);

@@ -46,6 +46,11 @@ inline const char* ScanInteger(const char* at, int64_t& value) {
   return *at == '.' || (*at | ' ') == 'e' ? nullptr : at;
 }
 
+// Boolean.parseBoolean.
+inline bool SaysTrue(std::string_view text) {
+  return text.size() == 4 && (Load<uint32_t>(text.data()) | 0x20202020U) == Load<uint32_t>("true");
+}
+
 // Long.parseLong, of ASCII.
 std::optional<int64_t> ParseLong(std::string_view text);
 
