@@ -20,9 +20,7 @@ const char* AppendFloating(const char* at, char* (*print)(Float, const JvmTraits
                            const JvmTraits& jvm, ByteBuffer& out) {
   Float value = 0;
   at = ReadNumber(at, value);
-  if (!std::isfinite(value)) out.Append('"');
-  out.Commit(print(value, jvm, out.Reserve(kMaxFloatTextSize)));
-  if (!std::isfinite(value)) out.Append('"');
+  json::AppendFloat(print, value, jvm, out);
   return at;
 }
 

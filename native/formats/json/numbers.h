@@ -3,13 +3,16 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
 #include "core/unaligned.h"
+#include "formats/byte_buffer.h"
 #include "formats/json/decode_options.h"
 #include "formats/json/scanner.h"
+#include "functions/cast/float_text.h"
 #include "functions/text/text.h"
 
 namespace millrace::json {
@@ -63,6 +66,15 @@ std::optional<int64_t> WholePartOf(std::string_view number, int64_t least, int64
                                    const DecodeOptions& options);
 std::optional<double> DoubleOf(std::string_view number, const DecodeOptions& options);
 std::optional<float> FloatOf(std::string_view number, const DecodeOptions& options);
+
+// As Jackson writes it: what JSON has no number for is quoted.
+template <typename Float>
+void AppendFloat(char* (*print)(Float, const JvmTraits&, char*), Float value, const JvmTraits& jvm,
+                 ByteBuffer& out) {
+  if (!std::isfinite(value)) out.Append('"');
+  out.Commit(print(value, jvm, out.Reserve(kMaxFloatTextSize)));
+  if (!std::isfinite(value)) out.Append('"');
+}
 
 // BigDecimal.toString after stripTrailingZeros. Requires: ScanNumber accepts `number`.
 void AppendStrippedDecimal(std::string_view number, TextBuffer& out);

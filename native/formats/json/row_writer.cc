@@ -1,6 +1,5 @@
 #include "formats/json/row_writer.h"
 
-#include <cmath>
 #include <cstring>
 
 #include "core/row_codec.h"
@@ -26,15 +25,6 @@ constexpr int64_t kMaxMillis = int64_t{1} << 55;
 
 void AppendInteger(int64_t value, ByteBuffer& out) {
   out.Commit(WriteInteger(value, out.Reserve(kMaxScalarBytes)));
-}
-
-// What JSON has no number for is quoted.
-template <typename Float>
-void AppendFloat(char* (*print)(Float, const JvmTraits&, char*), Float value, const JvmTraits& jvm,
-                 ByteBuffer& out) {
-  if (!std::isfinite(value)) out.Append('"');
-  out.Commit(print(value, jvm, out.Reserve(kMaxFloatTextSize)));
-  if (!std::isfinite(value)) out.Append('"');
 }
 
 void AppendInQuotes(std::string_view text, ByteBuffer& out) {
