@@ -8,6 +8,7 @@
 #include "core/array_elements.h"
 #include "core/datum.h"
 #include "formats/csv/dialect.h"
+#include "formats/datum_at.h"
 #include "formats/json/numbers.h"
 #include "functions/cast/float_text.h"
 #include "functions/number/number_text.h"
@@ -28,14 +29,6 @@ constexpr std::string_view kTimestampCharacters = "0123456789-:. Z";
 char* TrimFraction(char* end) {
   while (end[-1] == '0') --end;
   return end[-1] == '.' ? end - 1 : end;
-}
-
-Datum DatumAt(const Type& type, const Column& column, uint32_t row) {
-  Datum value;
-  if (column.IsNull(row)) return value;
-  WithBits(column.layout, [&]<typename Bits>() { value = Datum::Of(column.data<Bits>()[row]); });
-  if (type.is_timestamp()) value.bits[1] = column.Nanos(row);
-  return value;
 }
 
 // Writes a field that Jackson gets as a String.
@@ -168,8 +161,7 @@ class RecordEncoder final : public Encoder {
         break;
     }
     // Booleans and numbers are never quoted.
-    if (type.id <= TypeId::kDecimal)
-      return AppendBare(type, DatumAt(type, column, row), out, digits);
+    if (type.id <= TypeId::kDecimal) return AppendBare(type, DatumAt(column, row), out, digits);
     field_.Clear();
     return Spell(type, column, row, digits) && quoter_.Append({field_.data(), field_.size()}, out);
   }
@@ -193,11 +185,11 @@ class RecordEncoder final : public Encoder {
     if (type.id == TypeId::kRow) {
       for (size_t i = 0; i < type.children.size(); ++i) {
         const Type& part = type.children[i];
-        if (!append(i, part, DatumAt(part, column.fields[i], row))) return false;
+        if (!append(i, part, DatumAt(column.fields[i], row))) return false;
       }
       return true;
     }
-    return AppendBare(type, DatumAt(type, column, row), field_, digits);
+    return AppendBare(type, DatumAt(column, row), field_, digits);
   }
 
   bool AppendBare(const Type& type, const Datum& value, ByteBuffer& out, TextBuffer& digits) const {

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/row_codec.h"
+#include "formats/datum_at.h"
 #include "formats/json/members.h"
 #include "formats/json/numbers.h"
 #include "formats/json/quoting.h"
@@ -46,12 +47,6 @@ void Enclose(size_t start, char open, char close, ByteBuffer& out) {
   if (out.size() == start) out.Append(open);
   out.data()[start] = open;
   out.Append(close);
-}
-
-Datum DatumAt(const Column& column, uint32_t row) {
-  Datum value;
-  WithBits(column.layout, [&]<typename Bits>() { value = Datum::Of(column.data<Bits>()[row]); });
-  return value;
 }
 
 }  // namespace
