@@ -74,7 +74,7 @@ class Scanner {
 
   // Calls `scan_item` at each member or element of the object or array that opens at `at`.
   template <char kOpen, char kClose, typename ScanItem>
-  const char* ScanItems(const char* at, ScanItem scan_item) const {
+  [[gnu::always_inline]] const char* ScanItems(const char* at, ScanItem scan_item) const {
     if (*at != kOpen) return nullptr;
     at = SkipSpace(at + 1);
     if (*at == kClose) return at + 1;
