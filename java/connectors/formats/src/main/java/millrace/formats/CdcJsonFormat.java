@@ -52,7 +52,7 @@ final class CdcJsonFormat implements Format {
             return Claim.notMine();
         }
         // The metadata columns come last, and are named by their keys.
-        int fields = ((InternalTypeInfo<RowData>) schema.getProducedType()).toRowSize();
+        int fields = ((InternalTypeInfo<RowData>) schema.getProducedType()).toRowType().getFieldCount();
         int metadata = ((Object[]) field(schema, "metadataConverters")).length;
         CodecSettings settings = JsonFormat.ofDecoder(CODEC, field(schema, "jsonDeserializer"));
         settings.json
