@@ -25,20 +25,16 @@ struct CodecEntry {
 };
 
 const std::initializer_list<CodecEntry> kCodecs = {
-    // Avro
     {"avro", avro::MakeDecoder, avro::MakeEncoder},
     {"avro-json", avro::MakeJsonDecoder, avro::MakeJsonEncoder},
     {"avro-confluent", avro::MakeConfluentDecoder, avro::MakeEncoder},
     {"debezium-avro-confluent", avro::MakeDebeziumDecoder, avro::MakeDebeziumEncoder},
 
-    // CSV
     {"csv", csv::MakeDecoder, csv::MakeEncoder},
 
-    // JSON
     {"json", json::MakeDecoder, json::MakeEncoder},
     {"cdc-json", cdc::MakeJsonDecoder, cdc::MakeJsonEncoder},
 
-    // Protobuf and raw
     {"protobuf", protobuf::MakeDecoder, protobuf::MakeEncoder},
     {"raw", raw::MakeDecoder, raw::MakeEncoder},
 };

@@ -17,10 +17,12 @@ const Type& CountType() {
 }  // namespace
 
 ColumnBuilder::ColumnBuilder(const Type& type, const Demand& demand, uint32_t capacity,
-                             Arena& buffers)
+                             Memory& memory)
     : column_{.layout = type.layout(), .java_objects = type.layout() == Layout::kBytes},
       row_mask_(demand.is_nothing() ? 0 : ~uint32_t{0}),
-      type_(type) {
+      type_(type),
+      memory_(memory) {
+  Arena& buffers = memory.buffers;
   const size_t rows = is_demanded() ? capacity : 1;
   column_.values = buffers.AllocateZeroed<Int128>((rows * ValueWidth(column_.layout) + 15) / 16);
   column_.nulls = buffers.Allocate<uint8_t>(rows);
@@ -30,14 +32,14 @@ ColumnBuilder::ColumnBuilder(const Type& type, const Demand& demand, uint32_t ca
   parts_.reserve(type.children.size() + 1);
   if (type.id == TypeId::kRow) {
     for (size_t i = 0; i < type.children.size(); ++i) {
-      parts_.emplace_back(type.children[i], demand.field(i), capacity, buffers);
+      parts_.emplace_back(type.children[i], demand.field(i), capacity, memory);
     }
     return;
   }
   const auto add_part = [&](const Type& part) {
     const bool is_key = type.id != TypeId::kArray && parts_.empty();
     parts_.emplace_back(part, is_demanded() || is_key ? Demand::Everything() : Demand::Nothing(),
-                        kMaxElements, buffers);
+                        kMaxElements, memory);
   };
   for (const Type& child : type.children) add_part(child);
   if (type.id == TypeId::kMultiset) add_part(CountType());
@@ -49,6 +51,7 @@ void ColumnBuilder::SetArray(uint32_t row, uint32_t size, Arena& arena) {
     const ColumnBuilder& elements = parts_[0];
     At<std::string_view>(row) =
         EncodeArray(elements.type(), elements.Finish(size, arena), size, arena);
+    memory_.collection_bytes += At<std::string_view>(row).size();
   }
   ClearParts(size);
 }
@@ -61,6 +64,7 @@ void ColumnBuilder::SetMap(uint32_t row, uint32_t size, Selection order, Arena& 
                          static_cast<uint32_t>(order.size()), arena);
     };
     At<std::string_view>(row) = EncodeMap(encode(parts_[0]), encode(parts_[1]), arena);
+    memory_.collection_bytes += At<std::string_view>(row).size();
   }
   ClearParts(size);
 }

@@ -3,6 +3,7 @@
 // a decoder treats it like any other, and may only save itself the work of making a value.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -20,9 +21,16 @@ class ColumnBuilder {
   // Of an array or a map. Longer ones are left to Flink.
   static constexpr uint32_t kMaxElements = kMaxBatchRows;
 
-  // `type` and `buffers` must outlive the builder. A map's keys are kept even if nobody demands the
+  // What the builders of a row share.
+  struct Memory {
+    Arena buffers;  // Never reset.
+    // Of the arrays and maps that were made, which may be far larger than their messages.
+    size_t collection_bytes = 0;
+  };
+
+  // `type` and `memory` must outlive the builder. A map's keys are kept even if nobody demands the
   // map, since a repeated one may matter.
-  ColumnBuilder(const Type& type, const Demand& demand, uint32_t capacity, Arena& buffers);
+  ColumnBuilder(const Type& type, const Demand& demand, uint32_t capacity, Memory& memory);
 
   const Type& type() const { return type_; }
   bool is_demanded() const { return row_mask_ != 0; }
@@ -81,6 +89,7 @@ class ColumnBuilder {
   uint32_t row_mask_;
   std::vector<ColumnBuilder> parts_;
   const Type& type_;
+  Memory& memory_;
 };
 
 }  // namespace millrace

@@ -16,7 +16,7 @@ Demand AtLeastTheRow(Demand demand) {
 }  // namespace
 
 DecodedRows::DecodedRows(const Type& row_type, const Demand& demand, uint32_t capacity)
-    : root_(row_type, AtLeastTheRow(demand), capacity, buffers_), kinds_(capacity) {
+    : root_(row_type, AtLeastTheRow(demand), capacity, memory_), kinds_(capacity) {
   MILLRACE_CHECK(capacity > 0 && capacity <= kMaxBatchRows, "a batch size is out of range");
 }
 
@@ -28,6 +28,7 @@ void DecodedRows::Truncate(uint32_t size) {
 void DecodedRows::Reset() {
   Truncate(0);
   arena_.Reset();
+  memory_.collection_bytes = 0;
   overflowed_ = false;
 }
 

@@ -1,6 +1,7 @@
 // The batch that a decoder is filling.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -26,6 +27,11 @@ class DecodedRows {
   uint32_t size() const { return size_; }
   uint32_t capacity() const { return static_cast<uint32_t>(kinds_.size()); }
 
+  // Whether the batch should end here. Never if it has no row.
+  bool IsFull(uint32_t batch_size) const {
+    return size_ >= batch_size || (size_ > 0 && memory_.collection_bytes >= kEnoughCollectionBytes);
+  }
+
   // The position of a new row of NULLs, or nothing if there is no room.
   std::optional<uint32_t> Add(RowKind kind = RowKind::kInsert) {
     if (size_ == capacity()) [[unlikely]] {
@@ -47,7 +53,9 @@ class DecodedRows {
   Batch Finish();
 
  private:
-  Arena buffers_;  // Never reset.
+  static constexpr size_t kEnoughCollectionBytes = size_t{8} << 20;
+
+  ColumnBuilder::Memory memory_;
   Arena arena_;
   ColumnBuilder root_;
   std::vector<RowKind> kinds_;

@@ -26,7 +26,7 @@ const MessageDecoder::Result& MessageDecoder::Decode(std::span<const std::string
   rows_.Reset();
   result_ = {};
   uint32_t next = 0;
-  for (; next < messages.size() && rows_.size() < batch_size_; ++next) {
+  for (; next < messages.size() && !rows_.IsFull(batch_size_); ++next) {
     const std::string_view message = messages[next];
     const uint32_t first = rows_.size();
     if (!(message.data() == nullptr ? decoder_->DecodeNull() : decoder_->Decode(message))) {

@@ -134,8 +134,8 @@ class DebeziumDecoder : public ConfluentDecoder {
   }
 
   const Type op_type_ = Type::Of(TypeId::kVarchar);
-  Arena op_buffers_;
-  ColumnBuilder op_{op_type_, Demand::Everything(), 1, op_buffers_};
+  ColumnBuilder::Memory op_memory_;
+  ColumnBuilder op_{op_type_, Demand::Everything(), 1, op_memory_};
 };
 
 }  // namespace

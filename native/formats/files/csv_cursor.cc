@@ -35,7 +35,7 @@ class CsvCursor final : public RecordCursor {
   Stop Decode(uint32_t batch_size) override {
     if (!is_utf8_) return Stop::kFileForFlink;
     csv::Scanner& scanner = records_.scanner();
-    while (rows_.size() < batch_size) {
+    while (!rows_.IsFull(batch_size)) {
       const char* const start = scanner.FindRecord(at_, end_);
       if (start == end_) return last_ ? Stop::kEndOfChunk : AwaitChunk();
       const csv::Scanner::Record record = scanner.Scan(start, end_);

@@ -21,8 +21,8 @@ class LineCursor final : public RecordCursor {
 
   Stop Decode(uint32_t batch_size) override {
     while (at_ != end_) {
+      if (rows_.IsFull(batch_size)) return Stop::kFullBatch;
       const uint32_t first = rows_.size();
-      if (first >= batch_size) return Stop::kFullBatch;
       if (const char* feed = decoder_->DecodeLine(at_)) {
         at_ += feed + 1 - at_;
         continue;

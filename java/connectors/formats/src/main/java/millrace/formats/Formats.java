@@ -16,22 +16,18 @@ public final class Formats {
     private static final Map<String, Format> ALL = new HashMap<>();
 
     static {
-        // Avro
         ALL.put("avro", AvroFormat.PLAIN);
         ALL.put("avro-confluent", AvroFormat.CONFLUENT);
         ALL.put("debezium-avro-confluent", AvroFormat.DEBEZIUM);
 
-        // CSV
         ALL.put("csv", new CsvFormat());
 
-        // JSON
         ALL.put("json", new JsonFormat());
         ALL.put("debezium-json", CdcJsonFormat.DEBEZIUM);
         ALL.put("canal-json", CdcJsonFormat.CANAL);
         ALL.put("maxwell-json", CdcJsonFormat.MAXWELL);
         ALL.put("ogg-json", CdcJsonFormat.OGG);
 
-        // Protobuf and raw
         ALL.put("protobuf", new ProtobufFormat());
         ALL.put("raw", new RawFormat());
     }
