@@ -15,6 +15,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
+import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 
 /** Finds the queries that would show a difference which docs/coverage.md lists. */
@@ -45,6 +46,31 @@ final class KnownDifferences {
     /** Whether a call may put byte arrays into a HashMap, which orders them by their identities. */
     static boolean hashesByIdentity(Calc calc) {
         return contains(calc, node -> node instanceof RexCall && hasBinaryKeys(node.getType()));
+    }
+
+    /** Whether a cast may read a NULL element as a nested value, from whatever bytes are near. */
+    static boolean readsStrayBytes(Calc calc) {
+        return contains(
+                calc,
+                node ->
+                        node instanceof RexCall call
+                                && call.getOperator().getName().endsWith("CAST")
+                                && forbidsNestedNull(
+                                        FlinkTypeFactory.toLogicalType(
+                                                call.getOperands().get(0).getType()),
+                                        FlinkTypeFactory.toLogicalType(call.getType())));
+    }
+
+    private static boolean forbidsNestedNull(LogicalType from, LogicalType to) {
+        for (int i = 0; i < Math.min(from.getChildren().size(), to.getChildren().size()); i++) {
+            LogicalType part = from.getChildren().get(i);
+            LogicalType target = to.getChildren().get(i);
+            boolean forbids = Types.isCollection(from) && part.isNullable() && !target.isNullable();
+            if ((forbids && !part.getChildren().isEmpty()) || forbidsNestedNull(part, target)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean hasBinaryKeys(RelDataType type) {

@@ -58,6 +58,9 @@ final class Trial implements AutoCloseable {
         columns = query.columns();
         varies = query.varies();
         hashesByIdentity = KnownDifferences.hashesByIdentity(calc);
+        if (judge.watchdog.runStock(() -> KnownDifferences.readsStrayBytes(calc))) {
+            throw new Unjudgeable(new IllegalStateException("A cast may read stray bytes."));
+        }
         output = judge.watchdog.runStock(calc::output);
         stock = judge.watchdog.runStock(() -> judge.session.stock(calc, this::collect));
         try {
