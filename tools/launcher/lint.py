@@ -14,7 +14,7 @@ _PYTHON_SOURCES = ("millrace", "tools")
 
 def apply_formatters(languages: Sequence[str]) -> None:
     if "cpp" in languages:
-        output_of([_llvm_program("clang-format"), "-i", *_cpp_sources()])
+        output_of([_clang_format_14(), "-i", *_cpp_sources()])
     if "java" in languages:
         output_of(maven.command("--quiet", "spotless:apply"))
     if "python" in languages:
@@ -37,7 +37,7 @@ def check(linters: Sequence[str]) -> None:
 
 
 def _clang_format() -> None:
-    run_visibly([_llvm_program("clang-format"), "--dry-run", "--Werror", *_cpp_sources()])
+    run_visibly([_clang_format_14(), "--dry-run", "--Werror", *_cpp_sources()])
 
 
 def _javac() -> None:
@@ -68,10 +68,10 @@ def _ruff() -> Path:
     return pypi.program("ruff", "0.14.0")
 
 
-def _llvm_program(name: str) -> Path:
-    versioned = f"{name}-14"
+def _clang_format_14() -> Path:
+    versioned = "clang-format-14"
     found = shutil.which(versioned) or (debian.install([versioned]) and shutil.which(versioned))
-    return Path(found) if found else pypi.program(name, "14.0.6")
+    return Path(found) if found else pypi.program("clang-format", "14.0.6")
 
 
 def _cpp_sources() -> list[Path]:
@@ -86,5 +86,6 @@ LINTERS: dict[str, Callable[[], object]] = {
     "shellcheck": _shellcheck,
     "ruff": _check_with_ruff,
     "mypy": lambda: output_of([pypi.program("mypy", "1.18.2"), *_PYTHON_SOURCES]),
-    "clang-tidy": lambda: tidy.check(_llvm_program("clang-tidy")),
+    # From version 22 on, its checks skip system headers, which halves their time.
+    "clang-tidy": lambda: tidy.check(pypi.program("clang-tidy", "22.1.8")),
 }
