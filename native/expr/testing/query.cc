@@ -19,6 +19,7 @@ Texts Format(const Type& type, const Batch& batch) {
 Rex CallOnFields(const std::string& name, const std::string& type, size_t field_count,
                  const std::vector<Rex>& literals) {
   std::vector<Rex> operands;
+  operands.reserve(field_count + literals.size());
   for (size_t i = 0; i < field_count; ++i) operands.push_back(Ref(static_cast<int>(i)));
   operands.insert(operands.end(), literals.begin(), literals.end());
   return Call(name, type, operands);

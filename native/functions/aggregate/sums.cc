@@ -71,6 +71,7 @@ struct Sum {
   std::optional<T> total;
 
   auto Fields() { return std::tie(total); }
+  // NOLINTNEXTLINE(bugprone-optional-value-conversion): only a decimal's Plus takes an optional.
   void Accumulate(T value) { total = total ? Plus(*total, value) : Total<T>(value); }
   void ApplyNull(int /*sign*/) requires kUntested { total.reset(); }
   void Merge(const Sum& other) {

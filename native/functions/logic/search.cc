@@ -20,6 +20,14 @@
 namespace millrace {
 namespace {
 
+// BindRows would copy the test, and so its set, for each batch.
+template <typename T, typename Test>
+Binding BindTest(Test test) {
+  return {[test = std::move(test)](KernelCall& call) {
+    ApplyToRows(call, [&](T value) { return test(value); });
+  }};
+}
+
 bool IsText(const Json& json, std::string_view text) {
   return json.kind() == Json::Kind::kString && json.AsString() == text;
 }
@@ -161,7 +169,7 @@ MaybeBinding SearchDecimals(const CallSite& site) {
                (!range.upper || order(*range.upper) < (range.upper_closed ? 1 : 0));
       });
     };
-    return WithOperandTypes(BindRows(search), site, {wide});
+    return WithOperandTypes(BindTest<Int128>(search), site, {wide});
   }
   const Type common = Type::Of(TypeId::kDecimal, digits, scale);
   const auto key_of = [&](const Literal& bound) {
@@ -193,11 +201,11 @@ MaybeBinding SearchFloats(const CallSite& site) {
     if (!points && !has_decimal) {
       auto sarg = ParseSarg<double>(site, real);
       if (!sarg) return std::nullopt;
-      return BindRows([set = std::move(*sarg)](T v) { return set.Contains(v, std::less<>()); });
+      return BindTest<T>([set = std::move(*sarg)](T v) { return set.Contains(v, std::less<>()); });
     }
     auto sarg = ParseSarg<int64_t>(site, [&](const Literal& b) { return TotalOrderKey(real(b)); });
     if (!sarg) return std::nullopt;
-    return BindRows([set = std::move(*sarg)](T value) {
+    return BindTest<T>([set = std::move(*sarg)](T value) {
       return set.Contains(TotalOrderKey(value), std::less<>());
     });
   };

@@ -256,6 +256,7 @@ class KernelAccumulators final : public AccumulatorSet {
                         .counts();
     }
     std::vector<DataView*> data_views;
+    data_views.reserve(call.function.data_views.size());
     for (const std::string& name : call.function.data_views) {
       data_views.push_back(AddDataView("agg" + std::to_string(index) + "$" + name));
     }

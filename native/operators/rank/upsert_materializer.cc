@@ -34,6 +34,7 @@ class UpsertMaterializer final : public RankingOperator {
     if (options_.upsert_key.empty()) return;
     identity_type_ = spec().row_type.Project(options_.upsert_key);
     std::vector<SortField> fields;
+    fields.reserve(options_.upsert_key.size());
     for (const int field : options_.upsert_key) fields.push_back({field});
     upsert_key_.emplace(spec().row_type, fields);
   }
