@@ -158,7 +158,8 @@ class CsvFileReadingTest {
                     if (next.getRecord() instanceof BatchRef batch) {
                         batchRows.pointTo(batch);
                         for (int row = 0; row < batch.size(); row++, nativeRows++) {
-                            rows.add(position - batch.size() + row + 1 + ": " + batchRows.copy(row));
+                            rows.add(
+                                    position - batch.size() + row + 1 + ": " + batchRows.copy(row));
                         }
                     } else if (next.getRecord() instanceof RowData row) {
                         rows.add(position + ": " + row);

@@ -96,7 +96,8 @@ class KafkaFaultTest {
                         .formatted(transactionNaming);
         List<String> statements = new ArrayList<>(tables("", output, guarantee));
         statements.addAll(List.of("EXPLAIN " + INSERT, INSERT));
-        Path script = Files.writeString(directory.resolve("job.sql"), String.join(";\n", statements));
+        Path script =
+                Files.writeString(directory.resolve("job.sql"), String.join(";\n", statements));
         flink.addUserClass(ScriptApplication.class);
         flink.addJars("usrlib", Jars.shaded());
         application =
@@ -169,8 +170,7 @@ class KafkaFaultTest {
         await("a commit", () -> output.readCommitted().size() >= written);
     }
 
-    private void await(String what, Callable<Boolean> condition)
-            throws Exception {
+    private void await(String what, Callable<Boolean> condition) throws Exception {
         Await.until(
                 what + " (the logs are in " + directory + ")",
                 () -> {

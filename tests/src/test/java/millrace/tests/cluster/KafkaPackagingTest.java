@@ -58,7 +58,8 @@ class KafkaPackagingTest {
                 Jars.ofClasses(directory.resolve("main.jar"), ScriptApplication.class.getName());
         String value = "{\"i64\": %1$s, \"text\": \"é%1$s\", \"f64\": %1$s.5}";
         origin = Kafka.shared().topic(1);
-        origin.write(IntStream.range(0, 500).mapToObj(i -> Message.of(value.formatted(i))).toList());
+        origin.write(
+                IntStream.range(0, 500).mapToObj(i -> Message.of(value.formatted(i))).toList());
     }
 
     @AfterEach
@@ -97,14 +98,19 @@ class KafkaPackagingTest {
         Script script = new Script(flavour == Flavour.PLAIN);
         String main = ScriptApplication.class.getName();
         String file = script.write(List.of()).toString();
-        script.check(flink.start("flink", "run", "-p", "1", "-c", main, jar.toString(), file).awaitOutput());
+        script.check(
+                flink.start("flink", "run", "-p", "1", "-c", main, jar.toString(), file)
+                        .awaitOutput());
     }
 
     /** Flink's Protobuf format looks for a message's class where ADD JAR does not put it. */
     private void runWithAddJar(Flavour flavour) throws Exception {
         Script script = new Script(false);
-        List<String> preamble = new ArrayList<>(
-                        List.of("SET 'table.dml-sync' = 'true'", "SET 'parallelism.default' = '1'"));
+        List<String> preamble =
+                new ArrayList<>(
+                        List.of(
+                                "SET 'table.dml-sync' = 'true'",
+                                "SET 'parallelism.default' = '1'"));
         jars(flavour).forEach(jar -> preamble.add("ADD JAR '%s'".formatted(jar)));
         String history = directory.resolve("history").toString();
         String file = script.write(preamble).toString();
@@ -158,8 +164,12 @@ class KafkaPackagingTest {
             for (String format : formats(withProtobuf)) {
                 String encoded = addTable(format);
                 String decoded = addTable("'format' = 'debezium-json'");
-                there.append("INSERT INTO %s SELECT i64 + 1, `text`, f64 FROM kafka_in; ".formatted(encoded));
-                back.append("INSERT INTO %s SELECT i64 + 1, `text`, f64 FROM %s; ".formatted(decoded, encoded));
+                there.append(
+                        "INSERT INTO %s SELECT i64 + 1, `text`, f64 FROM kafka_in; "
+                                .formatted(encoded));
+                back.append(
+                        "INSERT INTO %s SELECT i64 + 1, `text`, f64 FROM %s; "
+                                .formatted(decoded, encoded));
             }
             jobs = List.of(there + "END", back + "END");
         }

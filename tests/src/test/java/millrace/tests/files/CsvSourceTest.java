@@ -22,7 +22,9 @@ import millrace.tests.harness.Text;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The filesystem source gives stock's rows for files of CSV. CsvFileReadingTest has the details. */
+/**
+ * The filesystem source gives stock's rows for files of CSV. CsvFileReadingTest has the details.
+ */
 class CsvSourceTest {
     private static final String SAMPLE =
             """
@@ -37,7 +39,8 @@ class CsvSourceTest {
     /** Flink takes the option's presence for true. */
     @Test
     void filesAsPeopleSaveThem() throws Exception {
-        Files.writeString(directory.resolve("bom and crlf"), "\uFEFF" + SAMPLE.replace("\n", "\r\n"));
+        Files.writeString(
+                directory.resolve("bom and crlf"), "\uFEFF" + SAMPLE.replace("\n", "\r\n"));
         Files.writeString(directory.resolve("cr"), SAMPLE.replace("\n", "\r"));
         Files.writeString(directory.resolve("no last line break"), SAMPLE.strip());
         Files.writeString(directory.resolve("empty"), "");
@@ -115,6 +118,7 @@ class CsvSourceTest {
     }
 
     private Session session(Engine engine, String table, String options) {
-        return new Session(engine).setUp(FileTables.table("csv_in", table, "csv", directory, options));
+        return new Session(engine)
+                .setUp(FileTables.table("csv_in", table, "csv", directory, options));
     }
 }

@@ -75,7 +75,8 @@ public class FileRecoveryTest {
         assertThat(String.join("", parts).lines().sorted().toList())
                 .isEqualTo(
                         IntStream.range(0, ROWS)
-                                .mapToObj(id -> format.equals("json") ? JSON.formatted(id) : "" + id)
+                                .mapToObj(
+                                        id -> format.equals("json") ? JSON.formatted(id) : "" + id)
                                 .sorted()
                                 .toList());
     }

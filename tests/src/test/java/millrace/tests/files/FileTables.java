@@ -47,8 +47,8 @@ final class FileTables {
     }
 
     /**
-     * The committed files of each folder, in the order in which one subtask wrote them. A
-     * character stands for a byte.
+     * The committed files of each folder, in the order in which one subtask wrote them. A character
+     * stands for a byte.
      */
     static Map<String, List<String>> partsByFolder(Path table) throws IOException {
         Map<String, List<String>> parts = new TreeMap<>();
@@ -60,7 +60,10 @@ final class FileTables {
                 parts.computeIfAbsent(
                                 table.relativize(file.getParent()).toString(),
                                 folder -> new ArrayList<>())
-                        .add(file.endsWith("_SUCCESS") ? "_SUCCESS" : Files.readString(file, ISO_8859_1));
+                        .add(
+                                file.endsWith("_SUCCESS")
+                                        ? "_SUCCESS"
+                                        : Files.readString(file, ISO_8859_1));
             }
         }
         return parts;

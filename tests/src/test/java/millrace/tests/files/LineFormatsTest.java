@@ -110,7 +110,8 @@ class LineFormatsTest {
     }
 
     private List<String> written(Engine engine) throws Exception {
-        Map<String, List<String>> parts = FileTables.partsByFolder(directory.resolve(engine.name()));
+        Map<String, List<String>> parts =
+                FileTables.partsByFolder(directory.resolve(engine.name()));
         return List.of(parts.toString().split("\n", -1));
     }
 }

@@ -31,7 +31,10 @@ final class AvroComparisons {
     static FormatComparison.Outcome assertReadsMutations(
             FormatComparison comparison, List<byte[]> messages, int count) throws Exception {
         List<PrivateField> limits =
-                List.of(limit("maxBytesLength"), limit("maxStringLength"), limit("maxCollectionLength"));
+                List.of(
+                        limit("maxBytesLength"),
+                        limit("maxStringLength"),
+                        limit("maxCollectionLength"));
         Object usual = limits.get(0).get(null);
         limits.forEach(limit -> limit.set(null, 1 << 17));
         try {

@@ -92,7 +92,8 @@ class AvroConfluentTest {
         List<byte[]> toDamage = new ArrayList<>();
         int writers = 30;
         for (int writer = 0; writer < writers; writer++) {
-            List<String> fields = new ArrayList<>(List.of(writer % 2 == 0 ? "id: 'int'" : "id: ['null','long']"));
+            List<String> fields =
+                    new ArrayList<>(List.of(writer % 2 == 0 ? "id: 'int'" : "id: ['null','long']"));
             for (String choice : choices) {
                 String[] field = choice.split(": ", 2);
                 String[] types = field[1].split(" \\| ");
@@ -112,7 +113,8 @@ class AvroConfluentTest {
         Collections.shuffle(messages, random);
 
         FormatComparison avro = AvroComparisons.of(format(CONFLUENT, columns));
-        assertThat(avro.assertReads(messages).assertLeftAtMost(writers).natively()).isGreaterThan(300);
+        assertThat(avro.assertReads(messages).assertLeftAtMost(writers).natively())
+                .isGreaterThan(300);
         assertThat(assertReadsMutations(avro, toDamage, 2000).natively()).isGreaterThan(100);
     }
 
@@ -124,11 +126,16 @@ class AvroConfluentTest {
                 price DECIMAL(9, 2) NOT NULL, note STRING, tags MAP<STRING NOT NULL, INT NOT NULL> NOT NULL,
                 home ROW<city STRING NOT NULL, codes ARRAY<FLOAT NOT NULL> NOT NULL> NOT NULL
                 """;
-        String colours = "{'type':'enum','name':'Colour','symbols':['RED','BLUE','OTHER'],'default':'OTHER'}";
+        String colours =
+                "{'type':'enum','name':'Colour','symbols':['RED','BLUE','OTHER'],'default':'OTHER'}";
         String sizes = "{'type':'enum','name':'Size','aliases':['Cut'],'symbols':['S','M']}";
         String hash = "{'type':'fixed','name':'Hash','size':4}";
         String price = "{'type':'fixed','name':'Price','size':18," + DECIMAL + "}";
-        String home = record("Home", "city: 'string','aliases':['town']", "codes: {'type':'array','items':'float'},'default':[1.5]");
+        String home =
+                record(
+                        "Home",
+                        "city: 'string','aliases':['town']",
+                        "codes: {'type':'array','items':'float'},'default':[1.5]");
         String reader =
                 record(
                         "Item",
@@ -163,7 +170,8 @@ class AvroConfluentTest {
         assertThat(avro.assertReads(messages).assertLeftAtMost(3).natively()).isGreaterThan(230);
         assertThat(assertReadsMutations(avro, messages, 1500).natively()).isGreaterThan(100);
         // Flink writes neither an enum nor a fixed.
-        assertThat(avro.assertWrites(new RandomRows(6).of(format.rowType(), 5)).failures()).isEqualTo(5);
+        assertThat(avro.assertWrites(new RandomRows(6).of(format.rowType(), 5)).failures())
+                .isEqualTo(5);
     }
 
     @Test
@@ -173,13 +181,16 @@ class AvroConfluentTest {
                         "Item",
                         "a: ['long','null']",
                         "b: ['null',{'type':'string','avro.java.string':'String'}]",
-                        "c: {'type':'array','items':[" + record("Part", "x: 'double'") + ",'null']}");
+                        "c: {'type':'array','items':["
+                                + record("Part", "x: 'double'")
+                                + ",'null']}");
         StockFormat format =
                 format(CONFLUENT, "a BIGINT, b STRING, c ARRAY<ROW<x DOUBLE NOT NULL>> NOT NULL")
                         .option("schema", schema);
         FormatComparison avro = AvroComparisons.of(format);
         List<RowData> rows = new RandomRows(7).of(format.rowType(), 100);
-        avro.assertReads(avro.assertWrites(rows).assertLeftAtMost(1).messages()).assertLeftAtMost(1);
+        avro.assertReads(avro.assertWrites(rows).assertLeftAtMost(1).messages())
+                .assertLeftAtMost(1);
     }
 
     @Test
@@ -197,14 +208,30 @@ class AvroConfluentTest {
 
     @Test
     void readsDebeziumsEnvelopes() throws Exception {
-        String value = record("Value", "name: ['null','string']", "id: 'int'", "added: 'double'", "tags: {'type':'array','items':'string'}");
+        String value =
+                record(
+                        "Value",
+                        "name: ['null','string']",
+                        "id: 'int'",
+                        "added: 'double'",
+                        "tags: {'type':'array','items':'string'}");
         String source = "source: " + record("Source", "db: 'string'", "lsn: ['null','long']");
         String first = "['null'," + value + "]";
         String second = "['null','Value']";
         List<String> writers =
                 List.of(
-                        record("db.Envelope", "before: " + first, "after: " + second, source, "op: 'string'", "ts_ms: 'long'"),
-                        record("db.Envelope", "op: ['null','string']", "after: " + first, "before: " + second),
+                        record(
+                                "db.Envelope",
+                                "before: " + first,
+                                "after: " + second,
+                                source,
+                                "op: 'string'",
+                                "ts_ms: 'long'"),
+                        record(
+                                "db.Envelope",
+                                "op: ['null','string']",
+                                "after: " + first,
+                                "before: " + second),
                         record("db.Envelope", "after: " + value, "op: 'string'"));
         AvroProducer producer = new AvroProducer(9);
         List<byte[]> messages = new ArrayList<>();
@@ -212,24 +239,39 @@ class AvroConfluentTest {
             messages.addAll(producer.of(registry, writer, 200));
         }
         FormatComparison avro =
-                AvroComparisons.of(format(DEBEZIUM, "id BIGINT NOT NULL, name STRING, tags ARRAY<STRING>, dropped INT"));
+                AvroComparisons.of(
+                        format(
+                                DEBEZIUM,
+                                "id BIGINT NOT NULL, name STRING, tags ARRAY<STRING>, dropped INT"));
         assertThat(avro.assertReads(messages).assertLeftAtMost(3).natively()).isGreaterThan(250);
         assertThat(assertReadsMutations(avro, messages, 2000).natively()).isGreaterThan(100);
     }
 
     @Test
     void followsAnExplicitEnvelope() throws Exception {
-        String value = record("Value", "id: 'int'", "seen: [{'type':'long','logicalType':'timestamp-micros'},'null']");
-        String envelope = record("Envelope", "before: [" + value + ",'null']", "after: ['null','Value']", "op: ['string','null']");
+        String value =
+                record(
+                        "Value",
+                        "id: 'int'",
+                        "seen: [{'type':'long','logicalType':'timestamp-micros'},'null']");
+        String envelope =
+                record(
+                        "Envelope",
+                        "before: [" + value + ",'null']",
+                        "after: ['null','Value']",
+                        "op: ['string','null']");
         StockFormat format =
                 format(DEBEZIUM, "id INT NOT NULL, seen TIMESTAMP(6)")
                         .option("schema", json("[" + envelope + ",'null']"));
         FormatComparison avro = AvroComparisons.of(format);
         List<RowData> rows = new RandomRows(10).withChanges().of(format.rowType(), 100);
-        avro.assertReads(avro.assertWrites(rows).assertLeftAtMost(1).messages()).assertLeftAtMost(1);
+        avro.assertReads(avro.assertWrites(rows).assertLeftAtMost(1).messages())
+                .assertLeftAtMost(1);
     }
 
     private StockFormat format(String name, String columns) {
-        return new StockFormat(name, columns).option("url", registry.url()).option("subject", "rows");
+        return new StockFormat(name, columns)
+                .option("url", registry.url())
+                .option("subject", "rows");
     }
 }

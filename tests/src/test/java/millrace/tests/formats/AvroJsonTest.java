@@ -42,7 +42,8 @@ class AvroJsonTest {
         ObjectMapper mapper = new ObjectMapper();
         Random random = new Random(3);
         List<byte[]> messages = new ArrayList<>();
-        for (byte[] plain : avro.assertWrites(new RandomRows(3).of(format.rowType(), 60)).messages()) {
+        for (byte[] plain :
+                avro.assertWrites(new RandomRows(3).of(format.rowType(), 60)).messages()) {
             ObjectNode record = (ObjectNode) mapper.readTree(plain);
             record.putObject("unknown").putArray("x").addObject();
             shuffle(record, random);
@@ -55,7 +56,8 @@ class AvroJsonTest {
     void readsOddTexts() throws Exception {
         FormatComparison avro =
                 new FormatComparison(
-                        format("r ROW<x INT NOT NULL, y INT NOT NULL> NOT NULL, f FLOAT NOT NULL, b BYTES"));
+                        format(
+                                "r ROW<x INT NOT NULL, y INT NOT NULL> NOT NULL, f FLOAT NOT NULL, b BYTES"));
         avro.assertReads(
                         texts(
                                 "\uFEFF{'r':{'x':1,'y':-0},'f':-0.0,'b':{'bytes':'aÿ長😀\\u0000'}}\r\n",
@@ -86,9 +88,11 @@ class AvroJsonTest {
     @Test
     void readsDamagedMessages() throws Exception {
         StockFormat format =
-                format("a INT NOT NULL, b MAP<STRING, DOUBLE NOT NULL> NOT NULL, c ARRAY<ROW<x BYTES NOT NULL, y FLOAT> NOT NULL> NOT NULL");
+                format(
+                        "a INT NOT NULL, b MAP<STRING, DOUBLE NOT NULL> NOT NULL, c ARRAY<ROW<x BYTES NOT NULL, y FLOAT> NOT NULL> NOT NULL");
         FormatComparison avro = new FormatComparison(format);
-        List<byte[]> messages = avro.assertWrites(new RandomRows(4).of(format.rowType(), 100)).messages();
+        List<byte[]> messages =
+                avro.assertWrites(new RandomRows(4).of(format.rowType(), 100)).messages();
         Outcome outcome = avro.assertReads(JsonTest.damaged(messages, 4000, 5));
         assertThat(outcome.natively()).isGreaterThan(300);
         assertThat(outcome.failures()).isGreaterThan(300);

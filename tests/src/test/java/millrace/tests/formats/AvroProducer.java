@@ -14,12 +14,23 @@ import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.EncoderFactory;
 
 /**
- * Seeded messages of any Avro schema, with the liberties that other writers than Flink take: several
- * blocks, blocks with sizes, repeated keys and padded decimals. A field named op gets Debezium's.
+ * Seeded messages of any Avro schema, with the liberties that other writers than Flink take:
+ * several blocks, blocks with sizes, repeated keys and padded decimals. A field named op gets
+ * Debezium's.
  */
 public final class AvroProducer {
     private static final List<String> TEXTS =
-            List.of("", "a", "Aa", "BB", "AaBB", "BBAa", "größer", "長い", "😀", "twenty letters or so");
+            List.of(
+                    "",
+                    "a",
+                    "Aa",
+                    "BB",
+                    "AaBB",
+                    "BBAa",
+                    "größer",
+                    "長い",
+                    "😀",
+                    "twenty letters or so");
 
     private final Random random;
 
@@ -68,11 +79,18 @@ public final class AvroProducer {
             case NULL -> out.writeNull();
             case BOOLEAN -> out.writeBoolean(random.nextBoolean());
             case INT -> out.writeInt(number(schema));
-            case LONG -> out.writeLong(random.nextLong() >> (schema.getLogicalType() == null ? random.nextInt(64) : 22));
+            case LONG ->
+                    out.writeLong(
+                            random.nextLong()
+                                    >> (schema.getLogicalType() == null ? random.nextInt(64) : 22));
             case FLOAT -> out.writeFloat((float) random.nextGaussian());
             case DOUBLE -> out.writeDouble(random.nextGaussian());
             case STRING -> out.writeString(field.equals("op") ? op() : text());
-            case BYTES -> out.writeBytes(schema.getLogicalType() == null ? text().getBytes(UTF_8) : number(1 + random.nextInt(20)));
+            case BYTES ->
+                    out.writeBytes(
+                            schema.getLogicalType() == null
+                                    ? text().getBytes(UTF_8)
+                                    : number(1 + random.nextInt(20)));
             case FIXED -> out.writeFixed(number(schema.getFixedSize()));
             case ENUM -> out.writeEnum(random.nextInt(schema.getEnumSymbols().size()));
             case ARRAY, MAP -> writeBlocks(schema, out);

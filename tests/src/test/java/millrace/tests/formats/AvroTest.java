@@ -111,7 +111,8 @@ class AvroTest {
         System.setProperty(property, "true");
         try (MessageDecoder decoder = new MessageDecoder(planned, "true", 1);
                 MessageBuffer messages = new MessageBuffer(1)) {
-            assertThat(avro.encoding().reason()).hasValue("the system property " + property + " is set");
+            assertThat(avro.encoding().reason())
+                    .hasValue("the system property " + property + " is set");
             messages.add(new byte[1]);
             decoder.decode(messages, 0, 1);
             assertThat(decoder.isUnsure()).isTrue();

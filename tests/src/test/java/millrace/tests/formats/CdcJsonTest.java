@@ -4,10 +4,6 @@ import static millrace.tests.formats.JsonTest.damaged;
 import static millrace.tests.formats.JsonTest.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.flink.table.data.RowData;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,6 +11,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.flink.table.data.RowData;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** The formats of Debezium, Canal, Maxwell and Oracle GoldenGate against Flink's. */
 class CdcJsonTest {
@@ -82,9 +81,11 @@ class CdcJsonTest {
                         case "maxwell-json" -> "'old':%s|'data':%s|'type':'update'";
                         default -> "'before':%s|'after':%s|'op_type':'U'";
                     };
-            List<String> members = new ArrayList<>(List.of(template.replace('\'', '"').split("\\|")));
+            List<String> members =
+                    new ArrayList<>(List.of(template.replace('\'', '"').split("\\|")));
             Collections.shuffle(members, random);
-            String message = ("{" + String.join(",", members) + "}").formatted(images.get(), images.get());
+            String message =
+                    ("{" + String.join(",", members) + "}").formatted(images.get(), images.get());
             messages.add(message.getBytes(StandardCharsets.UTF_8));
         }
         return messages;
@@ -118,8 +119,13 @@ class CdcJsonTest {
                         "[{'after':{},'op':'c'}]",
                         "null");
         String[] metadata = {
-            "source.table", "schema", "ingestion-timestamp", "source.timestamp",
-            "source.properties", "source.database", "source.schema"
+            "source.table",
+            "schema",
+            "ingestion-timestamp",
+            "source.timestamp",
+            "source.properties",
+            "source.database",
+            "source.schema"
         };
         compare(new StockFormat("debezium-json", COLUMNS), metadata, payloads, odd);
         compare(
@@ -185,15 +191,18 @@ class CdcJsonTest {
                         ours.replace("goods", "goods_12"),
                         foreign.replace("goods", "goodsé"),
                         foreign.replace("shop", "workshop").replace("goods", "tools"));
-        List<byte[]> messages = Collections.nCopies(20, kinds).stream().flatMap(List::stream).toList();
+        List<byte[]> messages =
+                Collections.nCopies(20, kinds).stream().flatMap(List::stream).toList();
         for (boolean lenient : List.of(false, true)) {
             StockFormat format =
                     new StockFormat("canal-json", COLUMNS)
                             .option("ignore-parse-errors", lenient)
                             .option("table.include", "goods(_\\d+)?");
             new FormatComparison(format).assertReads(messages).assertLeftAtMost(kinds.size());
-            FormatComparison both = new FormatComparison(format.option("database.include", "(?i)SHOP"));
-            assertThat(both.assertReads(messages).natively()).isEqualTo(messages.size() - kinds.size());
+            FormatComparison both =
+                    new FormatComparison(format.option("database.include", "(?i)SHOP"));
+            assertThat(both.assertReads(messages).natively())
+                    .isEqualTo(messages.size() - kinds.size());
             both.assertReads(damaged(kinds, 1000, 1));
         }
     }
@@ -242,10 +251,15 @@ class CdcJsonTest {
     @Test
     void followsProjections() throws Exception {
         StockFormat format =
-                new StockFormat("maxwell-json", COLUMNS).metadata("table").project(new int[][] {{3}, {0}});
+                new StockFormat("maxwell-json", COLUMNS)
+                        .metadata("table")
+                        .project(new int[][] {{3}, {0}});
         new FormatComparison(format)
                 .assertReads(
-                        json("{'table':1.0,'type':'update','data':" + NEW + ",'old':{'weight':'x'}}"))
+                        json(
+                                "{'table':1.0,'type':'update','data':"
+                                        + NEW
+                                        + ",'old':{'weight':'x'}}"))
                 .assertAllNative();
     }
 
@@ -258,7 +272,8 @@ class CdcJsonTest {
         List<byte[]> all = new ArrayList<>(sound);
         all.addAll(json(odd.toArray(String[]::new)));
         for (int i = 0; i < 4; i++) {
-            format.metadata(i < 2 ? new String[0] : metadata).option("ignore-parse-errors", i % 2 == 1);
+            format.metadata(i < 2 ? new String[0] : metadata)
+                    .option("ignore-parse-errors", i % 2 == 1);
             FormatComparison comparison = new FormatComparison(format);
             comparison.assertReads(sound).assertAllNative();
             comparison.assertReads(all);

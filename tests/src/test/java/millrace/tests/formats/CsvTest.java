@@ -109,7 +109,8 @@ class CsvTest {
         }
         for (String columns : List.of("a STRING", "a STRING, b ARRAY<STRING>, c ROW<x STRING>")) {
             for (boolean lenient : List.of(false, true)) {
-                new FormatComparison(format(columns, dialect).option("ignore-parse-errors", lenient))
+                new FormatComparison(
+                                format(columns, dialect).option("ignore-parse-errors", lenient))
                         .assertReads(utf8(messages));
             }
         }
@@ -159,7 +160,15 @@ class CsvTest {
                 format("a INT, b STRING", Map.of("allow-comments", "true"))
                         .option("ignore-parse-errors", true);
         List<byte[]> messages =
-                utf8("\uFEFF1,x\r\n", "1,\"x\r\ny\" \r", "#c\n\n 1,x\n2,y", "1,x, ", "1", "", "#", null);
+                utf8(
+                        "\uFEFF1,x\r\n",
+                        "1,\"x\r\ny\" \r",
+                        "#c\n\n 1,x\n2,y",
+                        "1,x, ",
+                        "1",
+                        "",
+                        "#",
+                        null);
         new FormatComparison(format).assertReads(messages).assertAllNative();
     }
 

@@ -3,6 +3,14 @@ package millrace.tests.formats;
 import static millrace.tests.formats.FormatComparison.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.flink.table.data.GenericArrayData;
 import org.apache.flink.table.data.GenericMapData;
 import org.apache.flink.table.data.GenericRowData;
@@ -16,15 +24,6 @@ import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.VarCharType;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The format {@code json} against Flink's. */
 class JsonTest {
@@ -100,7 +99,11 @@ class JsonTest {
 
     static List<byte[]> damaged(List<byte[]> messages, int count, long seed) {
         return Mutations.of(messages, count, seed).stream()
-                .filter(it -> !NO_ORACLE.matcher(new String(it, StandardCharsets.ISO_8859_1)).find())
+                .filter(
+                        it ->
+                                !NO_ORACLE
+                                        .matcher(new String(it, StandardCharsets.ISO_8859_1))
+                                        .find())
                 .toList();
     }
 
@@ -118,7 +121,10 @@ class JsonTest {
     private static void compareAllTypes(int setUps, int rows, int mutations) throws Exception {
         for (int i = 0; i < setUps; i++) {
             StockFormat format =
-                    withOptions(new StockFormat("json", i % 4 < 2 ? ALL_TYPES : WITHOUT_DECIMALS), i)
+                    withOptions(
+                                    new StockFormat(
+                                            "json", i % 4 < 2 ? ALL_TYPES : WITHOUT_DECIMALS),
+                                    i)
                             .option(PARSER, i % 2 == 0)
                             .option("fail-on-missing-field", i % 8 == 0 || i % 8 == 3);
             FormatComparison comparison = new FormatComparison(format);
@@ -148,7 +154,9 @@ class JsonTest {
     void readsWhatProducersSpellDifferently() throws Exception {
         for (Map.Entry<String, String> entry : SPELLINGS.entrySet()) {
             for (StockFormat format : decodersOf(entry.getKey())) {
-                new FormatComparison(format).assertReads(values(entry.getValue())).assertAllNative();
+                new FormatComparison(format)
+                        .assertReads(values(entry.getValue()))
+                        .assertAllNative();
             }
         }
         StockFormat iso = new StockFormat("json", "v TIMESTAMP(3)").option(TIMESTAMPS, "ISO-8601");
@@ -157,15 +165,18 @@ class JsonTest {
 
     @Test
     void readsAnyValueForAnyTypeAsFlinkDoes() throws Exception {
-        List<byte[]> messages = values(ODD_VALUES + "|null|" + String.join("|", SPELLINGS.values()));
+        List<byte[]> messages =
+                values(ODD_VALUES + "|null|" + String.join("|", SPELLINGS.values()));
         List<String> types = new ArrayList<>(SPELLINGS.keySet());
         types.addAll(
                 List.of("SMALLINT", "DATE", "TIME", "TIMESTAMP", "TIMESTAMP_LTZ", "ARRAY<STRING>"));
         for (String type : types) {
             for (StockFormat format : decodersOf(type)) {
-                assertThat(new FormatComparison(format).assertReads(messages).natively()).isPositive();
+                assertThat(new FormatComparison(format).assertReads(messages).natively())
+                        .isPositive();
                 format.option("ignore-parse-errors", true).option(TIMESTAMPS, "ISO-8601");
-                assertThat(new FormatComparison(format).assertReads(messages).natively()).isPositive();
+                assertThat(new FormatComparison(format).assertReads(messages).natively())
+                        .isPositive();
             }
         }
     }
@@ -176,7 +187,10 @@ class JsonTest {
                 .flatMap(
                         columns ->
                                 Stream.of(true, false)
-                                        .map(on -> new StockFormat("json", columns).option(PARSER, on)))
+                                        .map(
+                                                on ->
+                                                        new StockFormat("json", columns)
+                                                                .option(PARSER, on)))
                 .toList();
     }
 
@@ -254,7 +268,10 @@ class JsonTest {
                 comparison.assertReads(damaged(written, 500, i));
             }
         }
-        assertThat(new FormatComparison(whole.project(new int[][] {{2}, {2, 0}})).decoding().reason())
+        assertThat(
+                        new FormatComparison(whole.project(new int[][] {{2}, {2, 0}}))
+                                .decoding()
+                                .reason())
                 .contains("the projection has both a row and a field of it");
     }
 
@@ -272,7 +289,9 @@ class JsonTest {
             }
         }
         FormatComparison comparison = new FormatComparison(new StockFormat("json", "s STRING"));
-        comparison.assertReads(comparison.assertWrites(rows).assertAllNative().messages()).assertAllNative();
+        comparison
+                .assertReads(comparison.assertWrites(rows).assertAllNative().messages())
+                .assertAllNative();
     }
 
     @Test
@@ -280,7 +299,10 @@ class JsonTest {
         StringData key = StringData.fromString("null");
         RowData nullKey = GenericRowData.of(new GenericMapData(Collections.singletonMap(null, 1)));
         List<RowData> repeats =
-                List.of(GenericRowData.of(map(key, null)), GenericRowData.of(map(key, key)), nullKey);
+                List.of(
+                        GenericRowData.of(map(key, null)),
+                        GenericRowData.of(map(key, key)),
+                        nullKey);
         for (String mode : List.of("FAIL", "DROP", "LITERAL")) {
             FormatComparison comparison =
                     new FormatComparison(

@@ -2,18 +2,16 @@ package millrace.tests.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import millrace.tests.harness.Comparison;
 import millrace.tests.kafka.Kafka;
 import millrace.tests.kafka.KafkaJobs;
 import millrace.tests.kafka.Message;
 import millrace.tests.kafka.Topic;
-
 import org.apache.flink.formats.protobuf.util.PbFormatUtils;
 import org.junit.jupiter.api.Test;
-
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 
 /** The formats protobuf and raw in a job, on a real broker. */
 class ProtobufJobTest {

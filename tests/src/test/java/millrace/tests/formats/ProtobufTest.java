@@ -2,9 +2,14 @@ package millrace.tests.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import millrace.tests.formats.FormatComparison.Outcome;
-
 import com.google.protobuf.Descriptors.Descriptor;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import millrace.tests.formats.FormatComparison.Outcome;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.formats.protobuf.util.PbFormatUtils;
 import org.apache.flink.table.data.GenericArrayData;
@@ -12,13 +17,6 @@ import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HexFormat;
-import java.util.List;
-import java.util.Objects;
 
 /** The format protobuf against Flink's, on the classes generated from src/test/protobuf. */
 class ProtobufTest {

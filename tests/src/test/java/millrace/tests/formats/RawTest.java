@@ -2,16 +2,15 @@ package millrace.tests.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.api.common.typeutils.base.LocalDateSerializer;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.types.logical.RawType;
 import org.junit.jupiter.api.Test;
-
-import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.List;
 
 /** The format raw against Flink's. */
 class RawTest {
@@ -26,7 +25,8 @@ class RawTest {
                         .asSerializableString());
         for (String type : types) {
             for (String order : List.of("big-endian", "LITTLE-endian")) {
-                StockFormat format = new StockFormat("raw", "v " + type).option("endianness", order);
+                StockFormat format =
+                        new StockFormat("raw", "v " + type).option("endianness", order);
                 FormatComparison comparison = new FormatComparison(format);
                 List<RowData> rows = new RandomRows(1).withExtremes().of(format.rowType(), 200);
                 List<byte[]> written = comparison.assertWrites(rows).assertAllNative().messages();

@@ -128,7 +128,8 @@ class KafkaSavepointTest {
 
     private String table(String name, Topic topic, String options) {
         return "CREATE TABLE %s (%s) WITH (%s, %s%s)"
-                .formatted(name, flow.columns, topic.options(flow.connector), flow.formats, options);
+                .formatted(
+                        name, flow.columns, topic.options(flow.connector), flow.formats, options);
     }
 
     private void writePart(int part) throws Exception {

@@ -120,7 +120,10 @@ class KafkaSinkFailureTest {
         Topic topic = Kafka.shared().topic(1);
         String table =
                 "CREATE TABLE kafka_out (%s) WITH ('properties.bootstrap.servers' = '%s', %s)"
-                        .formatted(columns, Kafka.shared().address(), SinkJob.named(options, topic.name()));
+                        .formatted(
+                                columns,
+                                Kafka.shared().address(),
+                                SinkJob.named(options, topic.name()));
         String insert =
                 "INSERT INTO kafka_out SELECT %s FROM events"
                         .formatted(SinkJob.named(values, topic.name()));

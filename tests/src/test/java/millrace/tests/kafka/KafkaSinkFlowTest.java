@@ -28,7 +28,11 @@ class KafkaSinkFlowTest {
         Path report = directory.resolve("report");
         List<Message> messages =
                 IntStream.range(0, 3000)
-                        .mapToObj(i -> Message.of("{ \"name\": \"é%d\", \"id\": %d }".formatted(i, i)))
+                        .mapToObj(
+                                i ->
+                                        Message.of(
+                                                "{ \"name\": \"é%d\", \"id\": %d }"
+                                                        .formatted(i, i)))
                         .toList();
         Topic in = Kafka.shared().topic(1).write(messages);
 
@@ -42,7 +46,11 @@ class KafkaSinkFlowTest {
                             .setUp(
                                     "CREATE TABLE kafka_in (id INT, name STRING) WITH (%s, %s, 'format' = 'json')"
                                             .formatted(in.options("kafka"), Topic.WHOLE),
-                                    table("id INT, name STRING", out, "kafka", "'format' = 'json'"));
+                                    table(
+                                            "id INT, name STRING",
+                                            out,
+                                            "kafka",
+                                            "'format' = 'json'"));
                     String copy = "INSERT INTO kafka_out SELECT * FROM kafka_in";
                     try (Job job = KafkaJobs.start(session, copy)) {
                         job.awaitEnd();
@@ -89,7 +97,8 @@ class KafkaSinkFlowTest {
                         + ", 'sink.buffer-flush.max-rows' = '9999',"
                         + " 'sink.buffer-flush.interval' = '50 ms'";
         Session session =
-                SinkJob.withInputs(new Session(MILLRACE)).setUp(table(KEYED, topic, "upsert-kafka", options));
+                SinkJob.withInputs(new Session(MILLRACE))
+                        .setUp(table(KEYED, topic, "upsert-kafka", options));
         session.holdAt(0.5);
 
         try (Job job = KafkaJobs.start(session, INSERT)) {
@@ -113,12 +122,15 @@ class KafkaSinkFlowTest {
         KafkaJobs.assertSame(
                 Comparison.CHANGELOG,
                 session -> {
-                    SinkJob.withInputs(session).set("pipeline.name", StateGauges.JOB_NAME).setUp(table);
+                    SinkJob.withInputs(session)
+                            .set("pipeline.name", StateGauges.JOB_NAME)
+                            .setUp(table);
                     session.tables().executePlan(PlanReference.fromJsonString(plan));
                     try (Job job = Job.justSubmitted().assertRunsOn(session.engine())) {
                         job.awaitEnd();
                         assertThat(StateGauges.read(job, "rowsEncodedByFlink"))
-                                .isEqualTo(session.engine().isNative() ? List.of(0L, 0L) : List.of());
+                                .isEqualTo(
+                                        session.engine().isNative() ? List.of(0L, 0L) : List.of());
                         return job.topology();
                     }
                 });

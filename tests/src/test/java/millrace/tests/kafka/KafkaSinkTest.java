@@ -34,7 +34,8 @@ class KafkaSinkTest {
 
     private static final String PAIRS = "id INT, name STRING";
     private static final String SELECT_PAIRS = "SELECT id, name FROM events";
-    private static final String KEYED = "id INT, name STRING, v BIGINT, PRIMARY KEY (id) NOT ENFORCED";
+    private static final String KEYED =
+            "id INT, name STRING, v BIGINT, PRIMARY KEY (id) NOT ENFORCED";
     private static final String SELECT_CHANGES = "SELECT * FROM changes";
     private static final String EITHER_TOPIC = "CASE WHEN MOD(id, 7) < 3 THEN '$a' ELSE '$b' END";
     private static final String HEADERS =
@@ -201,7 +202,9 @@ class KafkaSinkTest {
                             1,
                             ORDER,
                             PAIRS,
-                            JSON + EXACTLY_ONCE + ", 'sink.transaction-naming-strategy' = 'POOLING'",
+                            JSON
+                                    + EXACTLY_ONCE
+                                    + ", 'sink.transaction-naming-strategy' = 'POOLING'",
                             SELECT_PAIRS),
                     new Table(
                             "buffered_once",
@@ -247,7 +250,10 @@ class KafkaSinkTest {
     @Test
     void everyOptionIsEncodedNatively() throws Exception {
         List<Table> tables = concat(RECORDS, CHANGES);
-        Run run = new SinkJob(tables).set(Map.of("pipeline.object-reuse", "true")).assertSameAsStock();
+        Run run =
+                new SinkJob(tables)
+                        .set(Map.of("pipeline.object-reuse", "true"))
+                        .assertSameAsStock();
 
         assertThat(run.rowsEncodedByFlink()).hasSameSizeAs(tables).containsOnly(0L);
         assertThat(run.records().get("upserts")).anyMatch(record -> record.contains("': NULL {"));
@@ -263,7 +269,9 @@ class KafkaSinkTest {
                         3,
                         ORDER,
                         PAIRS,
-                        JSON + ", 'sink.partitioner' = '%s'".formatted(ByPreviousRow.class.getName()),
+                        JSON
+                                + ", 'sink.partitioner' = '%s'"
+                                        .formatted(ByPreviousRow.class.getName()),
                         SELECT_PAIRS);
         List<Table> tables = concat(concat(SHUFFLES, TRANSACTIONS), List.of(remembering));
 
@@ -304,13 +312,15 @@ class KafkaSinkTest {
     void rowsThatAreLeftToFlinkKeepTheirPlaces() throws Exception {
         List<Message> texts =
                 IntStream.range(0, 1500)
-                        .mapToObj(i -> Message.of(new byte[] {'a', (byte) (i % 100 == 7 ? -1 : 'b')}))
+                        .mapToObj(
+                                i -> Message.of(new byte[] {'a', (byte) (i % 100 == 7 ? -1 : 'b')}))
                         .toList();
         String input =
                 """
                 CREATE TABLE texts (name STRING, id INT METADATA FROM 'offset' VIRTUAL)
                 WITH (%s, %s, 'format' = 'raw')"""
-                        .formatted(Kafka.shared().topic(1).write(texts).options("kafka"), Topic.WHOLE);
+                        .formatted(
+                                Kafka.shared().topic(1).write(texts).options("kafka"), Topic.WHOLE);
         String query = "SELECT id, name FROM texts";
         List<Table> tables =
                 List.of(
@@ -352,7 +362,13 @@ class KafkaSinkTest {
             List<Table> tables =
                     List.of(
                             new Table("direct", 2, ORDER, columns, options, SELECT_PAIRS),
-                            new Table("buffered", 2, ORDER, columns, options + ", " + BUFFER, SELECT_PAIRS));
+                            new Table(
+                                    "buffered",
+                                    2,
+                                    ORDER,
+                                    columns,
+                                    options + ", " + BUFFER,
+                                    SELECT_PAIRS));
 
             Run run = new SinkJob(tables).assertSameAsStock();
 

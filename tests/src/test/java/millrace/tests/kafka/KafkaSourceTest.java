@@ -232,8 +232,7 @@ class KafkaSourceTest {
 
     private static Message upsert(int i) {
         String key = json("'k':{'a':%d,'b':'b%d'}", i % 9, i % 2);
-        String value =
-                json("{%s,'n':%d,'t':'2025-01-01 00:00:00.%<09d','r':{'x':%<d.5}}", key, i);
+        String value = json("{%s,'n':%d,'t':'2025-01-01 00:00:00.%<09d','r':{'x':%<d.5}}", key, i);
         return Message.of("{" + key + "}", i % 5 == 0 || i > 290 ? null : value);
     }
 

@@ -9,8 +9,8 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 
 /**
- * A Kafka record, as bytes. Where the partition or the timestamp is null, the producer chooses.
- * Two messages are equal if their texts are, and a text shows every byte.
+ * A Kafka record, as bytes. Where the partition or the timestamp is null, the producer chooses. Two
+ * messages are equal if their texts are, and a text shows every byte.
  */
 public record Message(
         byte[] key, byte[] value, List<Header> headers, Integer partition, Long timestamp) {

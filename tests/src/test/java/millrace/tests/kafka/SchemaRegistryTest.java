@@ -53,7 +53,8 @@ class SchemaRegistryTest {
 
     private void copiesTopicsOfSeveralWriters(SchemaRegistry registry) throws Exception {
         List<byte[]> keys = producer.of(registry, record("shop.Key", "k: 'string'"), 400);
-        Topic items = Kafka.shared().topic(1).write(keyed(keys, mixed(registry, OLD_ITEM, NEW_ITEM)));
+        Topic items =
+                Kafka.shared().topic(1).write(keyed(keys, mixed(registry, OLD_ITEM, NEW_ITEM)));
         List<byte[]> envelopes = mixed(registry, envelope(OLD_ITEM), envelope(NEW_ITEM));
         Topic changes = Kafka.shared().topic(1).write(envelopes.stream().map(Message::of).toList());
         String plain = format(registry, "value", "avro-confluent");
@@ -63,7 +64,8 @@ class SchemaRegistryTest {
                 KafkaJobs.assertSame(
                         Comparison.CHANGELOG,
                         session -> {
-                            List<Message> copies = copy(session, "items", "k STRING, " + COLUMNS, items, keyed);
+                            List<Message> copies =
+                                    copy(session, "items", "k STRING, " + COLUMNS, items, keyed);
                             copies.addAll(copy(session, "changes", COLUMNS, changes, debezium));
                             return copies;
                         });
@@ -78,9 +80,11 @@ class SchemaRegistryTest {
         KafkaJobs.assertSame(
                 Comparison.CHANGELOG,
                 session -> {
-                    String insert = setUpCopy(session, "bad", COLUMNS, in, Kafka.shared().topic(1), format);
+                    String insert =
+                            setUpCopy(session, "bad", COLUMNS, in, Kafka.shared().topic(1), format);
                     try (Job job = KafkaJobs.start(session, insert)) {
-                        String trace = ExceptionUtils.stringifyException(job.awaitFailure().orElseThrow());
+                        String trace =
+                                ExceptionUtils.stringifyException(job.awaitFailure().orElseThrow());
                         assertThat(trace).contains("Could not find schema with id 65536");
                         return trace.lines()
                                 .filter(line -> line.startsWith("Caused by"))
@@ -103,10 +107,12 @@ class SchemaRegistryTest {
     }
 
     private static List<Message> copy(
-            Session session, String name, String columns, Topic in, String format) throws Exception {
+            Session session, String name, String columns, Topic in, String format)
+            throws Exception {
         Topic out = Kafka.shared().topic(1);
         session.set("pipeline.name", StateGauges.JOB_NAME);
-        try (Job job = KafkaJobs.start(session, setUpCopy(session, name, columns, in, out, format))) {
+        try (Job job =
+                KafkaJobs.start(session, setUpCopy(session, name, columns, in, out, format))) {
             job.awaitEnd();
             if (session.engine().isNative()) {
                 assertThat(StateGauges.read(job, "rowsEncodedByFlink")).containsExactly(1L);

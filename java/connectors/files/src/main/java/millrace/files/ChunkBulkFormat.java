@@ -205,7 +205,8 @@ final class ChunkBulkFormat implements BulkFormat<Object, FileSourceSplit>, Clos
                     }
                 } catch (Exception e) {
                     // Flink's reader wraps what its fetcher throws in this class too.
-                    throw new RuntimeException("A record of " + split.path() + " is unreadable.", e);
+                    throw new RuntimeException(
+                            "A record of " + split.path() + " is unreadable.", e);
                 }
                 for (; toDrop > 0 && !flinkRows.isEmpty(); toDrop--) {
                     flinkRows.remove();

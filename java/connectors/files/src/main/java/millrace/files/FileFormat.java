@@ -9,7 +9,9 @@ import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.reader.BulkFormat;
 import org.apache.flink.table.data.RowData;
 
-/** One of the ways in which Flink reads a file's records, and the judge of those that C++ leaves. */
+/**
+ * One of the ways in which Flink reads a file's records, and the judge of those that C++ leaves.
+ */
 abstract class FileFormat implements Serializable {
     private static final long serialVersionUID = 1L;
 

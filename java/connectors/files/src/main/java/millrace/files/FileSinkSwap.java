@@ -42,9 +42,11 @@ final class FileSinkSwap {
         this.table = table;
         this.write = write;
         this.stock = stock;
-        buckets = PrivateField.read(stock, "bucketsBuilder", StreamingFileSink.BucketsBuilder.class);
+        buckets =
+                PrivateField.read(stock, "bucketsBuilder", StreamingFileSink.BucketsBuilder.class);
         writesLines = buckets instanceof StreamingFileSink.RowFormatBuilder;
-        writerField = new PrivateField(buckets.getClass(), writesLines ? "encoder" : "writerFactory");
+        writerField =
+                new PrivateField(buckets.getClass(), writesLines ? "encoder" : "writerFactory");
         stockWriter = writerField.get(buckets);
         columns = new SinkColumns(PrivateField.read(stockWriter, "computer", Object.class));
         Object rolling = PrivateField.read(buckets, "rollingPolicy", Object.class);
@@ -102,7 +104,12 @@ final class FileSinkSwap {
         StreamOperatorFactory<?> factory =
                 SimpleOperatorFactory.of(
                         new BatchFileWriter(
-                                stock, buckets, table.rowType(), columns, codec.value().get(), lines));
+                                stock,
+                                buckets,
+                                table.rowType(),
+                                columns,
+                                codec.value().get(),
+                                lines));
         factory.setChainingStrategy(write.getOperatorFactory().getChainingStrategy());
         PrivateField operatorFactory = new PrivateField(write.getClass(), "operatorFactory");
         return Claim.of(

@@ -52,7 +52,8 @@ final class FileSourceSwap {
     private static Claim<Codec> codec(Object records, Map<String, String> options) {
         if (records instanceof DeserializationSchemaAdapter) {
             DeserializationSchema<RowData> schema =
-                    PrivateField.read(records, "deserializationSchema", DeserializationSchema.class);
+                    PrivateField.read(
+                            records, "deserializationSchema", DeserializationSchema.class);
             return Formats.decoding(options, "format", schema);
         }
         if (records instanceof StreamFormatAdapter) {

@@ -27,7 +27,9 @@ final class SourceColumns implements Serializable {
     /** What is left of the source's format without those two. */
     final BulkFormat<RowData, FileSourceSplit> records;
 
-    /** For each column, the format's field, or the complement of its own position for a constant. */
+    /**
+     * For each column, the format's field, or the complement of its own position for a constant.
+     */
     final int[] origins;
 
     /** Null if there are no constants. */
@@ -68,7 +70,10 @@ final class SourceColumns implements Serializable {
                     @Override
                     public BulkFormat.RecordIterator<RowData> readBatch() {
                         SingletonResultIterator<RowData> one = new SingletonResultIterator<>();
-                        one.set(new GenericRowData(origins.length), CheckpointedPosition.NO_OFFSET, 1);
+                        one.set(
+                                new GenericRowData(origins.length),
+                                CheckpointedPosition.NO_OFFSET,
+                                1);
                         return one;
                     }
 
@@ -81,7 +86,9 @@ final class SourceColumns implements Serializable {
 
     /** The source's row for one of the format's. */
     RowData assemble(RowData decoded, RowData constants) {
-        return allDecoded ? decoded : new EnrichedRowData(constants, origins).replaceMutableRow(decoded);
+        return allDecoded
+                ? decoded
+                : new EnrichedRowData(constants, origins).replaceMutableRow(decoded);
     }
 
     private static boolean is(Object format, String className) {

@@ -12,8 +12,8 @@ import org.apache.flink.connector.file.src.util.RecordAndPosition;
 import org.apache.flink.core.fs.FSDataInputStream;
 
 /**
- * Reads a whole file in chunks that end anywhere. Flink's own StreamFormatAdapter opens and inflates
- * it.
+ * Reads a whole file in chunks that end anywhere. Flink's own StreamFormatAdapter opens and
+ * inflates it.
  */
 final class StreamChunkReader implements ChunkReader {
     private final BulkFormat.Reader<Chunk> batches;

@@ -7,8 +7,8 @@ import java.util.Optional;
 
 /**
  * Lets the native encoder begin once it is known what Flink puts before a value. With a registry
- * that is the id which the first row has got. In JSON it is a line separator, which Flink leaves out
- * of its first message, so that one has to be Flink's too.
+ * that is the id which the first row has got. In JSON it is a line separator, which Flink leaves
+ * out of its first message, so that one has to be Flink's too.
  */
 final class AvroEncodingTutor implements Tutor {
     private static final long serialVersionUID = 1L;
@@ -37,7 +37,9 @@ final class AvroEncodingTutor implements Tutor {
         }
         done = true;
         return prefix(
-                json ? System.lineSeparator().getBytes(UTF_8) : Arrays.copyOf(message, HEADER_BYTES));
+                json
+                        ? System.lineSeparator().getBytes(UTF_8)
+                        : Arrays.copyOf(message, HEADER_BYTES));
     }
 
     private Optional<String> prefix(byte[] bytes) {

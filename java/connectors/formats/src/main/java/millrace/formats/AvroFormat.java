@@ -1,15 +1,13 @@
 package millrace.formats;
 
+import java.util.Optional;
+import java.util.Set;
 import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
-
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.table.data.RowData;
-
-import java.util.Optional;
-import java.util.Set;
 
 /** Flink's three Avro formats. They convert rows alike, around different schemas of records. */
 enum AvroFormat implements Format {

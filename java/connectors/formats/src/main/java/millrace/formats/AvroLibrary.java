@@ -18,7 +18,8 @@ final class AvroLibrary {
      * @param flinkSchema an AvroDeserializationSchema or an AvroSerializationSchema
      */
     static AvroLibrary of(Object flinkSchema) {
-        return Stream.<Class<?>>iterate(flinkSchema.getClass(), c -> c != null, Class::getSuperclass)
+        return Stream.<Class<?>>iterate(
+                        flinkSchema.getClass(), c -> c != null, Class::getSuperclass)
                 .flatMap(owner -> Arrays.stream(owner.getDeclaredFields()))
                 .filter(field -> field.getType().getName().endsWith(".apache.avro.Schema"))
                 .map(field -> new AvroLibrary(field.getType()))

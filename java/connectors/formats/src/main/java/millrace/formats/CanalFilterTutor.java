@@ -2,14 +2,13 @@ package millrace.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
-
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
 
 /** Tells C++'s NameFilter whether a message's database and table match Canal's patterns. */
 final class CanalFilterTutor implements Tutor {
@@ -37,11 +36,16 @@ final class CanalFilterTutor implements Tutor {
         ArrayNode facts = MAPPER.createArrayNode();
         for (Map.Entry<String, Pattern> filter : patterns.entrySet()) {
             String name = root.path(filter.getKey()).textValue();
-            if (name == null || name.length() > LONGEST_NAME || !UTF_8.newEncoder().canEncode(name)) {
+            if (name == null
+                    || name.length() > LONGEST_NAME
+                    || !UTF_8.newEncoder().canEncode(name)) {
                 break;
             }
             boolean passes = filter.getValue().matcher(name).matches();
-            facts.addObject().put("member", filter.getKey()).put("name", name).put("passes", passes);
+            facts.addObject()
+                    .put("member", filter.getKey())
+                    .put("name", name)
+                    .put("passes", passes);
             if (!passes) {
                 break;
             }

@@ -3,18 +3,16 @@ package millrace.formats;
 import static millrace.formats.JsonFormat.field;
 import static millrace.formats.JsonFormat.flag;
 
-import millrace.runtime.connector.Claim;
-
-import org.apache.flink.api.common.serialization.DeserializationSchema;
-import org.apache.flink.api.common.serialization.SerializationSchema;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import millrace.runtime.connector.Claim;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.common.serialization.SerializationSchema;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 
 /** One of the formats that wrap changes in JSON. Each holds one of Flink's JSON schemas. */
 final class CdcJsonFormat implements Format {
@@ -52,7 +50,8 @@ final class CdcJsonFormat implements Format {
             return Claim.notMine();
         }
         // The metadata columns come last, and are named by their keys.
-        int fields = ((InternalTypeInfo<RowData>) schema.getProducedType()).toRowType().getFieldCount();
+        int fields =
+                ((InternalTypeInfo<RowData>) schema.getProducedType()).toRowType().getFieldCount();
         int metadata = ((Object[]) field(schema, "metadataConverters")).length;
         CodecSettings settings = JsonFormat.ofDecoder(CODEC, field(schema, "jsonDeserializer"));
         settings.json

@@ -1,18 +1,16 @@
 package millrace.formats;
 
-import millrace.runtime.PrivateField;
-import millrace.runtime.connector.Claim;
-
-import org.apache.flink.api.common.serialization.DeserializationSchema;
-import org.apache.flink.api.common.serialization.SerializationSchema;
-import org.apache.flink.table.data.RowData;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import millrace.runtime.PrivateField;
+import millrace.runtime.connector.Claim;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.common.serialization.SerializationSchema;
+import org.apache.flink.table.data.RowData;
 
 /** The format {@code json}. Flink counterpart: JsonFormatFactory. */
 final class JsonFormat implements Format {

@@ -2,15 +2,13 @@ package millrace.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Optional;
+import java.util.Set;
 import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
-
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.table.data.RowData;
-
-import java.util.Optional;
-import java.util.Set;
 
 /** The format protobuf. */
 final class ProtobufFormat implements Format {

@@ -1,21 +1,19 @@
 package millrace.formats;
 
-import millrace.runtime.PrivateField;
-import millrace.runtime.connector.Claim;
-import millrace.runtime.functions.JvmFacts;
-
-import org.apache.flink.api.common.serialization.DeserializationSchema;
-import org.apache.flink.api.common.serialization.SerializationSchema;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import org.apache.flink.table.data.RowData;
-
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.nio.charset.Charset;
 import java.util.BitSet;
 import java.util.Optional;
+import millrace.runtime.PrivateField;
+import millrace.runtime.connector.Claim;
+import millrace.runtime.functions.JvmFacts;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.common.serialization.SerializationSchema;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import org.apache.flink.table.data.RowData;
 
 /** The format raw. */
 final class RawFormat implements Format {

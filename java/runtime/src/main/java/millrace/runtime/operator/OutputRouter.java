@@ -134,7 +134,8 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
 
     /** A null tag stands for the main output. */
     private Edge rowEdge(OutputTag<Object> tag, boolean copies) {
-        BatchRows rows = new BatchRows(spec.type, tag == null && spec.rows == OutputSpec.Rows.DECODED);
+        BatchRows rows =
+                new BatchRows(spec.type, tag == null && spec.rows == OutputSpec.Rows.DECODED);
         boolean reachesNetwork = writer(tag).isPresent();
         return batch -> {
             rows.pointTo(batch);

@@ -170,7 +170,9 @@ final class PushedWatermarks implements AutoCloseable {
         IOUtils.closeAll(calc, slicer);
     }
 
-    /** Holds a watermark until the generator has returned, which would wrap a consumer's failure. */
+    /**
+     * Holds a watermark until the generator has returned, which would wrap a consumer's failure.
+     */
     private final class Cut implements WatermarkOutput {
         private Watermark held;
 

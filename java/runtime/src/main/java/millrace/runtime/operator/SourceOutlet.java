@@ -40,7 +40,9 @@ public final class SourceOutlet implements AutoCloseable {
         // The context is an inner class of the source's operator.
         host = PrivateField.read(context, "this$0", SourceOperator.class);
         metrics = host.getSourceMetricGroup();
-        router = new OutputRouter(spec.output, host, PrivateField.read(host, "output", Output.class));
+        router =
+                new OutputRouter(
+                        spec.output, host, PrivateField.read(host, "output", Output.class));
         sentRows = new BatchRows(spec.type());
     }
 
