@@ -69,6 +69,7 @@ millrace_folder(formats simdjson::simdjson)
 millrace_folder(operators)
 millrace_folder(mirror)
 millrace_folder(plan)
+include(Fuzzer)
 
 function(millrace_jni_library name sources folder)
   set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")

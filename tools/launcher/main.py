@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from launcher import embedded, flink, jar, kafka, lab, lint, suites
+from launcher import decoder_fuzzer, embedded, flink, jar, kafka, lab, lint, suites
 from launcher.freshness import exclusive
 from launcher.layout import BUILD, FLINK_HOME, KAFKA_HOME
 from launcher.process import LauncherError, announce
@@ -66,7 +66,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_benchmark_arguments(command("bench", _bench, "measure Millrace against stock Flink"))
 
     _add_fuzzer_arguments(
-        command("fuzz", lab.run_fuzzer, "compare random expressions with Flink's generated code")
+        command("fuzz", _fuzz, "compare random expressions with Flink's, or fuzz the decoders")
     )
 
     export = command(
@@ -117,12 +117,20 @@ def _bench(arguments: argparse.Namespace) -> None:
     embedded.run_benchmark(arguments)
 
 
+def _fuzz(arguments: argparse.Namespace) -> None:
+    (decoder_fuzzer.run if arguments.decoders else lab.run_fuzzer)(arguments)
+
+
 def _add_fuzzer_arguments(fuzz: argparse.ArgumentParser) -> None:
     length = fuzz.add_mutually_exclusive_group()
     for flag, default, summary in (
         ("--seconds", 60, "how long to run (default: %(default)s)"),
         ("--minutes", None, "the same, in minutes"),
-        ("--count", None, "run until so many expressions are compared"),
+        (
+            "--count",
+            None,
+            "run until so many expressions are compared, or inputs decoded per format",
+        ),
     ):
         length.add_argument(
             flag, type=_number_between(1, 10**8), default=default, metavar="N", help=summary
@@ -133,12 +141,18 @@ def _add_fuzzer_arguments(fuzz: argparse.ArgumentParser) -> None:
         metavar="S",
         help="repeats the run that printed it (default: a random one)",
     )
-    fuzz.add_argument("--family", choices=lab.families(), help="only the calls of this family")
+    subject = fuzz.add_mutually_exclusive_group()
+    subject.add_argument("--family", choices=lab.families(), help="only the calls of this family")
+    subject.add_argument(
+        "--decoders",
+        action="store_true",
+        help="instead of expressions, each format's decoder in turn, with libFuzzer",
+    )
     fuzz.add_argument(
         "--only",
         type=_regex,
         metavar="NAME_REGEX",
-        help="only the functions whose whole name matches",
+        help="only the functions, or formats, whose whole name matches",
     )
     fuzz.add_argument(
         "--depth",

@@ -34,6 +34,7 @@ class CommandLineTest(unittest.TestCase):
         self.assertIn("invalid choice: 'txt'", self.refusal("fuzz", "--family=txt"))
         self.assertIn("'*' is no regular expression", self.refusal("fuzz", "--only=*"))
         self.assertIn("not allowed with", self.refusal("fuzz", "--seconds=5", "--minutes=1"))
+        self.assertIn("not allowed with", self.refusal("fuzz", "--decoders", "--family=text"))
         self.assertIn("'jav' is not one of", self.refusal("test", "jav"))
 
     def test_queries_are_names_and_ranges(self) -> None:

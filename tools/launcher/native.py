@@ -48,6 +48,13 @@ def build_libraries(preset: str) -> tuple[Path, Path]:
     return build_folder(preset) / "libmillrace.so", build_folder(preset) / "libmillrace_rocksdb.so"
 
 
+def build_decoder_fuzzer() -> Path:
+    # Which sources it needs is worked out while configuring.
+    configure("fuzz", with_tests=False, force=True)
+    _build("fuzz", "decoder_fuzzer")
+    return build_folder("fuzz") / "decoder_fuzzer"
+
+
 def dependencies(preset: str) -> dict[str, Path]:
     """The file of each third-party library that the build links, by name."""
     lines = (build_folder(preset) / "dependencies.txt").read_text().splitlines()

@@ -32,7 +32,7 @@ def _native(presets: Sequence[str]) -> None:
             native.run_tests("release", only="state_test")
 
 
-def _java(presets: Sequence[str], *selection: str) -> None:
+def run_java(presets: Sequence[str], *selection: str) -> None:
     with exclusive(BUILD):
         jar.build_product(_jar_preset(presets))
         flink.provide()
@@ -60,7 +60,7 @@ def _long(presets: Sequence[str]) -> None:
     _native(presets or ["release"])
     with exclusive(BUILD):
         kafka.provide_registry()
-    _java(presets, "-Dgroups=long", "-DexcludedGroups=")
+    run_java(presets, "-Dgroups=long", "-DexcludedGroups=")
 
 
 def _upstream(presets: Sequence[str]) -> None:
@@ -72,7 +72,7 @@ def _upstream(presets: Sequence[str]) -> None:
 SUITES: dict[str, Callable[[Sequence[str]], None]] = {
     "launcher": _launcher,
     "native": _native,
-    "java": _java,
+    "java": run_java,
     "commands": _commands,
     "long": _long,
     "upstream": _upstream,

@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import millrace.formats.Codec;
 import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.util.RawValue;
 import org.apache.flink.table.data.RowData;
@@ -28,10 +30,23 @@ final class Corpus {
 
     private Corpus() {}
 
-    static void addEncoder(StockFormat format, Codec codec) throws IOException {
-        if (ROOT != null) {
-            Files.writeString(folder(format).resolve("encoder.json"), codec.config().toString());
+    static void addEncoder(StockFormat format, Codec codec, List<RowData> rows) throws Exception {
+        if (ROOT == null || Files.exists(folder(format).resolve("encoder.json"))) {
+            return;
         }
+        ObjectNode config = codec.config();
+        Codec.Lessons lessons = codec.lessons();
+        SerializationSchema<RowData> stock = format.openEncoder();
+        for (RowData row : rows.subList(0, Math.min(rows.size(), MAX_MESSAGES))) {
+            byte[] message;
+            try {
+                message = stock.serialize(row);
+            } catch (Exception | AssertionError e) {
+                break;
+            }
+            addLesson(lessons.from(stock, message), config);
+        }
+        Files.writeString(folder(format).resolve("encoder.json"), config.toString());
     }
 
     static void addDecoder(StockFormat format, Codec codec, List<byte[]> messages)
@@ -64,11 +79,14 @@ final class Corpus {
                 stock = format.openDecoder();
                 continue;
             }
-            lessons.from(stock, message)
-                    .map(lesson -> new RawValue(new String(lesson, StandardCharsets.UTF_8)))
-                    .ifPresent(lesson -> config.withArrayProperty("lessons").addRawValue(lesson));
+            addLesson(lessons.from(stock, message), config);
         }
         return config.toString();
+    }
+
+    private static void addLesson(Optional<byte[]> lesson, ObjectNode config) {
+        lesson.map(bytes -> new RawValue(new String(bytes, StandardCharsets.UTF_8)))
+                .ifPresent(json -> config.withArrayProperty("lessons").addRawValue(json));
     }
 
     private static Path folder(StockFormat format) throws IOException {

@@ -94,7 +94,7 @@ public final class FormatComparison {
         List<String> left = new ArrayList<>();
         int[] fields = IntStream.range(0, type.getFieldCount()).toArray();
         Codec codec = claimed(encoding());
-        Corpus.addEncoder(format, codec);
+        Corpus.addEncoder(format, codec, rows);
         try (MessageEncoder encoder = new MessageEncoder(codec, fields);
                 BatchBuilder batch = new BatchBuilder(type, BatchBuilder.EVERYTHING, BATCH_SIZE)) {
             for (int first = 0; first < rows.size(); first += batch.size()) {
