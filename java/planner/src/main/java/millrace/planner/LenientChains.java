@@ -18,6 +18,7 @@ final class LenientChains {
             Collections.newSetFromMap(new IdentityHashMap<>());
     private final StreamExecutionEnvironment environment;
 
+    @SuppressWarnings("deprecation") // Nothing else has the environment that chains the operators.
     LenientChains(QueryGraph query) {
         environment = query.planner.getExecEnv();
         query.sources.stream()
