@@ -25,6 +25,7 @@ class RowSequenceTest : public testing::Test {
   void ExpectTheModel() {
     std::vector<uint32_t> walked;
     std::vector<uint32_t> indexed;
+    indexed.reserve(rows_.size());
     rows_.ForEach([&](const KeptBytes& row) { walked.push_back(row.size); });
     for (uint32_t i = 0; i < rows_.size(); ++i) indexed.push_back(rows_[i].size);
     EXPECT_EQ(walked, model_);

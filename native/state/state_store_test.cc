@@ -173,7 +173,7 @@ class StateModelTest : public testing::TestWithParam<std::tuple<int, Memory>> {
     auto& expected = model_.sorted[place];
     ChangeMap(table, map, Bytes(), expected);
     if (Below(4) != 0) return;
-    const auto walk = [&](auto from, auto end, Member* member, auto step) {
+    const auto walk = [&](auto from, const auto& end, Member* member, auto step) {
       for (uint32_t steps = Below(6); steps > 0 && from != end; --steps, ++from) {
         ASSERT_TRUE(member != nullptr && member->key() == from->first);
         member = (table.*step)(map, member);
