@@ -1,14 +1,10 @@
 package millrace.files;
 
-import java.util.Collection;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import millrace.runtime.connector.WrappingReader;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.operator.SourceOutlet;
 import millrace.runtime.operator.SourceSpec;
 import org.apache.flink.api.connector.source.ReaderOutput;
-import org.apache.flink.api.connector.source.SourceEvent;
-import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.impl.FileSourceReader;
@@ -17,8 +13,7 @@ import org.apache.flink.metrics.Counter;
 import org.apache.flink.util.IOUtils;
 
 /** Flink's FileSourceReader for a format that makes batches and holds native memory. */
-final class BatchFileReader implements SourceReader<Object, FileSourceSplit> {
-    private final FileSourceReader<Object, FileSourceSplit> stock;
+final class BatchFileReader extends WrappingReader<FileSourceSplit> {
     private final ChunkBulkFormat format;
     private final SourceOutlet outlet;
     private final Counter rowsIn;
@@ -26,9 +21,9 @@ final class BatchFileReader implements SourceReader<Object, FileSourceSplit> {
     private OutletOutput toOutlet;
 
     BatchFileReader(SourceReaderContext context, ChunkBulkFormat format, SourceSpec spec) {
+        super(new FileSourceReader<>(context, format, context.getConfiguration()));
         outlet = new SourceOutlet(spec, context);
         rowsIn = context.metricGroup().getIOMetricGroup().getNumRecordsInCounter();
-        stock = new FileSourceReader<>(context, format, context.getConfiguration());
         this.format = format;
     }
 
@@ -61,35 +56,5 @@ final class BatchFileReader implements SourceReader<Object, FileSourceSplit> {
     public void start() {
         outlet.open();
         stock.start();
-    }
-
-    @Override
-    public List<FileSourceSplit> snapshotState(long checkpointId) {
-        return stock.snapshotState(checkpointId);
-    }
-
-    @Override
-    public CompletableFuture<Void> isAvailable() {
-        return stock.isAvailable();
-    }
-
-    @Override
-    public void addSplits(List<FileSourceSplit> splits) {
-        stock.addSplits(splits);
-    }
-
-    @Override
-    public void notifyNoMoreSplits() {
-        stock.notifyNoMoreSplits();
-    }
-
-    @Override
-    public void handleSourceEvents(SourceEvent event) {
-        stock.handleSourceEvents(event);
-    }
-
-    @Override
-    public void pauseOrResumeSplits(Collection<String> paused, Collection<String> resumed) {
-        stock.pauseOrResumeSplits(paused, resumed);
     }
 }

@@ -1,13 +1,10 @@
 package millrace.kafka;
 
-import java.util.Collection;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import millrace.runtime.connector.WrappingReader;
 import millrace.runtime.operator.SplitWatermarks;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
-import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceSplit;
@@ -20,8 +17,7 @@ import org.apache.flink.util.IOUtils;
  * batches. It never waits for more, and holds nothing when pollNext returns. So that reader's
  * offsets are right at every checkpoint.
  */
-final class BatchingReader<S extends SourceSplit> implements SourceReader<Object, S> {
-    private final SourceReader<Object, S> stock;
+final class BatchingReader<S extends SourceSplit> extends WrappingReader<S> {
     private final RecordDecoder decoder;
 
     private Intake intake;
@@ -30,7 +26,7 @@ final class BatchingReader<S extends SourceSplit> implements SourceReader<Object
      * @param stock emits ConsumerRecords
      */
     BatchingReader(SourceReader<Object, S> stock, RecordDecoder decoder) {
-        this.stock = stock;
+        super(stock);
         this.decoder = decoder;
     }
 
@@ -62,46 +58,6 @@ final class BatchingReader<S extends SourceSplit> implements SourceReader<Object
         }
         decoder.flush();
         return status;
-    }
-
-    @Override
-    public List<S> snapshotState(long checkpointId) {
-        return stock.snapshotState(checkpointId);
-    }
-
-    @Override
-    public void notifyCheckpointComplete(long checkpointId) throws Exception {
-        stock.notifyCheckpointComplete(checkpointId);
-    }
-
-    @Override
-    public void notifyCheckpointAborted(long checkpointId) throws Exception {
-        stock.notifyCheckpointAborted(checkpointId);
-    }
-
-    @Override
-    public CompletableFuture<Void> isAvailable() {
-        return stock.isAvailable();
-    }
-
-    @Override
-    public void addSplits(List<S> splits) {
-        stock.addSplits(splits);
-    }
-
-    @Override
-    public void notifyNoMoreSplits() {
-        stock.notifyNoMoreSplits();
-    }
-
-    @Override
-    public void handleSourceEvents(SourceEvent event) {
-        stock.handleSourceEvents(event);
-    }
-
-    @Override
-    public void pauseOrResumeSplits(Collection<String> paused, Collection<String> resumed) {
-        stock.pauseOrResumeSplits(paused, resumed);
     }
 
     @Override
