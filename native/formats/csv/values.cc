@@ -92,7 +92,7 @@ Conversion ConvertTime(std::string_view text, ColumnBuilder& column, uint32_t ro
     return Conversion::kNullIfLenient;
   }
   int32_t millis = ((hour * 60 + minute) * 60 + second) * 1000;
-  for (int i = 0; i < std::min(column.type().precision, 3) && 9U + i < text.size(); ++i) {
+  for (int i = 0; i < 3 && i < column.type().precision && 9U + i < text.size(); ++i) {
     millis += (text[9 + i] - '0') * static_cast<int32_t>(TenToThe(2 - i));
   }
   column.Set(row, millis);

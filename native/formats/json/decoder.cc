@@ -39,7 +39,7 @@ class RowsDecoder final : public Decoder {
 
   const char* DecodeLine(const char* line) override {
     if (*line != '{') return nullptr;
-    context_.scanner.Begin({line, 0});
+    context_.scanner.Begin({line, line});
     const char* at = DecodeRow(line);
     if (at == nullptr) return nullptr;
     at = context_.scanner.SkipSpace(at);

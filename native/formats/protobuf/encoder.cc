@@ -53,6 +53,7 @@ FieldWriter Bind(const Field& field, const Type& column) {
 
 std::vector<FieldWriter> BindRow(const Message& message, const Type& row) {
   std::vector<const Field*> fields;
+  fields.reserve(row.names.size());
   for (const std::string& name : row.names) fields.push_back(&message.fields[message.Find(name)]);
   std::vector<FieldWriter> writers;
   for (const Field& field : message.fields) {

@@ -109,6 +109,7 @@ void ReadPlan::BindField(MessageReader& owner, FieldReader& reader, ColumnBuilde
     owner.unfinished.push_back(&reader);
   }
   if (field.is_map) {
+    MILLRACE_CHECK(field.message != nullptr, "a map has no type of entry");
     reader.child = &BindEntry(*field.message, column);
     return;
   }
