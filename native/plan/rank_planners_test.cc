@@ -128,8 +128,8 @@ TEST(TopNTest, AgreesWithSortingWhereverBatchesAreCut) {
                         std::to_string(++tag));
         auto& after = partitions[key];
         const auto before = after;
-        after.emplace_back(value, batch.back());
-        std::ranges::stable_sort(after, {}, [](const auto& row) { return row.first; });
+        const auto value_of = [](const auto& row) { return row.first; };
+        after.emplace(std::ranges::upper_bound(after, value, {}, value_of), value, batch.back());
         for (int i = start - 1; i < std::min<int>(end, after.size()); ++i) {
           const std::string rank = ", " + std::to_string(i + 1);
           const bool was_empty = i == std::ssize(before);
