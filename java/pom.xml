@@ -14,8 +14,13 @@
     <module>runtime</module>
     <module>planner</module>
     <module>connectors/formats</module>
+    <module>connectors/columnar</module>
     <module>connectors/files</module>
     <module>connectors/kafka</module>
+    <module>connectors/iceberg</module>
+    <module>connectors/paimon</module>
+    <module>connectors/fluss</module>
+    <module>connectors/delta</module>
     <module>broker</module>
     <module>cli</module>
     <module>lab</module>
@@ -35,6 +40,11 @@
     <flink.bundle.version>2.2.0</flink.bundle.version>
     <kafka.connector.version>5.0.0-2.2</kafka.connector.version>
     <kafka.version>4.2.0</kafka.version>
+    <hadoop.version>3.5.0</hadoop.version>
+    <iceberg.version>1.11.0</iceberg.version>
+    <paimon.version>2.1.0</paimon.version>
+    <fluss.version>0.9.1-incubating</fluss.version>
+    <delta.version>4.4.1</delta.version>
     <!-- The version that flink-protobuf depends on. -->
     <protobuf.version>4.32.1</protobuf.version>
     <junit.version>5.11.4</junit.version>
@@ -43,6 +53,7 @@
     <millrace.jar>${maven.multiModuleProjectDirectory}/build/millrace.jar</millrace.jar>
     <flink.home>${maven.multiModuleProjectDirectory}/build/flink</flink.home>
     <kafka.home>${maven.multiModuleProjectDirectory}/build/kafka</kafka.home>
+    <lake.home>${maven.multiModuleProjectDirectory}/build/lake</lake.home>
     <excludedGroups>long</excludedGroups>
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
@@ -142,6 +153,7 @@
             <millrace.jar>${millrace.jar}</millrace.jar>
             <flink.home>${flink.home}</flink.home>
             <kafka.home>${kafka.home}</kafka.home>
+            <lake.home>${lake.home}</lake.home>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -52,6 +52,7 @@ endif()
 find_package(PCRE2 MODULE REQUIRED)
 find_package(Libcrypto MODULE REQUIRED)
 find_package(RocksDB MODULE REQUIRED)
+find_package(Parquet MODULE REQUIRED)
 find_package(JniHeaders MODULE REQUIRED)
 find_package(GTest CONFIG QUIET)
 if(TARGET GTest::gmock)
@@ -66,30 +67,35 @@ millrace_folder(expr)
 millrace_folder(state)
 millrace_side_folder(rocks RocksDB::shared)
 millrace_folder(formats simdjson::simdjson)
+millrace_side_folder(columnar Parquet::shared)
 millrace_folder(operators)
 millrace_folder(mirror)
 millrace_folder(plan)
 include(Fuzzer)
 
-function(millrace_jni_library name sources folder)
+function(millrace_jni_library name sources)
   set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
   add_library(${name} SHARED ${sources})
-  target_link_libraries(${name} PRIVATE millrace_${folder} JniHeaders::JniHeaders)
+  target_link_libraries(${name} PRIVATE ${ARGN} JniHeaders::JniHeaders)
   target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}" LINKER:--as-needed
                       LINKER:--no-undefined LINKER:-z,noexecstack)
   set_target_properties(${name} PROPERTIES LINK_DEPENDS "${exports}" INSTALL_RPATH "$ORIGIN"
                         BUILD_WITH_INSTALL_RPATH ON)
 endfunction()
 
-# RocksDB has a library of its own, which is loaded only when a job needs it.
+# RocksDB and Arrow each have a side library, which is loaded only when a job needs it.
 file(GLOB jni_sources CONFIGURE_DEPENDS jni/*.cc)
 file(GLOB rocksdb_jni_sources CONFIGURE_DEPENDS jni/rocksdb/*.cc)
-millrace_jni_library(millrace "${jni_sources}" plan)
-millrace_jni_library(millrace_rocksdb "${rocksdb_jni_sources};jni/guard.cc" rocks)
+file(GLOB columnar_jni_sources CONFIGURE_DEPENDS jni/columnar/*.cc)
+millrace_jni_library(millrace "${jni_sources}" millrace_plan)
+millrace_jni_library(millrace_rocksdb "${rocksdb_jni_sources};jni/guard.cc" millrace_rocks)
+# The engine comes first, so that it supplies core/process_wide.h.
+millrace_jni_library(millrace_arrow "${columnar_jni_sources};jni/guard.cc" millrace millrace_columnar)
 
 # Tells the launcher where the libraries that it packs into the jar were found.
 file(GENERATE OUTPUT dependencies.txt CONTENT "simdjson\t$<TARGET_FILE:simdjson::simdjson>
 pcre2\t$<TARGET_FILE:PCRE2::8BIT>
 ssl\t$<TARGET_FILE:Libcrypto::Libcrypto>
 rocksdb\t$<TARGET_FILE:RocksDB::shared>
+arrow	$<TARGET_FILE:Parquet::shared>
 ")

@@ -64,6 +64,79 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- These run from the folders of build/lake. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-flink-runtime-2.1</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.paimon</groupId>
+      <artifactId>paimon-flink-2.2</artifactId>
+      <version>${paimon.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.fluss</groupId>
+      <artifactId>fluss-flink-2.2</artifactId>
+      <version>${fluss.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-kernel-api</artifactId>
+      <version>${delta.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-kernel-defaults</artifactId>
+      <version>${delta.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- What a user adds to the distribution, less the libraries that it already has. -->
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -142,6 +215,12 @@
             <additionalClasspathElement>${millrace.jar}</additionalClasspathElement>
             <additionalClasspathElement>${flink.home}/lib/*</additionalClasspathElement>
             <additionalClasspathElement>${kafka.home}/confluent/*</additionalClasspathElement>
+            <additionalClasspathElement>${lake.home}/hadoop/*</additionalClasspathElement>
+            <additionalClasspathElement>${lake.home}/parquet/*</additionalClasspathElement>
+            <additionalClasspathElement>${lake.home}/iceberg/*</additionalClasspathElement>
+            <additionalClasspathElement>${lake.home}/paimon/*</additionalClasspathElement>
+            <additionalClasspathElement>${lake.home}/fluss/*</additionalClasspathElement>
+            <additionalClasspathElement>${lake.home}/delta/*</additionalClasspathElement>
           </additionalClasspathElements>
           <!-- A manifest's class path cannot hold a wildcard. -->
           <useManifestOnlyJar>false</useManifestOnlyJar>
@@ -149,6 +228,8 @@
             -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m -Xmx3g
             -Duser.timezone=UTC -Dfile.encoding=UTF-8
             --add-opens=java.base/java.lang=ALL-UNNAMED
+            --add-opens=java.base/java.net=ALL-UNNAMED
+            --add-opens=java.base/java.nio=ALL-UNNAMED
             --add-opens=java.base/java.time=ALL-UNNAMED
             --add-opens=java.base/java.util=ALL-UNNAMED
           </argLine>

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "core/errors.h"
+#include "core/process_wide.h"
 
 namespace millrace {
 namespace {
@@ -15,12 +16,7 @@ constexpr auto kAllRows = [] {
   return rows;
 }();
 
-// Not const, because columns point at them; nothing writes them.
-constinit auto absent_nulls = [] {
-  std::array<uint8_t, kMaxBatchRows> nulls{};
-  nulls.fill(1);
-  return nulls;
-}();
+// Not const, because columns point at it; nothing writes it.
 std::array<Int128, kMaxBatchRows> absent_values;
 
 template <typename T>
@@ -62,7 +58,7 @@ Column Column::Allocate(const Type& type, uint32_t size, Arena& arena) {
 }
 
 Column Column::Absent(Layout layout) {
-  return {.values = absent_values.data(), .nulls = absent_nulls.data(), .layout = layout};
+  return {.values = absent_values.data(), .nulls = process_wide::AbsentNulls(), .layout = layout};
 }
 
 Column Column::Absent(const Type& type, Arena& arena) {
@@ -74,7 +70,7 @@ Column Column::Absent(const Type& type, Arena& arena) {
   return column;
 }
 
-bool Column::is_absent() const { return nulls == absent_nulls.data(); }
+bool Column::is_absent() const { return nulls == process_wide::AbsentNulls(); }
 
 Column Column::Slice(uint32_t first, Arena& arena) const {
   if (first == 0 || is_absent()) return *this;

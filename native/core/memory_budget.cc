@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/process_wide.h"
+
 namespace millrace {
 
-std::shared_ptr<MemoryBudget>& BudgetOfThisThread() {
-  thread_local std::shared_ptr<MemoryBudget> budget;
-  return budget;
-}
+std::shared_ptr<MemoryBudget>& BudgetOfThisThread() { return process_wide::ThreadBudget(); }
 
 MemoryAccount::MemoryAccount(std::shared_ptr<MemoryBudget> budget, Use use)
     : budget_(std::move(budget)), use_(use), known_shortages_(budget_->shortages_) {

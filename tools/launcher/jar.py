@@ -1,8 +1,8 @@
 """Packs the jars. The same inputs give the same bytes.
 
 The runtime's library loader reads millrace/native/linux-<arch>/libraries: a build id, then the
-names of the libraries beside it in the order in which they load. The file rocksdb-libraries
-names, in the same way, those that load when a job first needs RocksDB.
+names of the libraries beside it in the order in which they load. The files rocksdb-libraries and
+arrow-libraries name, in the same way, those that load when a job first needs RocksDB or Arrow.
 """
 
 import hashlib
@@ -17,8 +17,10 @@ from launcher.freshness import Stamp
 from launcher.layout import BUILD, CLI_JAR, JAR, LAB_JAR, ROOT
 from launcher.process import LauncherError, announce
 
+Libraries = Mapping[str, Path]
+
 _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "aarch64"}
-_PROJECT_NAMES = {"z": "zlib", "bz2": "bzip2"}
+_PROJECT_NAMES = {"z": "zlib", "bz2": "bzip2", "parquet": "arrow"}
 _MANIFEST = b"Manifest-Version: 1.0\r\nImplementation-Title: Millrace\r\n\r\n"
 
 
@@ -26,22 +28,26 @@ def build_product(preset: str, *, require_portable: bool = False) -> None:
     architecture = _ARCHITECTURES.get(platform.machine())
     if platform.system() != "Linux" or architecture is None:
         raise LauncherError("Millrace builds on Linux, on x86-64 and AArch64.")
-    engine, tier = native.build_libraries(preset)
+    engine, sides = native.build_libraries(preset)
     maven.compile_modules(maven.PRODUCT_MODULES)
 
     dependencies = native.dependencies(preset)
     folders = [
+        engine.parent,
         *(file.parent for file in dependencies.values()),
         *toolchain.system_library_folders(),
     ]
-    first, later = elf.load_order(engine, folders), elf.load_order(tier, folders)
-    libraries = {**first, **later}
+    first = elf.load_order(engine, folders)
+    later = {name: elf.load_order(side, folders) for name, side in sides.items()}
+    libraries = _all_of(first, later)
     for soname, file in libraries.items():
-        if file not in (engine, tier):
+        if file.parent != engine.parent:
             dependencies.setdefault(re.sub(r"^lib|\.so.*", "", soname), file)
     parts = [maven.contents(module) for module in maven.PRODUCT_MODULES]
     parts.append({"META-INF/LICENSE": ROOT / "LICENSE"})
     parts.append({f"META-INF/licenses/{n}.txt": _licence(n, f) for n, f in dependencies.items()})
+    notice = _licence("arrow", dependencies["arrow"]).with_name("NOTICE.txt")
+    parts.append({"META-INF/licenses/arrow-notice.txt": notice})
 
     stamp = _stamp(JAR, [*parts, libraries])
     current = stamp.is_current() and JAR.is_file()
@@ -87,17 +93,20 @@ def merge(parts: Iterable[Mapping[str, Path]]) -> dict[str, bytes]:
     return entries
 
 
-def native_files(first: Mapping[str, Path], later: Mapping[str, Path]) -> dict[str, bytes]:
-    """The libraries that load at once and those that load with RocksDB, and the lists of both."""
-    files = {name: elf.isolated(file.read_bytes()) for name, file in {**first, **later}.items()}
+def native_files(first: Libraries, later: Mapping[str, Libraries]) -> dict[str, bytes]:
+    """The libraries that load at once and the groups that load later, and a list of each."""
+    files = {name: elf.isolated(file.read_bytes()) for name, file in _all_of(first, later).items()}
     build_id = hashlib.sha256(b"".join(files.values())).hexdigest()[:16]
-    lists = {
-        "libraries": [build_id, *first],
-        "rocksdb-libraries": [name for name in later if name not in first],
-    }
+    lists = {"libraries": [build_id, *first]}
+    for group, libraries in later.items():
+        lists[f"{group}-libraries"] = [name for name in libraries if name not in first]
     for name, lines in lists.items():
         files[name] = "".join(f"{line}\n" for line in lines).encode()
     return files
+
+
+def _all_of(first: Libraries, later: Mapping[str, Libraries]) -> dict[str, Path]:
+    return {name: file for group in (first, *later.values()) for name, file in group.items()}
 
 
 def write(jar: Path, entries: Mapping[str, bytes]) -> None:

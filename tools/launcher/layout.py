@@ -12,6 +12,7 @@ CLI_JAR = BUILD / "millrace-cli.jar"
 LAB_JAR = BUILD / "millrace-lab.jar"
 FLINK_HOME = BUILD / "flink"
 KAFKA_HOME = BUILD / "kafka"
+LAKE_HOME = BUILD / "lake"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "millrace"
 
 

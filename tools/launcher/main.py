@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from launcher import decoder_fuzzer, embedded, flink, jar, kafka, lab, lint, suites
+from launcher import decoder_fuzzer, embedded, flink, jar, kafka, lab, lake, lint, suites
 from launcher.freshness import exclusive
-from launcher.layout import BUILD, FLINK_HOME, KAFKA_HOME
+from launcher.layout import BUILD, FLINK_HOME, KAFKA_HOME, LAKE_HOME
 from launcher.process import LauncherError, announce
 
 _LANGUAGES = ("cpp", "java", "python")
@@ -104,6 +104,7 @@ def _parser() -> argparse.ArgumentParser:
 
     command("flink", _provide_flink, "assemble stock Flink in build/flink and print that path")
     command("kafka", _provide_kafka, "fetch Kafka's jars into build/kafka and print that path")
+    command("lake", _provide_lake, "fetch the lake connectors into build/lake and print that path")
     return parser
 
 
@@ -393,3 +394,10 @@ def _provide_kafka(_arguments: argparse.Namespace) -> None:
     with exclusive(BUILD):
         kafka.provide()
     print(KAFKA_HOME)
+
+
+def _provide_lake(_arguments: argparse.Namespace) -> None:
+    with exclusive(BUILD):
+        lake.provide()
+        lake.provide_python()
+    print(LAKE_HOME)

@@ -12,8 +12,13 @@ PRODUCT_MODULES = (
     "runtime",
     "planner",
     "connectors/formats",
+    "connectors/columnar",
     "connectors/files",
     "connectors/kafka",
+    "connectors/iceberg",
+    "connectors/paimon",
+    "connectors/fluss",
+    "connectors/delta",
 )
 
 

@@ -7,11 +7,12 @@ import sys
 from pathlib import Path
 from typing import Optional
 
-from launcher import toolchain
+from launcher import arrow, toolchain
 from launcher.freshness import Stamp
 from launcher.layout import BUILD, NATIVE
 from launcher.process import PROCESSORS, LauncherError, announce, output_of, run_visibly
 
+_SIDES = ("rocksdb", "arrow")
 _NINJA_STEP = re.compile(r"\[\d+/\d+\] ")
 _NINJA_IDLE = re.compile(r"Re-checking globbed directories|^ninja: no work to do")
 
@@ -34,18 +35,19 @@ def configure(preset: str, *, with_tests: bool, force: bool = False) -> None:
     if with_tests:
         toolchain.provide(toolchain.GOOGLETEST)
     _forget_other_checkout(folder)
-    prefixes = ";".join(str(prefix) for prefix in toolchain.library_prefixes())
+    prefixes = ";".join(str(prefix) for prefix in [*toolchain.library_prefixes(), arrow.prefix()])
     settings = [f"-DCMAKE_MAKE_PROGRAM={toolchain.ninja()}", f"-DCMAKE_PREFIX_PATH={prefixes}"]
     announce(f"Configuring the C++ build ({preset})")
     with stamp.renewing():
         output_of([toolchain.cmake(), "-S", NATIVE, "--preset", preset, *settings])
 
 
-def build_libraries(preset: str) -> tuple[Path, Path]:
-    """The engine, and its RocksDB tier."""
+def build_libraries(preset: str) -> tuple[Path, dict[str, Path]]:
+    """The engine, and the side libraries by what they are for."""
     configure(preset, with_tests=False)
-    _build(preset, "millrace", "millrace_rocksdb")
-    return build_folder(preset) / "libmillrace.so", build_folder(preset) / "libmillrace_rocksdb.so"
+    _build(preset, "millrace", *(f"millrace_{side}" for side in _SIDES))
+    folder = build_folder(preset)
+    return folder / "libmillrace.so", {side: folder / f"libmillrace_{side}.so" for side in _SIDES}
 
 
 def build_decoder_fuzzer() -> Path:

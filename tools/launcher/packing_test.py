@@ -47,11 +47,11 @@ class ElfTest(FolderTest):
     def test_the_build_id_follows_the_libraries(self) -> None:
         first = {name: self.library(name) for name in ("liba.so.1", "libmillrace.so")}
         later = {"liba.so.1": first["liba.so.1"], "libb.so": self.library("libb.so")}
-        before = jar.native_files(first, later)
+        before = jar.native_files(first, {"rocksdb": later})
         self.library("libb.so", code="int changed;")
         self.assertEqual(before["libraries"].split()[1:], [b"liba.so.1", b"libmillrace.so"])
         self.assertEqual(before["rocksdb-libraries"], b"libb.so\n")
-        self.assertNotEqual(before["libraries"], jar.native_files(first, later)["libraries"])
+        self.assertNotEqual(before["libraries"], jar.native_files(first, {"rocksdb": later})["libraries"])
 
     def test_an_isolated_library_shares_no_static_variable(self) -> None:
         code = 'inline int& n() { static int n; return n; } extern "C" int next() { return ++n(); }'

@@ -8,24 +8,28 @@ from launcher.freshness import exclusive
 from launcher.layout import CACHE
 from launcher.process import Command, LauncherError, announce, attempt, output_of
 
-_HOME = CACHE / f"python-{sys.version_info.major}.{sys.version_info.minor}"
-_BIN = _HOME / "venv" / "bin"
+HOME = CACHE / f"python-{sys.version_info.major}.{sys.version_info.minor}"
+_BIN = HOME / "venv" / "bin"
 
 
 def pip() -> Command:
-    with exclusive(_HOME):
+    with exclusive(HOME):
         if not ((_BIN / "pip").exists() and (_BIN / "python").exists()):
             _create_environment()
-    return [_BIN / "python", "-m", "pip", "--disable-pip-version-check"]
+    return [interpreter(), "-m", "pip", "--disable-pip-version-check"]
+
+
+def interpreter() -> Path:
+    return _BIN / "python"
 
 
 def program(name: str, version: str) -> Path:
     """The program of the package with the same name, installed on first use."""
     command = [*pip(), "install", f"{name}=={version}"]
     installed = _BIN.parent / f"{name}.version"
-    with exclusive(_HOME):
+    with exclusive(HOME):
         if not installed.is_file() or installed.read_text() != version:
-            announce(f"Installing {name} {version} into {_HOME}")
+            announce(f"Installing {name} {version} into {HOME}")
             output_of(command)
             installed.write_text(version)
     return _BIN / name

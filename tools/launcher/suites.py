@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Callable, Sequence
 
-from launcher import flink, jar, kafka, maven, native, upstream
+from launcher import flink, jar, kafka, lake, maven, native, upstream
 from launcher.freshness import exclusive
-from launcher.layout import BUILD, FLINK_HOME, JAR, KAFKA_HOME, ROOT
+from launcher.layout import BUILD, FLINK_HOME, JAR, KAFKA_HOME, LAKE_HOME, ROOT
 from launcher.process import announce, run_visibly
 
 DEFAULT = ("launcher", "native", "java", "commands")
@@ -37,8 +37,11 @@ def run_java(presets: Sequence[str], *selection: str) -> None:
         jar.build_product(_jar_preset(presets))
         flink.provide()
         kafka.provide()
+        lake.provide()
+        lake.provide_python()
     announce("Running the Java and SQL tests")
     paths = [f"-Dmillrace.jar={JAR}", f"-Dflink.home={FLINK_HOME}", f"-Dkafka.home={KAFKA_HOME}"]
+    paths.append(f"-Dlake.home={LAKE_HOME}")
     run_visibly(maven.command("--no-transfer-progress", *paths, *selection, "verify"))
 
 

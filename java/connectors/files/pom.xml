@@ -17,6 +17,11 @@
   <dependencies>
     <dependency>
       <groupId>millrace</groupId>
+      <artifactId>millrace-columnar</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>millrace</groupId>
       <artifactId>millrace-formats</artifactId>
       <version>${project.version}</version>
     </dependency>

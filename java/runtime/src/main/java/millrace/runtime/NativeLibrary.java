@@ -8,9 +8,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
@@ -29,7 +31,7 @@ public final class NativeLibrary {
 
     private static final NativeLibrary LOADED = new NativeLibrary();
 
-    private static boolean rocksDbLoaded;
+    private static final Set<String> LOADED_SIDES = new HashSet<>();
 
     private String buildId;
     private String failure;
@@ -71,15 +73,25 @@ public final class NativeLibrary {
     }
 
     /** Loads our RocksDB, which is large and which most jobs on the heap never need. */
-    public static synchronized void loadRocksDb() throws IOException {
-        if (!rocksDbLoaded) {
+    public static void loadRocksDb() throws IOException {
+        loadSide("RocksDB");
+    }
+
+    /** Loads Arrow and Parquet C++, which are larger still. Requires: no {@link #failure}. */
+    public static void loadArrow() throws IOException {
+        loadSide("Arrow");
+    }
+
+    private static synchronized void loadSide(String name) throws IOException {
+        if (!LOADED_SIDES.contains(name)) {
             try {
-                loadAll(readList("rocksdb-libraries"));
+                loadAll(readList(name.toLowerCase(Locale.ROOT) + "-libraries"));
             } catch (IOException | LinkageError e) {
                 throw new IOException(
-                        "The TaskManager on " + hostName() + " cannot load Millrace's RocksDB.", e);
+                        "The TaskManager on " + hostName() + " cannot load Millrace's " + name + ".",
+                        e);
             }
-            rocksDbLoaded = true;
+            LOADED_SIDES.add(name);
         }
     }
 

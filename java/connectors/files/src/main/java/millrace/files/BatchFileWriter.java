@@ -8,6 +8,7 @@ import millrace.formats.MessageEncoder;
 import millrace.runtime.PrivateField;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
+import millrace.runtime.edge.PartitionSorter;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.table.stream.StreamingFileWriter;
 import org.apache.flink.metrics.Counter;

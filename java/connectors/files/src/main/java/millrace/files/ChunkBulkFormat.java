@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import millrace.files.FileDecoder.Stop;
+import millrace.runtime.connector.BatchSourceReader;
 import millrace.runtime.edge.BatchRef;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
@@ -17,7 +18,7 @@ import org.apache.flink.connector.file.src.util.RecordAndPosition;
 import org.apache.flink.table.data.RowData;
 
 /**
- * Turns the splits of one source reader into records: BatchRefs, rows and {@link #NOTHING}.
+ * Turns the splits of one source reader into the records of a {@link BatchSourceReader}.
  *
  * <p>Flink counterparts: DeserializationSchemaAdapter and StreamFormatAdapter. As there, a position
  * is the number of rows since the start of the split, and restoring decodes and drops that many.
@@ -28,12 +29,6 @@ import org.apache.flink.table.data.RowData;
  */
 final class ChunkBulkFormat implements BulkFormat<Object, FileSourceSplit>, Closeable {
     private static final long serialVersionUID = 1L;
-
-    /**
-     * Stands for a step that gave no row. Flink's reader recurses for every iterator without a
-     * record, which would overflow the stack while restoring far into a file.
-     */
-    static final Object NOTHING = new Object();
 
     private final transient FileDecoder decoder;
     private final FileFormat format;
@@ -177,7 +172,7 @@ final class ChunkBulkFormat implements BulkFormat<Object, FileSourceSplit>, Clos
             private Object load() {
                 if (takenOver) {
                     stop = Stop.END_OF_CHUNK;
-                    return NOTHING;
+                    return BatchSourceReader.NOTHING;
                 }
                 if (!begun) {
                     begun = true;
@@ -192,7 +187,7 @@ final class ChunkBulkFormat implements BulkFormat<Object, FileSourceSplit>, Clos
                 stop = decoder.stop();
                 toDrop -= decoder.dropped();
                 position += batch.size();
-                return batch.size() == 0 ? NOTHING : batch;
+                return batch.size() == 0 ? BatchSourceReader.NOTHING : batch;
             }
 
             private Object decodeInFlink() {
@@ -211,7 +206,7 @@ final class ChunkBulkFormat implements BulkFormat<Object, FileSourceSplit>, Clos
                 for (; toDrop > 0 && !flinkRows.isEmpty(); toDrop--) {
                     flinkRows.remove();
                 }
-                return flinkRows.isEmpty() ? NOTHING : nextRecord();
+                return flinkRows.isEmpty() ? BatchSourceReader.NOTHING : nextRecord();
             }
 
             private void readFromSuccessor() throws IOException {

@@ -1,11 +1,9 @@
 package millrace.kafka;
 
+import millrace.runtime.connector.Intake;
 import millrace.runtime.connector.WrappingReader;
 import millrace.runtime.operator.SplitWatermarks;
-import org.apache.flink.api.common.eventtime.TimestampAssigner;
-import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
-import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.InputStatus;
@@ -43,7 +41,7 @@ final class BatchingReader<S extends SourceSplit> extends WrappingReader<S> {
     @Override
     public InputStatus pollNext(ReaderOutput<Object> output) throws Exception {
         if (intake == null) {
-            intake = new Intake(output, output);
+            intake = new Intake(output, new ToDecoder());
         }
         InputStatus status;
         try {
@@ -65,58 +63,14 @@ final class BatchingReader<S extends SourceSplit> extends WrappingReader<S> {
         IOUtils.closeAll(stock, decoder);
     }
 
-    /** The source's output, or a split's. Nothing overtakes the records that it has taken. */
-    private final class Intake implements ReaderOutput<Object> {
-        private final ReaderOutput<Object> source;
-        private final SourceOutput<Object> target;
-        private final SplitWatermarks split;
-
-        Intake(ReaderOutput<Object> source, SourceOutput<Object> target) {
-            this.source = source;
-            this.target = target;
-            split = new SplitWatermarks(target);
-        }
-
+    private final class ToDecoder implements Intake.Holder {
         @Override
-        public void collect(Object record) {
-            collect(record, TimestampAssigner.NO_TIMESTAMP);
-        }
-
-        @Override
-        public void collect(Object record, long timestamp) {
+        public void add(Object record, long timestamp, SplitWatermarks split) {
             decoder.add(record, timestamp, split);
         }
 
         @Override
-        public SourceOutput<Object> createOutputForSplit(String splitId) {
-            return new Intake(source, source.createOutputForSplit(splitId));
-        }
-
-        @Override
-        public void releaseOutputForSplit(String splitId) {
-            flush();
-            source.releaseOutputForSplit(splitId);
-        }
-
-        @Override
-        public void emitWatermark(Watermark watermark) {
-            flush();
-            target.emitWatermark(watermark);
-        }
-
-        @Override
-        public void markIdle() {
-            flush();
-            target.markIdle();
-        }
-
-        @Override
-        public void markActive() {
-            flush();
-            target.markActive();
-        }
-
-        private void flush() {
+        public void flush() {
             try {
                 decoder.flush();
             } catch (Exception e) {

@@ -1,27 +1,26 @@
-package millrace.files;
+package millrace.runtime.edge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
-import millrace.runtime.edge.BatchRef;
 
 /** Brings together the rows of a batch that have the same partition values. For one thread. */
-final class PartitionSorter implements AutoCloseable {
+public final class PartitionSorter implements AutoCloseable {
     private final int[] groupEnds = new int[BatchRef.MAX_ROWS];
 
     private long handle;
 
-    PartitionSorter(int[] partitionFields) {
+    public PartitionSorter(int[] partitionFields) {
         handle = create(Arrays.toString(partitionFields).getBytes(UTF_8));
     }
 
     /** The result lasts as long as the batch, and until the next call. */
-    BatchRef sort(BatchRef batch) {
+    public BatchRef sort(BatchRef batch) {
         return new BatchRef(sort(handle, batch.address(), groupEnds));
     }
 
     /** The position behind a group's rows. That of the last group is the size of the batch. */
-    int end(int group) {
+    public int end(int group) {
         return groupEnds[group];
     }
 

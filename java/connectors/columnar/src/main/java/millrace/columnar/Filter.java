@@ -1,0 +1,60 @@
+package millrace.columnar;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * A condition that a connector has pushed down. Its logic has two values: a comparison with NULL is
+ * false, and {@link #not} of that is true. Floats are ordered as by Java's compare, and texts and
+ * binary strings by their unsigned bytes.
+ */
+public final class Filter implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    /** What is asked of a field. All take one value, but IN any number and the last two none. */
+    public enum Test {
+        EQUAL,
+        LESS,
+        LESS_OR_EQUAL,
+        GREATER,
+        GREATER_OR_EQUAL,
+        STARTS_WITH,
+        IN,
+        IS_NULL,
+        IS_NAN
+    }
+
+    final String operator;
+    final List<Filter> operands;
+    final int[] field;
+    final List<Object> values;
+
+    private Filter(String operator, List<Filter> operands, int[] field, List<Object> values) {
+        this.operator = operator;
+        this.operands = List.copyOf(operands);
+        this.field = field.clone();
+        this.values = List.copyOf(values);
+    }
+
+    /**
+     * @param field positions in the source's row, and in the rows within it; of a primitive type
+     * @param values in Flink's internal classes for that type; no NULL
+     */
+    public static Filter test(Test test, int[] field, List<Object> values) {
+        return new Filter(test.name(), List.of(), field, values);
+    }
+
+    /** True if there are none. */
+    public static Filter and(List<Filter> operands) {
+        return new Filter("AND", operands, new int[0], List.of());
+    }
+
+    /** False if there are none. */
+    public static Filter or(List<Filter> operands) {
+        return new Filter("OR", operands, new int[0], List.of());
+    }
+
+    public static Filter not(Filter operand) {
+        return new Filter("NOT", List.of(operand), new int[0], List.of());
+    }
+}
