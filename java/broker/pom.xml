@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>millrace-broker</artifactId>
-  <description>Starts a Kafka broker for tests and the benchmark. Not part of the product.</description>
+  <description>Starts Kafka and Fluss for tests and the benchmark. Not part of the product.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>

@@ -1,7 +1,5 @@
 package millrace.broker;
 
-import java.io.IOException;
-import java.io.OutputStream;
 import java.io.PrintStream;
 
 /**
@@ -14,10 +12,7 @@ final class BrokerMain {
     private BrokerMain() {}
 
     public static void main(String[] arguments) throws ReflectiveOperationException {
-        Thread watcher = new Thread(BrokerMain::endWithParent, "parent-watcher");
-        watcher.setDaemon(true);
-        watcher.start();
-
+        Parent.follow();
         String[] format = {"format", "--ignore-formatted", "-t", CLUSTER_ID, "-c", arguments[0]};
         Class.forName("kafka.tools.StorageTool")
                 .getMethod("execute", String[].class, PrintStream.class)
@@ -25,15 +20,5 @@ final class BrokerMain {
         Class.forName("kafka.Kafka")
                 .getMethod("main", String[].class)
                 .invoke(null, (Object) arguments);
-    }
-
-    /** The input is a pipe from the parent. The kernel closes it, however the parent ends. */
-    private static void endWithParent() {
-        try {
-            System.in.transferTo(OutputStream.nullOutputStream());
-        } catch (IOException e) {
-            e.printStackTrace();
-        }
-        Runtime.getRuntime().halt(1);
     }
 }
