@@ -1,5 +1,6 @@
 package millrace.runtime.connector;
 
+import java.io.IOException;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.operator.SourceOutlet;
 import millrace.runtime.operator.SourceSpec;
@@ -34,7 +35,7 @@ public final class BatchSourceReader<S extends SourceSplit> extends WrappingRead
 
         /** After the reader has closed, which may have left its fetcher's thread running. */
         @Override
-        void close();
+        void close() throws IOException;
     }
 
     private final Decoding decoding;
