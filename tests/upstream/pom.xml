@@ -12,35 +12,25 @@
   </parent>
 
   <artifactId>millrace-upstream-tests</artifactId>
-  <description>Not a module: runs the tests that Flink publishes with flink-avro, unchanged.</description>
+  <packaging>pom</packaging>
+  <description>Not a module. Each folder here runs a project's published tests, unchanged.</description>
 
   <properties>
     <!-- Some of Flink's helpers for tests are not published for its latest patch release. -->
     <flink.helpers.version>2.2.0</flink.helpers.version>
-    <!-- The tests open their resources as files, under this path. -->
-    <unpacked>${project.build.directory}/src/test/resources</unpacked>
+    <!-- What a suite adds to the options of its JVM. -->
+    <suite.options></suite.options>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.apache.flink</groupId>
-      <artifactId>flink-avro</artifactId>
-      <version>${flink.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-planner_2.12</artifactId>
-      <version>${flink.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-planner_2.12</artifactId>
-      <version>${flink.version}</version>
-      <classifier>tests</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
       <artifactId>flink-test-utils</artifactId>
+      <version>${flink.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-planner_2.12</artifactId>
       <version>${flink.version}</version>
     </dependency>
     <dependency>
@@ -59,164 +49,32 @@
       <version>${flink.version}</version>
       <classifier>tests</classifier>
     </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-common</artifactId>
-      <version>${flink.version}</version>
-      <classifier>tests</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-api-java</artifactId>
-      <version>${flink.version}</version>
-      <classifier>tests</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-runtime</artifactId>
-      <version>${flink.version}</version>
-      <classifier>tests</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-connector-datagen</artifactId>
-      <version>${flink.version}</version>
-      <classifier>tests</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-file-sink-common</artifactId>
-      <version>${flink.version}</version>
-      <classifier>tests</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-test-utils-connector</artifactId>
-      <version>${flink.helpers.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-connector-test-utils</artifactId>
-      <version>${flink.helpers.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-migration-test-utils</artifactId>
-      <version>${flink.helpers.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-api-scala-bridge_2.12</artifactId>
-      <version>2.1.0</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>joda-time</groupId>
-      <artifactId>joda-time</artifactId>
-      <version>2.5</version>
-    </dependency>
-    <dependency>
-      <groupId>org.hamcrest</groupId>
-      <artifactId>hamcrest-all</artifactId>
-      <version>1.3</version>
-    </dependency>
-    <dependency>
-      <groupId>org.mockito</groupId>
-      <artifactId>mockito-core</artifactId>
-      <version>5.19.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.vintage</groupId>
-      <artifactId>junit-vintage-engine</artifactId>
-      <version>${junit.version}</version>
-    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>unpack</goal>
-            </goals>
-            <configuration>
-              <artifact>org.apache.flink:flink-avro:${flink.version}:jar:tests</artifact>
-              <outputDirectory>${unpacked}</outputDirectory>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration combine.self="override">
-          <testClassesDirectory>${unpacked}</testClassesDirectory>
           <workingDirectory>${project.build.directory}</workingDirectory>
-          <includes>
-            <include>**/*Test.class</include>
-            <include>**/*ITCase.class</include>
-          </includes>
-          <excludes>
-            <!-- It checks the style of Flink's own test code. -->
-            <exclude>**/TestCodeArchitectureTest.class</exclude>
-            <!-- The program that it submits is not published. -->
-            <exclude>**/AvroExternalJarProgramITCase.class</exclude>
-            <!-- See below. -->
-            <exclude>**/*CheckInactiveITCase.class</exclude>
-          </excludes>
           <additionalClasspathElements>
             <additionalClasspathElement>${millrace.jar}</additionalClasspathElement>
           </additionalClasspathElements>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <argLine>
             -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m -Xmx2g
-            -Duser.timezone=UTC -Dfile.encoding=UTF-8 -Dtest.randomization.seed=1
+            -Duser.timezone=UTC -Dfile.encoding=UTF-8
             -Djunit.platform.reflection.search.useLegacySemantics=true
             -Dmillrace.skip-unprofitable=false
             -Dmillrace.report.file=${project.build.directory}/plans.tsv
             --add-opens=java.base/java.lang=ALL-UNNAMED
+            --add-opens=java.base/java.net=ALL-UNNAMED
             --add-opens=java.base/java.nio=ALL-UNNAMED
             --add-opens=java.base/java.time=ALL-UNNAMED
             --add-opens=java.base/java.util=ALL-UNNAMED
+            ${suite.options}
           </argLine>
         </configuration>
-        <executions>
-          <!-- This one must be the first in its JVM to load Flink's AvroSerializer. -->
-          <execution>
-            <id>alone</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <test>*CheckInactiveITCase</test>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from launcher import flink, jar, kafka, lake, maven, native, upstream
 from launcher.freshness import exclusive
@@ -66,10 +67,11 @@ def _long(presets: Sequence[str]) -> None:
     run_java(presets, "-Dgroups=long", "-DexcludedGroups=")
 
 
-def _upstream(presets: Sequence[str]) -> None:
+def _upstream(projects: Sequence[str], presets: Sequence[str]) -> None:
     with exclusive(BUILD):
         jar.build_product(_jar_preset(presets))
-    upstream.run()
+    for project in projects:
+        upstream.run(project)
 
 
 SUITES: dict[str, Callable[[Sequence[str]], None]] = {
@@ -78,5 +80,6 @@ SUITES: dict[str, Callable[[Sequence[str]], None]] = {
     "java": run_java,
     "commands": _commands,
     "long": _long,
-    "upstream": _upstream,
+    "upstream": partial(_upstream, upstream.PROJECTS),
+    **{f"upstream-{name}": partial(_upstream, [name]) for name in upstream.PROJECTS},
 }
