@@ -97,10 +97,11 @@ final class Installation implements AutoCloseable {
         Jars.ofClasses(home.resolve("usrlib/application.jar"), type.getName());
     }
 
+    /** Two connectors may bring the same library. */
     void addJars(String folder, List<Path> jars) throws IOException {
         Path target = Files.createDirectories(home.resolve(folder));
         for (Path jar : jars) {
-            Files.copy(jar, target.resolve(jar.getFileName()));
+            Files.copy(jar, target.resolve(jar.getFileName()), StandardCopyOption.REPLACE_EXISTING);
         }
     }
 

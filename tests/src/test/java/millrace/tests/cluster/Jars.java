@@ -35,6 +35,11 @@ final class Jars {
         return list(Kafka.JARS.resolve("shaded"));
     }
 
+    /** One folder of build/lake. */
+    static List<Path> lake(String folder) throws IOException {
+        return list(Path.of(System.getProperty("lake.home"), folder));
+    }
+
     /** Packs the tests' classes whose names start with {@code prefix}. */
     static Path ofClasses(Path jar, String prefix) throws IOException, URISyntaxException {
         Path root = Path.of(Jars.class.getProtectionDomain().getCodeSource().getLocation().toURI());

@@ -1,0 +1,64 @@
+"""Prints the rows of a pyarrow table as millrace.tests.lake.Lines writes Flink's.
+
+Times are read as numbers, since Python's own types have no year 0 and no nanoseconds.
+"""
+
+import hashlib
+import struct
+
+import pyarrow as pa
+
+_LONGEST_VALUE = 200
+_NANOS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
+
+
+def emit(table) -> None:
+    """Takes anything that pyarrow makes a table of."""
+    for batch in pa.table(table).to_batches():
+        for row in zip(*batch.columns, strict=True):
+            print(_row(row))
+
+
+def _row(fields) -> str:
+    return "(" + ", ".join(map(_value, fields)) + ")"
+
+
+def _value(scalar) -> str:
+    if not scalar.is_valid:
+        return "NULL"
+    match scalar:
+        case pa.DictionaryScalar() | pa.ExtensionScalar():
+            return _value(scalar.value)
+        case pa.StructScalar():
+            return _row(scalar[i] for i in range(scalar.type.num_fields))
+        case pa.MapScalar():
+            entries = (f"{_value(entry[0])}={_value(entry[1])}" for entry in scalar.values)
+            return "{" + ", ".join(sorted(entries)) + "}"
+        case pa.ListScalar():
+            return "[" + ", ".join(map(_value, scalar.values)) + "]"
+        case pa.StringScalar():
+            return _shortened("<" + "".join(map(_escaped, scalar.as_buffer().to_pybytes())) + ">")
+        case pa.BinaryScalar():
+            return _shortened("x" + scalar.as_py().hex())
+        case pa.Date32Scalar():
+            return f"day {scalar.value}"
+        case pa.Time32Scalar() | pa.Time64Scalar():
+            return f"time {scalar.value * _NANOS[scalar.type.unit]}"
+        case pa.TimestampScalar():
+            seconds, nanos = divmod(scalar.value * _NANOS[scalar.type.unit], 10**9)
+            return f"second {seconds}+{nanos}"
+        case pa.FloatScalar() | pa.DoubleScalar():
+            return "real " + struct.pack(">d", scalar.as_py()).hex()
+        case pa.Decimal128Scalar() | pa.Decimal256Scalar():
+            return format(scalar.as_py(), "f")
+    return str(scalar.as_py()).lower()
+
+
+def _escaped(byte: int) -> str:
+    return chr(byte) if 0x20 <= byte < 0x7F and chr(byte) not in "%>" else f"%{byte:02x}"
+
+
+def _shortened(text: str) -> str:
+    if len(text) <= _LONGEST_VALUE:
+        return text
+    return "sha256 " + hashlib.sha256(text.encode()).hexdigest()
