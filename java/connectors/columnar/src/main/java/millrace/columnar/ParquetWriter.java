@@ -6,29 +6,45 @@ import org.apache.flink.table.data.RowData;
 
 /** Writes one file. Once a call has failed, the file cannot be finished. */
 public final class ParquetWriter implements AutoCloseable {
-    ParquetWriter() {}
+    private final ParquetWriters owner;
+    private final long file;
+    private WrittenFile written;
+
+    ParquetWriter(ParquetWriters owner, long file) {
+        this.owner = owner;
+        this.file = file;
+    }
 
     /** Row kinds do not count. Keeps nothing of the batch. */
     public void write(BatchRef batch) throws IOException {
-        throw new UnsupportedOperationException();
+        owner.write(file, batch);
     }
 
-    /** In order with the batches. Keeps nothing of the row. */
+    /**
+     * In order with the batches. Keeps nothing of the row. Rows are gathered, so a later call for
+     * any file of the same {@link ParquetWriters} may throw what is wrong with one.
+     */
     public void write(RowData row) throws IOException {
-        throw new UnsupportedOperationException();
+        owner.write(file, row);
     }
 
-    /** The bytes that are written, and an estimate of those that are held. */
+    /**
+     * The bytes that are written, and an estimate of those that are held. Once the file is
+     * finished, its size.
+     */
     public long size() {
-        throw new UnsupportedOperationException();
+        return written != null ? written.bytes : owner.size(file);
     }
 
     /** Writes the rest and the footer, and frees the writer. */
     public WrittenFile finish() throws IOException {
-        throw new UnsupportedOperationException();
+        written = owner.finish(file);
+        return written;
     }
 
     /** Abandons a file that is not finished, with no footer. */
     @Override
-    public void close() {}
+    public void close() {
+        owner.abandon(file);
+    }
 }

@@ -59,7 +59,7 @@ public final class ZoneJson {
     }
 
     /** The rules of java.util.TimeZone. */
-    static ObjectNode classic(TimeZone zone) {
+    public static ObjectNode classic(TimeZone zone) {
         return probed(zone, zone::getOffset);
     }
 
