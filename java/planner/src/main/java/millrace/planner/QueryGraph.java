@@ -64,6 +64,10 @@ final class QueryGraph {
     final List<TableBoundary> sources = new ArrayList<>();
     final Map<Transformation<?>, PushedWatermark> watermarks = new IdentityHashMap<>();
     final List<TableBoundary> sinks = new ArrayList<>();
+
+    /** For a sink's writer, the exchange that the sink itself has put before it. */
+    final Map<Transformation<?>, Transformation<?>> sinkExchanges = new IdentityHashMap<>();
+
     final PlannerBase planner;
 
     private final Map<Transformation<?>, String> names = new IdentityHashMap<>();
@@ -196,7 +200,10 @@ final class QueryGraph {
                 lastOfPlanner = transformation;
             } else if ((transformation instanceof OneInputTransformation
                             || transformation instanceof SinkTransformation)
-                    && transformation.getInputs().get(0) == lastOfPlanner) {
+                    && follows(transformation, lastOfPlanner)) {
+                if (transformation.getInputs().get(0) != lastOfPlanner) {
+                    sinkExchanges.put(transformation, transformation.getInputs().get(0));
+                }
                 sinks.add(
                         new TableBoundary(
                                 transformation,
@@ -206,6 +213,13 @@ final class QueryGraph {
             }
         }
         return "sink " + tableName(spec.getContextResolvedTable());
+    }
+
+    /** Directly, or behind a partitioner. */
+    private static boolean follows(Transformation<?> writer, Transformation<?> last) {
+        Transformation<?> input = writer.getInputs().get(0);
+        return input == last
+                || (input instanceof PartitionTransformation && input.getInputs().get(0) == last);
     }
 
     private static int[] primaryKeyOf(ContextResolvedTable table) {

@@ -10,10 +10,12 @@ import millrace.runtime.MillraceOptions;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.NativeSource;
+import millrace.runtime.connector.SinkExchange;
 import millrace.runtime.connector.TableBoundary;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.edge.BatchPartitioner;
 import millrace.runtime.edge.EdgeTypeInfo;
+import millrace.runtime.edge.RoutedPartitioner;
 import millrace.runtime.operator.NativeOperatorFactory;
 import millrace.runtime.operator.NativePlanner;
 import millrace.runtime.operator.OperatorSpec;
@@ -148,11 +150,29 @@ final class Wiring {
 
     private void claimSink(TableBoundary table) {
         Transformation<?> writer = table.transformation();
-        if (feeds(writer, 0).stream().anyMatch(feed -> producers.containsKey(feed.producer))) {
-            Claim<NativeSink> claim = Connectors.offer(connector -> connector.claimSink(table));
-            claim.reason().ifPresent(reason -> declined.put(writer, reason));
-            claim.value().ifPresent(sink -> sinks.put(writer, sink));
+        Transformation<?> entry = query.sinkExchanges.getOrDefault(writer, writer);
+        if (feeds(entry, 0).stream().noneMatch(feed -> producers.containsKey(feed.producer))) {
+            return;
         }
+        Claim<NativeSink> claim = Connectors.offer(connector -> connector.claimSink(table));
+        claim.reason().ifPresent(reason -> declined.put(entry, reason));
+        NativeSink sink = claim.value().orElse(null);
+        if (sink == null) {
+            return;
+        }
+        if (entry != writer) {
+            if (sink.exchange() == null) {
+                declined.put(entry, "the sink has a partitioner of its own");
+                return;
+            }
+            query.exchanges.put(entry, null);
+        }
+        sinks.put(writer, sink);
+    }
+
+    /** Null unless the consumer is a claimed sink with a partitioner of its own. */
+    private SinkExchange exchangeOf(Transformation<?> consumer) {
+        return sinks.containsKey(consumer) ? sinks.get(consumer).exchange() : null;
     }
 
     /** Notes that Flink's own code takes this stream, and looks upstream for more such places. */
@@ -185,6 +205,7 @@ final class Wiring {
     private boolean isCheckpointed(Feed feed, Transformation<?> consumer) {
         return unaligned
                 && (feed.exchange != null
+                        || exchangeOf(consumer) != null
                         || feed.producer.getParallelism() != consumer.getParallelism());
     }
 
@@ -244,8 +265,8 @@ final class Wiring {
         feeds.forEach(feed -> addDemand(feed, consumer, demand));
         // A source may bring a serializer of its own, which the receiver must then use too.
         if (feeds.stream().allMatch(f -> f.producer.getOutputType() instanceof InternalTypeInfo)) {
-            boolean races = consumer.getInputs().size() > 1;
-            changes.add(() -> transformations.setInput(consumer, input, merge(feeds, type, races)));
+            changes.add(
+                    () -> transformations.setInput(consumer, input, merge(feeds, type, consumer)));
         }
     }
 
@@ -264,7 +285,9 @@ final class Wiring {
         }
     }
 
-    private Transformation<?> merge(List<Feed> feeds, RowType type, boolean races) {
+    private Transformation<?> merge(List<Feed> feeds, RowType type, Transformation<?> consumer) {
+        boolean races = consumer.getInputs().size() > 1;
+        SinkExchange own = exchangeOf(consumer);
         List<Transformation<?>> streams = new ArrayList<>();
         for (Feed feed : feeds) {
             Producer producer = producers.get(feed.producer);
@@ -272,7 +295,9 @@ final class Wiring {
                     producer == null
                             ? feed.producer
                             : new SideOutputTransformation<>(
-                                    feed.producer, producer.output.addRoute(feed.hashKeys, races));
+                                    feed.producer,
+                                    producer.output.addRoute(
+                                            own == null ? feed.hashKeys : null, own, races));
             streams.add(exchange(feed, stream, type));
         }
         return transformations.union(streams, new EdgeTypeInfo(type));
@@ -288,6 +313,9 @@ final class Wiring {
                         ? feed.exchange.getPartitioner()
                         : new BatchPartitioner(
                                 transformations.keySelectorOf(feed.exchange), type, feed.hashKeys);
+        if (query.sinkExchanges.containsValue(feed.exchange)) {
+            partitioner = new RoutedPartitioner(partitioner);
+        }
         return new PartitionTransformation<>(
                 (Transformation<Object>) stream,
                 (StreamPartitioner<Object>) partitioner,

@@ -8,6 +8,14 @@ public interface NativeSink {
      */
     void install();
 
-    /** Called before that if the sink is chained to a source that swallows failures. */
+    /**
+     * Null unless the sink has a partitioner of its own before its writer. The planner wraps one
+     * that it can see in a RoutedPartitioner; a Sink V2 must wrap the one that it adds later.
+     */
+    default SinkExchange exchange() {
+        return null;
+    }
+
+    /** Called before it is installed if the sink is chained to a source that swallows failures. */
     default void dropFailingRows() {}
 }

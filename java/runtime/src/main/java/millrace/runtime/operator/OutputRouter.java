@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import millrace.runtime.connector.RowFailures;
+import millrace.runtime.connector.SinkExchange;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
+import millrace.runtime.edge.BatchScatter;
 import millrace.runtime.edge.BatchSplitter;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.metrics.Counter;
@@ -49,6 +51,7 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
 
     private final List<Edge> edges = new ArrayList<>();
     private final List<BatchSplitter> splitters = new ArrayList<>();
+    private final List<BatchScatter> scatters = new ArrayList<>();
     private final StreamRecord<Object> record = new StreamRecord<>(null);
 
     OutputRouter(
@@ -102,6 +105,7 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
     @Override
     public void close() {
         splitters.forEach(BatchSplitter::close);
+        scatters.forEach(BatchScatter::close);
     }
 
     private Edge nativeEdge(OutputSpec.Route route) {
@@ -115,6 +119,9 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
         // An unaligned checkpoint holds records in flight, and a rescale reroutes them one by one.
         if (CheckpointingOptions.isUnalignedCheckpointEnabled(environment.getJobConfiguration())) {
             return rowEdge(route.tag, false);
+        }
+        if (route.exchange != null && network.get().getNumberOfSubpartitions() > 1) {
+            return sinkEdge(route, network.get());
         }
         BatchSplitter splitter =
                 route.hashKeys == null
@@ -130,6 +137,19 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
         }
         return batch ->
                 splitter.split(batch, part -> output.collect(route.tag, new StreamRecord<>(part)));
+    }
+
+    private Edge sinkEdge(OutputSpec.Route route, ResultPartitionWriter network) {
+        int count = network.getNumberOfSubpartitions();
+        SinkExchange.Router router = route.exchange.open(count, network.getNumTargetKeyGroups());
+        BatchScatter scatter = new BatchScatter(spec.type, count);
+        scatters.add(scatter);
+        int[] channels = new int[BatchRef.MAX_ROWS];
+        return batch -> {
+            router.route(batch, channels);
+            return scatter.split(
+                    batch, channels, part -> output.collect(route.tag, new StreamRecord<>(part)));
+        };
     }
 
     /** A null tag stands for the main output. */

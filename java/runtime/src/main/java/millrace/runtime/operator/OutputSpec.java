@@ -3,6 +3,7 @@ package millrace.runtime.operator;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import millrace.runtime.connector.SinkExchange;
 import millrace.runtime.edge.EdgeTypeInfo;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.util.OutputTag;
@@ -31,11 +32,13 @@ public final class OutputSpec implements Serializable {
 
         final OutputTag<Object> tag;
         final int[] hashKeys;
+        final SinkExchange exchange;
         final boolean races;
 
-        Route(OutputTag<Object> tag, int[] hashKeys, boolean races) {
+        Route(OutputTag<Object> tag, int[] hashKeys, SinkExchange exchange, boolean races) {
             this.tag = tag;
             this.hashKeys = hashKeys;
+            this.exchange = exchange;
             this.races = races;
         }
     }
@@ -62,12 +65,13 @@ public final class OutputSpec implements Serializable {
      * Adds an edge to a native consumer.
      *
      * @param hashKeys the keys of its hash exchange, or null if it has none
+     * @param exchange that of a sink with its own partitioner, or null
      * @param races whether the consumer has other inputs
      */
-    public OutputTag<Object> addRoute(int[] hashKeys, boolean races) {
+    public OutputTag<Object> addRoute(int[] hashKeys, SinkExchange exchange, boolean races) {
         OutputTag<Object> tag =
                 new OutputTag<>("millrace-" + routes.size(), new EdgeTypeInfo(type));
-        routes.add(new Route(tag, hashKeys, races));
+        routes.add(new Route(tag, hashKeys, exchange, races));
         return tag;
     }
 }

@@ -1,8 +1,11 @@
 package millrace.runtime.state;
 
+import millrace.runtime.PrivateField;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.memory.OpaqueMemoryResource;
+import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 
 /**
@@ -17,7 +20,18 @@ public final class TaskMemory implements AutoCloseable {
 
     /** Requires: this is the task's thread. */
     public TaskMemory(AbstractStreamOperator<?> host) throws Exception {
-        Environment environment = host.getContainingTask().getEnvironment();
+        this(host.getContainingTask().getEnvironment(), host.getOperatorConfig());
+    }
+
+    /** For the writer of a Sink V2, on the task's thread. */
+    public static TaskMemory of(WriterInitContext context) throws Exception {
+        Object runtime = PrivateField.read(context, "runtimeContext", Object.class);
+        return new TaskMemory(
+                PrivateField.read(runtime, "taskEnvironment", Environment.class),
+                PrivateField.read(runtime, "streamConfig", StreamConfig.class));
+    }
+
+    private TaskMemory(Environment environment, StreamConfig operator) throws Exception {
         config = new Configuration(environment.getTaskManagerInfo().getConfiguration());
         config.addAll(environment.getJobConfiguration());
         shared =
@@ -27,10 +41,7 @@ public final class TaskMemory implements AutoCloseable {
                                 SlotMemory.class.getName(),
                                 unused ->
                                         new SlotMemory(
-                                                BudgetSize.of(
-                                                        environment,
-                                                        host.getOperatorConfig(),
-                                                        config)),
+                                                BudgetSize.of(environment, operator, config)),
                                 0);
         NativeStorage.chargeThisThreadTo(slot().handle());
     }
