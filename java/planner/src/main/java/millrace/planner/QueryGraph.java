@@ -73,10 +73,12 @@ final class QueryGraph {
     private final Map<Transformation<?>, String> names = new IdentityHashMap<>();
     private final Set<ExecNode<?>> visited = Collections.newSetFromMap(new IdentityHashMap<>());
     private final NodeWriter writer;
+    private final FilteredNodes filtered;
 
     QueryGraph(PlannerBase planner, ExecNodeGraph graph, MillraceOptions options) {
         this.planner = planner;
         writer = new NodeWriter(planner, options);
+        filtered = new FilteredNodes(graph);
         graph.getRootNodes().forEach(this::visit);
     }
 
@@ -147,13 +149,14 @@ final class QueryGraph {
         DynamicTableSourceSpec spec = scan.getTableSourceSpec();
         Transformation<?> source = withoutOwnParallelism(scan);
         PushedWatermark.of(scan, writer).ifPresent(watermark -> watermarks.put(source, watermark));
-        sources.add(
+        TableBoundary table =
                 new TableBoundary(
                         source,
                         (RowType) scan.getOutputType(),
                         spec.getScanTableSource(
                                 planner.getFlinkContext(), planner.getTypeFactory()),
-                        optionsOf(spec.getContextResolvedTable())));
+                        optionsOf(spec.getContextResolvedTable()));
+        sources.add(table.filtered(filtered.contains(scan)));
         return "source " + tableName(spec.getContextResolvedTable());
     }
 
@@ -204,12 +207,13 @@ final class QueryGraph {
                 if (transformation.getInputs().get(0) != lastOfPlanner) {
                     sinkExchanges.put(transformation, transformation.getInputs().get(0));
                 }
-                sinks.add(
+                TableBoundary table =
                         new TableBoundary(
                                 transformation,
                                 rowType,
                                 spec.getTableSink(planner.getFlinkContext()),
-                                optionsOf(spec.getContextResolvedTable())));
+                                optionsOf(spec.getContextResolvedTable()));
+                sinks.add(table.withParts(List.copyOf(own)));
             }
         }
         return "sink " + tableName(spec.getContextResolvedTable());

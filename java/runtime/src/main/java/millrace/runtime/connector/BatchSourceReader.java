@@ -1,6 +1,7 @@
 package millrace.runtime.connector;
 
 import java.io.IOException;
+import java.util.List;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.operator.SourceOutlet;
 import millrace.runtime.operator.SourceSpec;
@@ -30,7 +31,7 @@ public final class BatchSourceReader<S extends SourceSplit> extends WrappingRead
 
     /** What the connector's reader makes its batches with. */
     public interface Decoding extends AutoCloseable {
-        /** On the task's thread, once that has its memory budget, before the reader starts. */
+        /** On the task's thread, once that has its memory budget, before any split is read. */
         default void open() throws Exception {}
 
         /** After the reader has closed, which may have left its fetcher's thread running. */
@@ -42,6 +43,7 @@ public final class BatchSourceReader<S extends SourceSplit> extends WrappingRead
     private final SourceOutlet outlet;
     private final Counter rowsIn;
 
+    private boolean opened;
     private Intake intake;
 
     public BatchSourceReader(
@@ -55,15 +57,30 @@ public final class BatchSourceReader<S extends SourceSplit> extends WrappingRead
         rowsIn = context.metricGroup().getIOMetricGroup().getNumRecordsInCounter();
     }
 
+    /** Restored splits come before {@link #start}, and set the fetcher going. */
+    @Override
+    public void addSplits(List<S> splits) {
+        openOnce();
+        stock.addSplits(splits);
+    }
+
     @Override
     public void start() {
+        openOnce();
+        stock.start();
+    }
+
+    private void openOnce() {
+        if (opened) {
+            return;
+        }
+        opened = true;
         outlet.open();
         try {
             decoding.open();
         } catch (Exception e) {
             ExceptionUtils.rethrow(e);
         }
-        stock.start();
     }
 
     @Override

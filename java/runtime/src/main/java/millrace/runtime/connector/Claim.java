@@ -1,6 +1,7 @@
 package millrace.runtime.connector;
 
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A connector's answer to whether it takes over a source or a sink. */
 public final class Claim<T> {
@@ -23,6 +24,10 @@ public final class Claim<T> {
 
     public static <T> Claim<T> notMine() {
         return new Claim<>(null, null);
+    }
+
+    public <U> Claim<U> map(Function<? super T, U> next) {
+        return new Claim<>(value == null ? null : next.apply(value), reason);
     }
 
     public Optional<T> value() {

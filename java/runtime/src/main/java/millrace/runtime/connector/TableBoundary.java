@@ -1,5 +1,6 @@
 package millrace.runtime.connector;
 
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.table.types.logical.RowType;
@@ -10,6 +11,9 @@ public final class TableBoundary {
     private final RowType rowType;
     private final Object table;
     private final Map<String, String> options;
+
+    private List<Transformation<?>> parts = List.of();
+    private boolean filtered;
 
     public TableBoundary(
             Transformation<?> transformation,
@@ -39,5 +43,28 @@ public final class TableBoundary {
     /** The table's options, with its hints applied. */
     public Map<String, String> options() {
         return options;
+    }
+
+    /** All the transformations of a sink's node, each after its inputs. */
+    public List<Transformation<?>> parts() {
+        return parts;
+    }
+
+    public TableBoundary withParts(List<Transformation<?>> all) {
+        parts = all;
+        return this;
+    }
+
+    /**
+     * Whether a source's rows go only to conditions that cannot fail. If so, it changes no result
+     * to leave out rows that fail a pushed filter, even where Flink's source would emit them.
+     */
+    public boolean isFiltered() {
+        return filtered;
+    }
+
+    public TableBoundary filtered(boolean isFiltered) {
+        filtered = isFiltered;
+        return this;
     }
 }

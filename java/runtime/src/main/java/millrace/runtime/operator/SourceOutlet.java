@@ -1,9 +1,11 @@
 package millrace.runtime.operator;
 
+import millrace.runtime.NativeLibrary;
 import millrace.runtime.PrivateField;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
+import millrace.runtime.state.TaskMemory;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.runtime.metrics.groups.InternalSourceReaderMetricGroup;
 import org.apache.flink.streaming.api.operators.Output;
@@ -29,6 +31,7 @@ public final class SourceOutlet implements AutoCloseable {
     private final StreamRecord<Object> record = new StreamRecord<>(null);
     private final SplitRuns pendingRuns = new SplitRuns();
 
+    private TaskMemory memory;
     private PushedWatermarks watermarks;
 
     /** Made for the first row, as most sources only ever have batches. */
@@ -36,6 +39,7 @@ public final class SourceOutlet implements AutoCloseable {
 
     @SuppressWarnings("unchecked")
     public SourceOutlet(SourceSpec spec, SourceReaderContext context) {
+        NativeLibrary.require(spec.buildId);
         this.spec = spec;
         // The context is an inner class of the source's operator.
         host = PrivateField.read(context, "this$0", SourceOperator.class);
@@ -46,16 +50,17 @@ public final class SourceOutlet implements AutoCloseable {
         sentRows = new BatchRows(spec.type());
     }
 
-    /** Call when the reader starts: by then the chain has its memory budget. */
+    /** Call when the reader starts. From then on the task's thread has its memory budget. */
     public void open() {
-        router.open();
-        if (spec.watermarks != null) {
-            watermarks = new PushedWatermarks(spec, this::send);
-            try {
+        try {
+            memory = new TaskMemory(host);
+            router.open();
+            if (spec.watermarks != null) {
+                watermarks = new PushedWatermarks(spec, this::send);
                 watermarks.open(host.getRuntimeContext());
-            } catch (Exception e) {
-                ExceptionUtils.rethrow(e);
             }
+        } catch (Exception e) {
+            ExceptionUtils.rethrow(e);
         }
     }
 
@@ -120,6 +125,6 @@ public final class SourceOutlet implements AutoCloseable {
 
     @Override
     public void close() throws Exception {
-        IOUtils.closeAll(watermarks, pending, router);
+        IOUtils.closeAll(watermarks, pending, router, memory);
     }
 }

@@ -1,6 +1,7 @@
 package millrace.runtime.operator;
 
 import java.io.Serializable;
+import millrace.runtime.NativeLibrary;
 import org.apache.flink.table.types.logical.RowType;
 
 /** What a native source emits, and to whom, as the planner hands it to the tasks. */
@@ -26,6 +27,8 @@ public final class SourceSpec implements Serializable {
 
     /** Null if the source makes none. */
     final Watermarks watermarks;
+
+    final String buildId = NativeLibrary.buildId();
 
     private final String demand;
     private final int batchSize;
