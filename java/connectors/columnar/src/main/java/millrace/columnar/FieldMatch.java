@@ -28,6 +28,11 @@ public final class FieldMatch implements Serializable {
         return new FieldMatch(id, name, false, children);
     }
 
+    /** Always NULL, whatever the file has. */
+    public static FieldMatch absent() {
+        return of(null, null, List.of());
+    }
+
     /** Its value is that of {@link FileRequest#constants}, at the same place. */
     public static FieldMatch constant() {
         return new FieldMatch(null, null, true, List.of());
