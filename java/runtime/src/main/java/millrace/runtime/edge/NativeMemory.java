@@ -9,14 +9,16 @@ public final class NativeMemory {
     static final int BATCH_COLUMNS = 0;
     static final int BATCH_KINDS = 8;
     static final int BATCH_TIMESTAMPS = 16;
+    static final int BATCH_COLUMN_COUNT = 24;
     static final int BATCH_SIZE = 28;
+    static final int BATCH_BYTES = 32;
 
     static final int COLUMN_VALUES = 0;
     static final int COLUMN_NULLS = 8;
     static final int COLUMN_NANOS = 16;
     static final int COLUMN_FIELDS = 24;
     static final int COLUMN_JAVA_OBJECTS = 37;
-    private static final int COLUMN_BYTES = 40;
+    static final int COLUMN_BYTES = 40;
 
     public static final int VIEW_SIZE = 0;
     public static final int VIEW_DATA = 8;
