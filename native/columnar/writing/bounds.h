@@ -34,7 +34,8 @@ struct FloatSummary {
   // Does nothing for a leaf of another type.
   void Add(const Leaf& leaf, std::string_view plain);
 
-  int64_t absent = 0;  // Entries for which not even the enclosing row is there.
+  int64_t nulls = 0;
+  int64_t absent = 0;  // Those of them for which not even the enclosing row is there.
   int64_t nans = 0;
   // Of the other values.
   double min = std::numeric_limits<double>::quiet_NaN();

@@ -48,6 +48,7 @@ void ChunkWriter::Append(const Levels& levels, const Values& values, uint32_t ro
                    [max](uint8_t level) { return std::min(level, max); });
     if (leaf_.physical == Physical::kFloat || leaf_.physical == Physical::kDouble) {
       const int enclosing = max - (leaf_.optional ? 1 : 0);
+      floats_.nulls += std::count_if(at, at + levels.size, [=](int l) { return l < max; });
       floats_.absent += std::count_if(at, at + levels.size, [=](int l) { return l < enclosing; });
     }
   } else if (definition_.size() > 0) {

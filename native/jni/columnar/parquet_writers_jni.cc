@@ -72,15 +72,16 @@ jobject ToJava(JNIEnv* env, const WrittenFile& file) {
   jbyteArray unabridged =
       file.footers.unabridged.empty() ? footer : ToJavaBytes(env, file.footers.unabridged);
   jlongArray nans = ToJavaLongs(env, file, &FloatSummary::nans);
+  jlongArray nulls = ToJavaLongs(env, file, &FloatSummary::nulls);
   jlongArray absent = ToJavaLongs(env, file, &FloatSummary::absent);
   jdoubleArray minima = ToJavaDoubles(env, file, &FloatSummary::min);
   jdoubleArray maxima = ToJavaDoubles(env, file, &FloatSummary::max);
   jclass type = env->FindClass("millrace/columnar/WrittenFile");
   CheckJava(env);
-  jmethodID create = env->GetMethodID(type, "<init>", "(JJ[B[B[J[J[D[D)V");
+  jmethodID create = env->GetMethodID(type, "<init>", "(JJ[B[B[J[J[J[D[D)V");
   CheckJava(env);
   return env->NewObject(type, create, jlong{file.rows}, jlong{file.bytes}, footer, unabridged, nans,
-                        absent, minima, maxima);
+                        nulls, absent, minima, maxima);
 }
 
 }  // namespace

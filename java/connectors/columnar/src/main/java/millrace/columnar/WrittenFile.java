@@ -17,6 +17,9 @@ public final class WrittenFile {
     /** For each leaf of the schema, which the footer does not tell. Zero but for floats. */
     public final long[] nanCounts;
 
+    /** For each leaf of floats, also where the footer has no statistics. */
+    public final long[] nullCounts;
+
     /** For each leaf of floats, those of its NULLs that stand for something around it. */
     public final long[] absentCounts;
 
@@ -31,6 +34,7 @@ public final class WrittenFile {
             byte[] footer,
             byte[] unabridgedFooter,
             long[] nanCounts,
+            long[] nullCounts,
             long[] absentCounts,
             double[] floatMinima,
             double[] floatMaxima) {
@@ -39,6 +43,7 @@ public final class WrittenFile {
         this.footer = footer;
         this.unabridgedFooter = unabridgedFooter;
         this.nanCounts = nanCounts;
+        this.nullCounts = nullCounts;
         this.absentCounts = absentCounts;
         this.floatMinima = floatMinima;
         this.floatMaxima = floatMaxima;

@@ -1,0 +1,99 @@
+package millrace.iceberg.adapter;
+
+import java.util.Map;
+import java.util.Set;
+import millrace.runtime.PrivateField;
+import millrace.runtime.connector.NativeSink;
+import millrace.runtime.connector.SinkExchange;
+import millrace.runtime.connector.TableBoundary;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
+import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.apache.flink.streaming.api.transformations.SinkTransformation;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.iceberg.DistributionMode;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.flink.FlinkWriteConf;
+import org.apache.iceberg.flink.sink.IcebergSink;
+import org.apache.iceberg.flink.sink.RowDataTaskWriterFactory;
+import org.apache.iceberg.util.SerializableSupplier;
+
+/** Decides whether either of Iceberg's sinks writes natively, and replaces its writer if so. */
+final class SinkSwap implements NativeSink {
+    private static final String RANGE = "its distribution mode is range";
+
+    private final Runnable change;
+    private final SinkExchange exchange;
+
+    private SinkSwap(Runnable change, SinkPlan plan, boolean keyed) {
+        this.change = change;
+        exchange = keyed ? new PartitionExchange(plan) : null;
+    }
+
+    static NativeSink claim(TableBoundary table) {
+        if (Members.<Boolean>read(table.table(), "useDynamicSink")) {
+            throw new Declined("it is a dynamic sink");
+        }
+        return table.transformation() instanceof SinkTransformation
+                ? ofSinkV2((SinkTransformation<?, ?>) table.transformation(), table.rowType())
+                : ofOperator(
+                        (OneInputTransformation<?, ?>) table.transformation(), table.rowType());
+    }
+
+    private static NativeSink ofOperator(OneInputTransformation<?, ?> write, RowType type) {
+        if (!(write.getOperatorFactory() instanceof SimpleOperatorFactory)) {
+            throw new Declined(RANGE);
+        }
+        Object stock = ((SimpleOperatorFactory<?>) write.getOperatorFactory()).getOperator();
+        SinkPlan plan =
+                new SinkPlan(
+                        Members.read(stock, "fullTableName"),
+                        Members.read(stock, "taskWriterFactory"),
+                        type);
+        StreamOperatorFactory<?> factory = SimpleOperatorFactory.of(new WriterOperator(plan));
+        factory.setChainingStrategy(write.getOperatorFactory().getChainingStrategy());
+        PrivateField slot = new PrivateField(OneInputTransformation.class, "operatorFactory");
+        return new SinkSwap(
+                () -> {
+                    slot.set(write, factory);
+                    write.setStateKeySelector(null); // The writer has no state.
+                },
+                plan,
+                write.getStateKeySelector() != null);
+    }
+
+    private static NativeSink ofSinkV2(SinkTransformation<?, ?> write, RowType type) {
+        IcebergSink stock = (IcebergSink) (Sink<?>) write.getSink();
+        DistributionMode mode =
+                Members.<FlinkWriteConf>read(stock, "flinkWriteConf").distributionMode();
+        if (mode == DistributionMode.RANGE) {
+            throw new Declined(RANGE);
+        }
+        RowDataTaskWriterFactory writers =
+                new RowDataTaskWriterFactory(
+                        Members.<SerializableSupplier<Table>>read(stock, "tableSupplier"),
+                        Members.<RowType>read(stock, "flinkRowType"),
+                        Members.<Long>read(stock, "targetDataFileSize"),
+                        Members.read(stock, "dataFileFormat"),
+                        Members.<Map<String, String>>read(stock, "writeProperties"),
+                        Members.<Set<Integer>>read(stock, "equalityFieldIds"),
+                        Members.<Boolean>read(stock, "upsertMode"));
+        SinkPlan plan = new SinkPlan(Members.<Table>read(stock, "table").name(), writers, type);
+        PrivateField slot = new PrivateField(SinkTransformation.class, "sink");
+        return new SinkSwap(
+                () -> slot.set(write, new NativeIcebergSink(stock, plan)),
+                plan,
+                mode == DistributionMode.HASH && !plan.spec.isUnpartitioned());
+    }
+
+    @Override
+    public void install() {
+        change.run();
+    }
+
+    @Override
+    public SinkExchange exchange() {
+        return exchange;
+    }
+}
