@@ -107,6 +107,12 @@ class CommandsTest(unittest.TestCase):
         self.assertRegex(tables, r"\| protobuf .* 1\.00 / 1\.00 .* [\d.]+x \|")
 
     @unittest.skipUnless(_PRESET == "release", "the benchmark always builds the release preset")
+    def test_the_lake_benchmark_compares_the_engines(self) -> None:
+        bench = ["bench", "--lake=copy", "--systems=iceberg", "--events=2k"]
+        table = self.launch(str(ROOT / "millrace"), *bench).stdout
+        self.assertRegex(table, r"\| iceberg .* [\d.]+x \|")
+
+    @unittest.skipUnless(_PRESET == "release", "the benchmark always builds the release preset")
     def test_the_function_benchmark_times_both_engines(self) -> None:
         table = self.launch(str(ROOT / "millrace"), "bench", "--functions=ABS|UPPER").stdout
         self.assertRegex(table, r"\| `UPPER\(STRING\)` \| [\d.]+ \| [\d.]+ \| [\d.]+x \|")

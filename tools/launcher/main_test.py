@@ -3,7 +3,7 @@ import contextlib
 import io
 import unittest
 
-from launcher import main
+from launcher import bench, flags, main
 
 
 class CommandLineTest(unittest.TestCase):
@@ -30,6 +30,9 @@ class CommandLineTest(unittest.TestCase):
         self.assertIn("not allowed with", self.refusal("bench", "--functions", "--operators"))
         self.assertIn("'cpy' is not among", self.refusal("bench", "--kafka=cpy"))
         self.assertIn("'orc' is not among", self.refusal("bench", "--kafka", "--formats=orc"))
+        self.assertIn("'merge' is not among", self.refusal("bench", "--lake=merge"))
+        self.assertIn("'hudi' is not among", self.refusal("bench", "--lake", "--systems=hudi"))
+        self.assertIn("not allowed with", self.refusal("bench", "--lake", "--kafka"))
         self.assertIn("not of the form", self.refusal("bench", "--kafka-property=linger.ms"))
         self.assertIn("invalid choice: 'txt'", self.refusal("fuzz", "--family=txt"))
         self.assertIn("'*' is no regular expression", self.refusal("fuzz", "--only=*"))
@@ -38,13 +41,13 @@ class CommandLineTest(unittest.TestCase):
         self.assertIn("'jav' is not one of", self.refusal("test", "jav"))
 
     def test_queries_are_names_and_ranges(self) -> None:
-        self.assertEqual(main.parse_queries("q9, 4-q7,q5"), ["q9", "q4", "q5", "q7"])
-        self.assertEqual(len(main.parse_queries("all")), 23)
+        self.assertEqual(bench.parse_queries("q9, 4-q7,q5"), ["q9", "q4", "q5", "q7"])
+        self.assertEqual(len(bench.parse_queries("all")), 23)
         for text in ("", "q5-q4", "q1-", "q1-q2-q3"):
-            self.assertRaises(argparse.ArgumentTypeError, main.parse_queries, text)
+            self.assertRaises(argparse.ArgumentTypeError, bench.parse_queries, text)
 
     def test_counts_take_suffixes(self) -> None:
-        counts = [main.parse_count(text) for text in ("7", "1_500", "20k", "5M")]
+        counts = [flags.parse_count(text) for text in ("7", "1_500", "20k", "5M")]
         self.assertEqual(counts, [7, 1500, 20_000, 5_000_000])
         for text in ("0", "-1", "1.5M", "2G", "1001M"):
-            self.assertRaises(argparse.ArgumentTypeError, main.parse_count, text)
+            self.assertRaises(argparse.ArgumentTypeError, flags.parse_count, text)

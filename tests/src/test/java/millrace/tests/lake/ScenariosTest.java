@@ -29,7 +29,10 @@ class ScenariosTest {
                                 all.ddl("t"),
                                 """
                                 CREATE TABLE f (%s) WITH (
-                                  'connector' = 'filesystem', 'path' = '%s', 'format' = 'parquet')"""
+                                  'connector' = 'filesystem', 'path' = '%s', 'format' = 'parquet',
+                                  'parquet.utc-timezone' = 'true',
+                                  'parquet.write.int64.timestamp' = 'true',
+                                  'parquet.timestamp.time.unit' = 'nanos')"""
                                         .formatted(all.columns(), directory.toUri()));
         writer.tables().executeSql("INSERT INTO f SELECT * FROM t").await();
         Lines.assertSame(

@@ -7,11 +7,10 @@ import java.util.List;
 import java.util.Map;
 import millrace.cli.EmbeddedFlink;
 import millrace.cli.Failures;
-import millrace.cli.nexmark.JsonEventFiles;
 
 /**
- * {@code millrace bench}: Nexmark, the operators that it lacks, large state or Kafka, on both
- * engines. docs/benchmark.md has the method.
+ * {@code millrace bench}: Nexmark, the operators that it lacks, large state, Kafka or lake tables,
+ * on both engines. docs/benchmark.md has the method.
  *
  * <p>The launcher has checked the command line, and passes it as {@code name=value} arguments.
  */
@@ -19,7 +18,6 @@ public final class Bench {
     private final Map<String, List<String>> settings = new HashMap<>();
     private List<Engine> engines;
     private TrialLauncher launcher;
-    private JsonEventFiles jsonFiles;
 
     private Bench(String[] arguments) {
         for (String argument : arguments) {
@@ -32,9 +30,13 @@ public final class Bench {
         try {
             System.exit(new Bench(arguments).run() ? 0 : 1);
         } catch (Exception e) {
-            System.err.println("millrace: " + Failures.describe(e));
+            announce(Failures.describe(e));
             System.exit(1);
         }
+    }
+
+    static void announce(String message) {
+        System.err.println("millrace: " + message);
     }
 
     private boolean run() throws Exception {
@@ -49,6 +51,9 @@ public final class Bench {
         Map<String, String> options = EmbeddedFlink.parseOptions(all("option"));
         if (settings.containsKey("kafka")) {
             return runKafka(options);
+        }
+        if (settings.containsKey("lake")) {
+            return runLake(options);
         }
         return largeState ? runLargeState(options) : runNexmark(options);
     }
@@ -101,14 +106,13 @@ public final class Bench {
     private boolean runKafka(Map<String, String> options) throws Exception {
         KafkaBench.Settings kafka =
                 new KafkaBench.Settings(
-                        engines,
                         Long.parseLong(one("events")),
                         Long.parseLong(one("check-events")),
-                        options,
-                        EmbeddedFlink.parseOptions(all("kafka-property")),
-                        Boolean.parseBoolean(one("fresh-jvms")));
+                        options.get("state.backend.type"),
+                        EmbeddedFlink.parseOptions(all("kafka-property")));
         boolean passed = true;
-        try (KafkaBench bench = new KafkaBench(launcher, Path.of(one("broker")), kafka)) {
+        try (EngineJvms jvms = startJvms(options);
+                KafkaBench bench = new KafkaBench(launcher, jvms, Path.of(one("broker")), kafka)) {
             for (String part : all("kafka")) {
                 passed &=
                         switch (part) {
@@ -121,23 +125,36 @@ public final class Bench {
         return passed;
     }
 
+    private boolean runLake(Map<String, String> options) throws Exception {
+        LakeCases.Settings lake =
+                new LakeCases.Settings(
+                        Long.parseLong(one("events")),
+                        Long.parseLong(one("check-events")),
+                        Path.of(one("data")),
+                        Path.of(one("fluss-server")));
+        boolean passed = true;
+        try (EngineJvms jvms = startJvms(options);
+                LakeCases cases = new LakeCases(launcher, jvms, lake)) {
+            LakeBench bench = new LakeBench(jvms, cases, all("system"), lake.events());
+            for (String part : all("lake")) {
+                passed &= bench.run(part);
+            }
+        }
+        return passed;
+    }
+
+    private EngineJvms startJvms(Map<String, String> options) throws Exception {
+        return new EngineJvms(launcher, engines, options, Boolean.parseBoolean(one("fresh-jvms")));
+    }
+
     private Map<Engine, Outcome> runOnEachEngine(Trial trial) throws Exception {
         return Engine.compare(engines, engine -> launcher.run(trial, engine));
     }
 
     private Tables.Events events(String input, long count) throws Exception {
-        if (input.equals("rows")) {
-            return new Tables.Events(count, null);
-        }
-        if (jsonFiles == null) {
-            jsonFiles = new JsonEventFiles(Tables.eventType());
-        }
-        Path folder =
-                jsonFiles.provide(
-                        Path.of(one("data")),
-                        count,
-                        step -> System.err.println("millrace: " + step));
-        return new Tables.Events(count, folder.toString());
+        return input.equals("rows")
+                ? Tables.Events.ofRows(count)
+                : Tables.Events.ofFiles(count, input, Path.of(one("data")));
     }
 
     private boolean inMemory() {

@@ -27,7 +27,7 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.util.function.FunctionWithException;
 import org.apache.flink.util.function.SupplierWithException;
 
-/** The embedded cluster of a {@link Trial} or a {@link KafkaJobRunner}. */
+/** The embedded cluster of a {@link Trial} or a {@link JobRunner}. */
 final class BenchCluster {
     private static final Duration WARM_UP = Duration.ofSeconds(3);
     private static final int MAX_WARM_UPS = 3;

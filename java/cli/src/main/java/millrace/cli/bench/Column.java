@@ -55,6 +55,8 @@ record Column(String title, int decimals, ToDoubleFunction<Outcome.Measured> fig
                     SIZE,
                     STALL);
 
+    static final List<Column> LAKE = List.of(CPU, WALL);
+
     static final Column P99 = new Column("p99 ms", 1, run -> run.output().delays().p99());
 
     static final List<Column> LATENCY =

@@ -9,7 +9,7 @@ import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.IOUtils;
 
 /**
- * A child JVM that runs one engine's jobs, one after another, in a {@link KafkaJobRunner}. Its CPU
+ * A child JVM that runs one engine's jobs, one after another, in a {@link JobRunner}. Its CPU
  * time is that of Flink alone.
  */
 final class EngineJvm implements AutoCloseable {
@@ -22,6 +22,7 @@ final class EngineJvm implements AutoCloseable {
         final Outcome outcome;
 
         NotMeasured(Outcome outcome) {
+            super(outcome.toString());
             this.outcome = outcome;
         }
     }
@@ -36,7 +37,7 @@ final class EngineJvm implements AutoCloseable {
         this.launcher = launcher;
         folder = launcher.newFolder(engine.toString());
         Handover.put(folder.resolve(OPTIONS_FILE), options);
-        process = launcher.start(KafkaJobRunner.class, engine, folder);
+        process = launcher.start(JobRunner.class, engine, folder);
     }
 
     /** Whether no job has run in it yet. */
@@ -44,12 +45,12 @@ final class EngineJvm implements AutoCloseable {
         return cold;
     }
 
-    Outcome.Measured run(KafkaJob job) throws Exception {
+    Outcome.Measured run(EngineJob job) throws Exception {
         submit(job);
         return await();
     }
 
-    void submit(KafkaJob job) throws IOException {
+    void submit(EngineJob job) throws IOException {
         Files.deleteIfExists(folder.resolve(STOP_FILE));
         Handover.put(folder.resolve(JOB_FILE), job);
         try {

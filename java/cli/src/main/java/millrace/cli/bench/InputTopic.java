@@ -23,6 +23,8 @@ import org.apache.flink.table.utils.EncodingUtils;
  * @param table {@code events} or {@code bids}
  */
 record InputTopic(String name, String table, String format) {
+    private static final int PLACED = 6;
+
     static InputTopic ofEvents(String name) {
         return new InputTopic(name, "events", "json");
     }
@@ -76,17 +78,11 @@ record InputTopic(String name, String table, String format) {
     }
 
     private RowData bid(EventGenerator generator, long id) {
-        RowData bid = generator.nthBid(id);
-        var placed = bid.getTimestamp(5, 3);
-        return GenericRowData.of(
-                id,
-                bid.getLong(0),
-                bid.getLong(1),
-                bid.getLong(2),
-                bid.getString(3),
-                bid.getString(4),
-                hasTimestamps() ? placed : placed.getMillisecond(),
-                bid.getString(6));
+        GenericRowData bid = generator.numberedBid(id);
+        if (!hasTimestamps()) {
+            bid.setField(PLACED, bid.getTimestamp(PLACED, 3).getMillisecond());
+        }
+        return bid;
     }
 
     private boolean holdsEvents() {

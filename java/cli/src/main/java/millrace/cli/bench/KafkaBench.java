@@ -1,11 +1,9 @@
 package millrace.cli.bench;
 
 import java.nio.file.Path;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import millrace.broker.Broker;
-import millrace.cli.Failures;
 import millrace.cli.nexmark.EventGenerator;
 
 /**
@@ -19,21 +17,11 @@ final class KafkaBench implements AutoCloseable {
     private static final int MAX_BURST = 200_000;
 
     /**
-     * @param options Flink's and Millrace's
+     * @param backend the state's
      * @param properties those of Kafka's clients
-     * @param freshJvms whether each row of a report gets new JVMs
      */
     record Settings(
-            List<Engine> engines,
-            long events,
-            long checkEvents,
-            Map<String, String> options,
-            Map<String, String> properties,
-            boolean freshJvms) {}
-
-    private interface Measurement {
-        Outcome on(EngineJvm jvm) throws Exception;
-    }
+            long events, long checkEvents, String backend, Map<String, String> properties) {}
 
     private interface TopicUser<T> {
         T use(String topic) throws Exception;
@@ -42,20 +30,17 @@ final class KafkaBench implements AutoCloseable {
     /** A job that has ended, and what it wrote. */
     private record Run(Outcome.Measured figures, TopicDigest result) {}
 
-    private final TrialLauncher launcher;
     private final Settings settings;
-    private final Map<Engine, EngineJvm> jvms = new EnumMap<>(Engine.class);
+    private final EngineJvms jvms;
     private final Broker broker;
     private final Topics topics;
     private final KafkaJobs jobs;
     private int topicCount;
 
-    KafkaBench(TrialLauncher launcher, Path brokerJars, Settings settings) throws Exception {
-        this.launcher = launcher;
+    KafkaBench(TrialLauncher launcher, EngineJvms jvms, Path brokerJars, Settings settings)
+            throws Exception {
+        this.jvms = jvms;
         this.settings = settings;
-        for (Engine engine : settings.engines()) {
-            jvm(engine);
-        }
         broker = new Broker(brokerJars, launcher.newFolder("broker"), Broker.Size.LARGE);
         topics = new Topics(broker.address());
         jobs = new KafkaJobs(broker.address(), settings.properties());
@@ -68,7 +53,7 @@ final class KafkaBench implements AutoCloseable {
                     InputTopic input = InputTopic.ofEvents(topic);
                     topics.fill(topic, settings.events(), input.messages());
                     for (Query query : queries) {
-                        var outcomes = onEachEngine(jvm -> measure(jvm, query, input));
+                        var outcomes = jvms.onEach(jvm -> measure(jvm, query, input));
                         report.add(query.name(), query.isStateful(), outcomes);
                     }
                     return report.finish();
@@ -85,7 +70,7 @@ final class KafkaBench implements AutoCloseable {
 
     boolean runLatency(int seconds) throws Exception {
         Report report =
-                Report.ofDifference(System.out, settings.engines(), Column.LATENCY, Column.P99);
+                Report.ofDifference(System.out, jvms.engines(), Column.LATENCY, Column.P99);
         report.start(
                 "Latency from topic to topic at %,d events a second, over %d s",
                 Latencies.EVENTS_PER_SECOND, seconds);
@@ -93,27 +78,24 @@ final class KafkaBench implements AutoCloseable {
         for (String name : List.of("stateless", "keyed")) {
             LatencyTrial trial =
                     new LatencyTrial(topics, jobs, Query.ofKafka(name), burst, seconds);
-            report.add(name, false, onEachEngine(jvm -> latency(jvm, trial)));
+            report.add(name, false, jvms.onEach(jvm -> latency(jvm, trial)));
         }
         return report.finish();
     }
 
     @Override
     public void close() throws Exception {
-        try (broker;
-                topics) {
-            for (EngineJvm jvm : jvms.values()) {
-                jvm.close();
-            }
+        try (broker) {
+            topics.close();
         }
     }
 
     private Report startThroughput(String title) {
-        Report report = new Report(System.out, settings.engines(), Column.KAFKA);
+        Report report = new Report(System.out, jvms.engines(), Column.KAFKA);
         report.start(
                 "%s, exactly once, on %s: %,d events timed, %,d untimed",
                 title,
-                settings.options().get("state.backend.type"),
+                settings.backend(),
                 settings.events(),
                 settings.checkEvents());
         return report;
@@ -122,7 +104,7 @@ final class KafkaBench implements AutoCloseable {
     private Map<Engine, Outcome> copy(InputTopic input) throws Exception {
         topics.fill(input.name(), settings.events(), input.messages());
         Query copy = new Query(input.format(), "SELECT * FROM bids");
-        return onEachEngine(jvm -> measure(jvm, copy, input));
+        return jvms.onEach(jvm -> measure(jvm, copy, input));
     }
 
     private Outcome latency(EngineJvm jvm, LatencyTrial trial) throws Exception {
@@ -177,35 +159,6 @@ final class KafkaBench implements AutoCloseable {
                     jvm.stop();
                     return total;
                 });
-    }
-
-    private Map<Engine, Outcome> onEachEngine(Measurement measurement) throws Exception {
-        return Engine.compare(
-                settings.engines(),
-                engine -> {
-                    Outcome outcome = attempt(measurement, jvm(engine));
-                    if (settings.freshJvms() || outcome instanceof Outcome.Failed) {
-                        jvms.remove(engine).close();
-                    }
-                    return outcome;
-                });
-    }
-
-    private static Outcome attempt(Measurement measurement, EngineJvm jvm) {
-        try {
-            return measurement.on(jvm);
-        } catch (EngineJvm.NotMeasured e) {
-            return e.outcome;
-        } catch (Exception e) {
-            return new Outcome.Failed(Failures.describe(e));
-        }
-    }
-
-    private EngineJvm jvm(Engine engine) throws Exception {
-        if (!jvms.containsKey(engine)) {
-            jvms.put(engine, new EngineJvm(launcher, engine, settings.options()));
-        }
-        return jvms.get(engine);
     }
 
     private <T> T withNewTopic(TopicUser<T> user) throws Exception {

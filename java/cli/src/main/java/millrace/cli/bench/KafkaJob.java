@@ -1,6 +1,5 @@
 package millrace.cli.bench;
 
-import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.table.api.TableDescriptor;
@@ -19,9 +18,10 @@ record KafkaJob(
         Map<String, String> sink,
         Map<String, String> options,
         boolean timed)
-        implements Serializable {
+        implements EngineJob {
 
-    void createTables(TableEnvironment tables) {
+    @Override
+    public String prepare(TableEnvironment tables) {
         options.forEach(tables.getConfig()::set);
         Tables.run(tables, inputs);
         List<String> key = query.key().map(names -> List.of(names.split(", "))).orElse(List.of());
@@ -29,5 +29,6 @@ record KafkaJob(
         sink.forEach(results::option);
         tables.createTable(
                 "results", results.schema(Tables.sinkSchema(tables, query, key)).build());
+        return query.insert();
     }
 }

@@ -43,6 +43,12 @@ sealed interface Outcome extends Serializable {
                 State state) {
             this(digest, events, cpu, wall, residentBytes, checkpoints, state, null);
         }
+
+        /** The same figures, for a job over so many events whose check gave this digest. */
+        Measured of(long count, String checked) {
+            return new Measured(
+                    checked, count, cpu, wall, residentBytes, checkpoints, state, output);
+        }
     }
 
     record FellBack(String reason) implements Outcome {}

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * A SELECT from the folder {@code queries}, {@code operators} or {@code kafka}. Comment lines tell
- * the benchmark how to treat it.
+ * A SELECT from the folder {@code queries}, {@code operators}, {@code kafka} or {@code lake}.
+ * Comment lines tell the benchmark how to treat it.
  */
 record Query(String name, String sql) implements Serializable {
     static Query named(String name) {
@@ -25,6 +25,10 @@ record Query(String name, String sql) implements Serializable {
         return new Query(name, resource("kafka/" + name + ".sql"));
     }
 
+    static Query ofLake(String name) {
+        return new Query(name, resource("lake/" + name + ".sql"));
+    }
+
     static String resource(String name) {
         try (InputStream in = Query.class.getResourceAsStream(name)) {
             if (in == null) {
@@ -34,6 +38,15 @@ record Query(String name, String sql) implements Serializable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    Query with(String placeholder, long value) {
+        return new Query(name, sql.replace("${" + placeholder + "}", Long.toString(value)));
+    }
+
+    /** Its digest covers whole rows. */
+    Query withoutTotal() {
+        return new Query(name, sql.replaceAll("(?m)^-- total: .*\n", ""));
     }
 
     String insert() {
@@ -69,7 +82,7 @@ record Query(String name, String sql) implements Serializable {
         return directive("set");
     }
 
-    /** For a result that depends on the clock: the column that must add up to all the bids. */
+    /** The column that counts bids, if its sum is all that can be checked, or marks the end. */
     Optional<String> total() {
         return directive("total");
     }

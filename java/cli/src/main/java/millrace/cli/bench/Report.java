@@ -9,12 +9,15 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The table of one input, in Markdown, printed a row at a time. */
+/**
+ * The table of one input, in Markdown, printed a row at a time. It compares two sides, which are
+ * mostly the engines. The ratio is the first one's CPU time over the second's.
+ */
 final class Report {
     private static final int CELL_WIDTH = 15;
 
     private final PrintStream out;
-    private final List<Engine> engines;
+    private final List<?> sides;
     private final List<Column> columns;
     private final Column subtracted;
     private final List<Double> ratios = new ArrayList<>();
@@ -22,38 +25,38 @@ final class Report {
     private final List<String> notes = new ArrayList<>();
     private boolean failed;
 
-    Report(PrintStream out, List<Engine> engines, List<Column> columns) {
-        this(out, engines, columns, null);
+    Report(PrintStream out, List<?> sides, List<Column> columns) {
+        this(out, sides, columns, null);
     }
 
-    private Report(PrintStream out, List<Engine> engines, List<Column> columns, Column subtracted) {
+    private Report(PrintStream out, List<?> sides, List<Column> columns, Column subtracted) {
         this.out = out;
-        this.engines = engines;
+        this.sides = sides;
         this.columns = columns;
         this.subtracted = subtracted;
     }
 
     /** Its rows end with Millrace's figure less stock's, and not with the ratio of CPU times. */
     static Report ofDifference(
-            PrintStream out, List<Engine> engines, List<Column> columns, Column subtracted) {
-        return new Report(out, engines, columns, subtracted);
+            PrintStream out, List<?> sides, List<Column> columns, Column subtracted) {
+        return new Report(out, sides, columns, subtracted);
     }
 
     void start(String heading, Object... arguments) {
         out.printf(
                 "%n%s. Figures: %s.%n%n",
                 String.format(Locale.ROOT, heading, arguments),
-                engines.stream().map(Engine::toString).collect(Collectors.joining(" / ")));
+                sides.stream().map(Object::toString).collect(Collectors.joining(" / ")));
         String comparison = subtracted == null ? "ratio" : subtracted.title() + " added";
-        row("query", Column::title, engines.size() > 1 ? comparison : "digest");
+        row("query", Column::title, sides.size() > 1 ? comparison : "digest");
         row("---", column -> "---:", "---:");
     }
 
-    /** An engine may be missing from {@code outcomes} only if another was not measured. */
-    void add(String query, boolean stateful, Map<Engine, Outcome> outcomes) {
+    /** A side may be missing from {@code outcomes} only if another was not measured. */
+    void add(String query, boolean stateful, Map<?, Outcome> outcomes) {
         List<Outcome.Measured> runs = new ArrayList<>();
-        for (Engine engine : engines) {
-            Outcome outcome = outcomes.get(engine);
+        for (Object side : sides) {
+            Outcome outcome = outcomes.get(side);
             if (outcome instanceof Outcome.Measured measured) {
                 runs.add(measured);
             } else if (outcome instanceof Outcome.FellBack fallback) {
@@ -61,7 +64,7 @@ final class Report {
                 return;
             } else if (outcome instanceof Outcome.Failed failure) {
                 failed = true;
-                leaveOut(query, "FAILED", "failed on " + engine + ": " + failure.message());
+                leaveOut(query, "FAILED", "failed on " + side + ": " + failure.message());
                 return;
             }
         }

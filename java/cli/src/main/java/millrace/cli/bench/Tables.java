@@ -4,13 +4,14 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 import millrace.cli.Script;
+import millrace.cli.nexmark.EventFiles;
+import millrace.cli.nexmark.EventGenerator;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.utils.EncodingUtils;
 
 /** The tables that the queries read and write. */
@@ -20,18 +21,30 @@ final class Tables {
     /**
      * Where events come from.
      *
-     * @param jsonFolder null for the Java source of rows
+     * @param format of the files in {@code folder}; both are null for the Java source of rows
      */
-    record Events(long count, String jsonFolder) implements Serializable {
+    record Events(long count, String format, String folder) implements Serializable {
+        static Events ofRows(long count) {
+            return new Events(count, null, null);
+        }
+
+        /** Writes the files, unless {@code cache} has them. */
+        static Events ofFiles(long count, String format, Path cache) throws Exception {
+            EventFiles files = new EventFiles(format, eventType(), EventGenerator::event);
+            return new Events(
+                    count, format, files.provide(cache, count, Bench::announce).toString());
+        }
+
         /** A source that stays open lets windows of processing time end. */
         String connector(boolean staysOpen) {
-            if (jsonFolder == null) {
+            if (folder == null) {
                 return "'connector' = 'nexmark', 'events' = '%s', 'stays-open' = '%s'"
                         .formatted(count, staysOpen);
             }
-            return "'connector' = 'filesystem', 'format' = 'json', 'path' = '%s'%s"
+            return "'connector' = 'filesystem', 'format' = '%s', 'path' = '%s'%s"
                     .formatted(
-                            EncodingUtils.escapeSingleQuotes(jsonFolder),
+                            format,
+                            EncodingUtils.escapeSingleQuotes(folder),
                             staysOpen ? ", 'source.monitor-interval' = '1 h'" : "");
         }
     }
@@ -48,10 +61,10 @@ final class Tables {
         Script.split(script).forEach(statement -> tables.executeSql(statement.sql()));
     }
 
-    static RowType eventType() {
-        String connector = new Events(0, null).connector(false);
+    private static DataType eventType() {
+        String connector = Events.ofRows(0).connector(false);
         String script = Query.resource("schema.sql").replace("${connector}", connector);
-        return (RowType) physicalType(script, "events").getLogicalType();
+        return physicalType(script, "events");
     }
 
     /** Of a table that the script declares. */

@@ -48,7 +48,7 @@ public final class EventGenerator implements Generator {
     private final Dice dice = new Dice();
 
     /** The number of a reader's first event. */
-    static long first(int reader) {
+    public static long first(int reader) {
         return (long) reader * EVENTS_PER_MILLISECOND;
     }
 
@@ -87,12 +87,18 @@ public final class EventGenerator implements Generator {
         return GenericRowData.of(BID, null, null, bid(number));
     }
 
-    /** The column {@code bid} of the event that has {@code n} bids before it. */
-    public RowData nthBid(long n) {
+    /** The bid that has {@code n} bids before it, with {@code n} as a first column. */
+    public GenericRowData numberedBid(long n) {
         int bidsPerRound = ROUND - FIRST_BID_OF_ROUND;
         long number = n / bidsPerRound * ROUND + FIRST_BID_OF_ROUND + n % bidsPerRound;
         dice.seed(SEED + number);
-        return bid(number);
+        GenericRowData bid = bid(number);
+        GenericRowData numbered = new GenericRowData(1 + bid.getArity());
+        numbered.setField(0, n);
+        for (int field = 0; field < bid.getArity(); field++) {
+            numbered.setField(1 + field, bid.getField(field));
+        }
+        return numbered;
     }
 
     private RowData person(long number) {
@@ -133,7 +139,7 @@ public final class EventGenerator implements Generator {
                 extra(AUCTION_BYTES - used));
     }
 
-    private RowData bid(long number) {
+    private GenericRowData bid(long number) {
         long auction = dice.below(2) > 0 ? hot(newestAuction(number)) : anyAuction(number);
         long bidder = dice.below(4) > 0 ? hot(newestPerson(number)) + 1 : anyPerson(number);
         long reader = readerOf(number);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import millrace.cli.nexmark.JsonEventFiles;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,15 +13,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs trials on stock Flink, in this JVM. */
 class TrialTest {
     private static final int EVENTS = 5000;
-    private static final Tables.Events ROWS = new Tables.Events(EVENTS, null);
+    private static final Tables.Events ROWS = Tables.Events.ofRows(EVENTS);
 
     @TempDir Path folder;
 
     @ParameterizedTest
     @ValueSource(strings = {"q10", "q19"})
     void bothInputsGiveTheSameResult(String query) throws Exception {
-        Path files = new JsonEventFiles(Tables.eventType()).provide(folder, EVENTS, step -> {});
-        Outcome fromJson = run(query, false, new Tables.Events(EVENTS, files.toString()));
+        Outcome fromJson = run(query, false, Tables.Events.ofFiles(EVENTS, "json", folder));
         assertThat(digest(fromJson))
                 .isEqualTo(digest(run(query, false, ROWS)))
                 .matches("[1-9]\\d{3} rows.*");

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
+import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,8 +44,13 @@ class EventGeneratorTest {
 
     @Test
     void bidsCanBeHadAlone() {
-        assertThat(LongStream.range(0, 200).mapToObj(new EventGenerator()::nthBid))
-                .isEqualTo(BIDS.subList(0, 200));
+        for (int n = 0; n < 200; n++) {
+            GenericRowData numbered = new EventGenerator().numberedBid(n);
+            Object[] rest = new Object[numbered.getArity() - 1];
+            Arrays.setAll(rest, field -> numbered.getField(1 + field));
+            assertThat(numbered.getLong(0)).isEqualTo(n);
+            assertThat(GenericRowData.of(rest)).isEqualTo(BIDS.get(n));
+        }
     }
 
     @Test

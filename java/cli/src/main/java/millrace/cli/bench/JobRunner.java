@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import millrace.cli.Failures;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.TableEnvironment;
@@ -19,14 +20,15 @@ import org.apache.flink.table.api.TableEnvironment;
  * The inside of an {@link EngineJvm}: one cluster, which runs a job for each line of the standard
  * input, and ends with that input.
  */
-final class KafkaJobRunner {
+final class JobRunner {
     private static final String SECTION = "== Millrace ==";
+    private static final Duration DIGEST_PATIENCE = Duration.ofMinutes(2);
 
     private final BenchCluster cluster;
     private final boolean mustBeNative;
     private final Path folder;
 
-    private KafkaJobRunner(BenchCluster cluster, boolean mustBeNative, Path folder) {
+    private JobRunner(BenchCluster cluster, boolean mustBeNative, Path folder) {
         this.cluster = cluster;
         this.mustBeNative = mustBeNative;
         this.folder = folder;
@@ -46,25 +48,28 @@ final class KafkaJobRunner {
      * Why a job does not count as Millrace's, from its EXPLAIN. The report file would not do: it
      * names no row edge, and says nothing of a plain copy.
      */
-    static Optional<String> whyNotNative(String explanation) {
+    static Optional<String> whyNotNative(String explanation, Predicate<String> allowsRowEdge) {
         int start = explanation.lastIndexOf(SECTION);
         if (start < 0) {
             return Optional.of("Millrace did not plan the job");
         }
         List<String> lines = explanation.substring(start).lines().skip(1).toList();
         Optional<String> flaw =
-                lines.stream().filter(l -> l.matches("(reason|rows): .*")).findFirst();
+                lines.stream()
+                        .filter(line -> line.matches("(reason|rows): .*"))
+                        .filter(line -> line.startsWith("reason") || !allowsRowEdge.test(line))
+                        .findFirst();
         return flaw.or(() -> Optional.of(lines.get(0)).filter(word -> !word.equals("native")));
     }
 
     private static void serve(boolean mustBeNative, Path folder) throws Exception {
         Map<String, String> options = Handover.take(folder.resolve(EngineJvm.OPTIONS_FILE));
         BenchCluster cluster = new BenchCluster(mustBeNative, options, folder);
-        KafkaJobRunner runner = new KafkaJobRunner(cluster, mustBeNative, folder);
+        JobRunner runner = new JobRunner(cluster, mustBeNative, folder);
         var requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         cluster.flink.start();
         while (requests.readLine() != null) {
-            KafkaJob job = Handover.take(folder.resolve(EngineJvm.JOB_FILE));
+            EngineJob job = Handover.take(folder.resolve(EngineJvm.JOB_FILE));
             Outcome outcome;
             try {
                 outcome = runner.run(job);
@@ -75,46 +80,78 @@ final class KafkaJobRunner {
         }
     }
 
-    private Outcome run(KafkaJob job) throws Exception {
+    private Outcome run(EngineJob job) throws Exception {
         TableEnvironment tables = cluster.newTables(job.timed());
-        job.createTables(tables);
+        String insert = job.prepare(tables);
         if (mustBeNative) {
-            Optional<String> reason = whyNotNative(tables.explainSql(job.query().insert()));
+            Optional<String> reason = whyNotNative(tables.explainSql(insert), job::allowsRowEdge);
             if (reason.isPresent()) {
                 return new Outcome.FellBack(reason.get());
             }
         }
-        JobClient client = tables.executeSql(job.query().insert()).getJobClient().orElseThrow();
-        if (!job.timed()) {
+        Digest digest = DigestSinkFactory.startDigest();
+        JobClient client = tables.executeSql(insert).getJobClient().orElseThrow();
+        if (job.finalDigest().isPresent()) {
+            awaitDigest(client, digest, job.finalDigest().get());
+            cluster.flink.triggerCheckpoint(client.getJobID()).get();
+            cancel(client);
+        } else if (job.timed()) {
+            client.getJobExecutionResult().get();
+        } else {
             awaitEndOrStop(client);
+        }
+        if (!job.timed()) {
             // A copy in which nothing is native has no row edge for EXPLAIN to name.
             if (mustBeNative && !cluster.passesBatches()) {
                 return new Outcome.FellBack("neither the source nor the sink is native");
             }
-            return measured(Duration.ZERO, Duration.ZERO, Checkpoints.of(null));
+            return measured(digest, Duration.ZERO, Duration.ZERO, Checkpoints.of(null));
         }
-        client.getJobExecutionResult().get();
         Duration cpu = cluster.meter().cpu();
         Duration wall = cluster.meter().wall();
         Checkpoints checkpoints = cluster.checkpointsOf(client);
         if (checkpoints.count() == 0) {
             return new Outcome.Failed("The timed job completed no checkpoint.");
         }
-        return measured(cpu, wall, checkpoints);
+        return measured(digest, cpu, wall, checkpoints);
+    }
+
+    private static void awaitDigest(JobClient client, Digest digest, String expected)
+            throws Exception {
+        CompletableFuture<?> end = client.getJobExecutionResult();
+        String seen = null;
+        long deadline = 0;
+        while (!expected.equals(seen)) {
+            TimeUnit.MILLISECONDS.sleep(50);
+            String latest = digest.toString();
+            if (!latest.equals(seen)) {
+                seen = latest;
+                deadline = System.nanoTime() + DIGEST_PATIENCE.toNanos();
+            } else if (end.isDone() || System.nanoTime() - deadline > 0) {
+                end.getNow(null);
+                throw new IllegalStateException("The result is " + seen + ", not " + expected);
+            }
+        }
+    }
+
+    private static void cancel(JobClient client) throws Exception {
+        client.cancel().get();
+        client.getJobExecutionResult().exceptionally(cancelled -> null).get();
     }
 
     private void awaitEndOrStop(JobClient client) throws Exception {
         CompletableFuture<?> end = client.getJobExecutionResult();
         while (end.copy().completeOnTimeout(null, 100, TimeUnit.MILLISECONDS).get() == null) {
             if (Files.exists(folder.resolve(EngineJvm.STOP_FILE))) {
-                client.cancel().get();
-                end.exceptionally(cancelled -> null).get();
+                cancel(client);
                 return;
             }
         }
     }
 
-    private static Outcome measured(Duration cpu, Duration wall, Checkpoints checkpoints) {
-        return new Outcome.Measured("", 0, cpu, wall, 0, checkpoints, Outcome.State.UNKNOWN);
+    private static Outcome measured(
+            Digest digest, Duration cpu, Duration wall, Checkpoints checkpoints) {
+        return new Outcome.Measured(
+                digest.toString(), 0, cpu, wall, 0, checkpoints, Outcome.State.UNKNOWN);
     }
 }
