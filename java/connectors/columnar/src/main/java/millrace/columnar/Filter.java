@@ -2,6 +2,10 @@ package millrace.columnar;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.TimestampData;
 
 /**
  * A condition that a connector has pushed down. Its logic has two values: a comparison with NULL is
@@ -27,13 +31,24 @@ public final class Filter implements Serializable {
     final String operator;
     final List<Filter> operands;
     final int[] field;
+
+    /** Bytes for a text, an Instant and a BigDecimal, since Flink's classes are not serializable. */
     final List<Object> values;
 
     private Filter(String operator, List<Filter> operands, int[] field, List<Object> values) {
         this.operator = operator;
         this.operands = List.copyOf(operands);
         this.field = field.clone();
-        this.values = List.copyOf(values);
+        this.values = values.stream().map(Filter::serializable).collect(Collectors.toList());
+    }
+
+    private static Object serializable(Object value) {
+        if (value instanceof StringData) {
+            return ((StringData) value).toBytes();
+        } else if (value instanceof TimestampData) {
+            return ((TimestampData) value).toInstant();
+        }
+        return value instanceof DecimalData ? ((DecimalData) value).toBigDecimal() : value;
     }
 
     /**

@@ -2,16 +2,15 @@ package millrace.columnar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
 import millrace.runtime.TypeJson;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
-import org.apache.flink.table.data.DecimalData;
-import org.apache.flink.table.data.StringData;
-import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
@@ -87,8 +86,7 @@ final class RequestJson {
         for (Object value : filter.values) {
             if (isString) {
                 ArrayNode bytes = values.addArray();
-                for (byte b :
-                        value instanceof byte[] ? (byte[]) value : ((StringData) value).toBytes()) {
+                for (byte b : (byte[]) value) {
                     bytes.add(b);
                 }
             } else {
@@ -106,15 +104,15 @@ final class RequestJson {
     private static BigInteger key(Object value, LogicalType type) throws NativeReading.Refusal {
         if (value instanceof Boolean) {
             return (Boolean) value ? BigInteger.ONE : BigInteger.ZERO;
-        } else if (value instanceof TimestampData) {
-            TimestampData time = (TimestampData) value;
-            return BigInteger.valueOf(time.getMillisecond())
-                    .multiply(BigInteger.valueOf(1_000_000))
-                    .add(BigInteger.valueOf(time.getNanoOfMillisecond()));
-        } else if (value instanceof DecimalData) {
+        } else if (value instanceof Instant) {
+            Instant time = (Instant) value;
+            return BigInteger.valueOf(time.getEpochSecond())
+                    .multiply(BigInteger.valueOf(1_000_000_000))
+                    .add(BigInteger.valueOf(time.getNano()));
+        } else if (value instanceof BigDecimal) {
             try {
                 int scale = LogicalTypeChecks.getScale(type);
-                return ((DecimalData) value).toBigDecimal().setScale(scale).unscaledValue();
+                return ((BigDecimal) value).setScale(scale).unscaledValue();
             } catch (ArithmeticException e) {
                 throw new NativeReading.Refusal("its filter has a decimal of a finer scale");
             }
