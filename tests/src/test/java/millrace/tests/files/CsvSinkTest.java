@@ -115,7 +115,7 @@ class CsvSinkTest {
             quoteCharacter = '"',
             value = {
                 "(v INT) | , 'csv.field-delimiter' = '\\n' | id + 1 | line break",
-                "(v INT) | , 'auto-compaction' = 'true' | id + 1 | compacts"
+                "(v ARRAY<INT>, w INT) PARTITIONED BY (v) | , 'sink.parallelism' = '1' | ARRAY[id], id | ARRAY<INT>"
             })
     void whatIsNotEncodedNativelyIsARowEdge(
             String table, String options, String value, String reason) {

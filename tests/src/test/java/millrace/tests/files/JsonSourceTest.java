@@ -116,12 +116,10 @@ class JsonSourceTest {
     }
 
     @Test
-    void aPushedLimitIsARowEdge() throws Exception {
-        Files.writeString(directory.resolve("lines"), "{\"id\":2}\n");
-        String query = "SELECT id + 1 FROM (SELECT * FROM json_in LIMIT 5)";
-
-        assertThat(session(MILLRACE, "id INT", "").explain(query).rowEdges())
-                .anyMatch(edge -> edge.contains("json_in") && edge.contains("LIMIT"));
+    void aPushedLimitEndsTheSourceAmidRowsOfBothDecoders() throws Exception {
+        Files.write(directory.resolve("lines"), new JsonSamples("SQL").lines(1000));
+        String query = "SELECT id + 1, s FROM (SELECT * FROM json_in LIMIT 333)";
+        assertSame(Comparison.CHANGELOG, JsonSamples.COLUMNS, LENIENT, query);
     }
 
     private String failure(Engine engine, Recording sink) throws Exception {

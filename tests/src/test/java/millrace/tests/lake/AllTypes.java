@@ -12,12 +12,15 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import millrace.tests.connectors.ProgrammedTable;
 import millrace.tests.connectors.Samples;
 import millrace.tests.formats.RandomRows;
+import org.apache.flink.table.data.GenericArrayData;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.data.conversion.DataStructureConverters;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
@@ -75,10 +78,12 @@ public final class AllTypes {
             """;
 
     private static final int STRETCH = 40;
+    private static final long DAY_MILLIS = 86_400_000;
 
     private final Map<String, LogicalType> types = new LinkedHashMap<>();
     private final Set<String> tame = new HashSet<>();
     private final int count;
+    private boolean after1970;
 
     /** Has its stretches from 120 rows on. */
     public AllTypes(int count) {
@@ -118,6 +123,12 @@ public final class AllTypes {
         types.keySet().stream()
                 .filter(name -> LogicalTypeChecks.hasNested(types.get(name), time))
                 .forEach(tame::add);
+        return this;
+    }
+
+    /** Mirrors earlier timestamps, which stock Flink writes as INT96 and then cannot read. */
+    public AllTypes after1970() {
+        after1970 = true;
         return this;
     }
 
@@ -174,9 +185,27 @@ public final class AllTypes {
             } else if (!tame.contains(name) && (row < Samples.PLAIN || random.nextInt(64) == 0)) {
                 value = Samples.of(type, row % Samples.PLAIN);
             }
+            value = after1970 ? mirrored(value) : value;
             values.add(value == null ? null : fitted(value, type));
         }
         return values;
+    }
+
+    /** A day's margin allows for any zone. */
+    private static Object mirrored(Object value) {
+        if (value instanceof TimestampData time && time.getMillisecond() < DAY_MILLIS) {
+            return TimestampData.fromEpochMillis(
+                    2 * DAY_MILLIS - time.getMillisecond(), time.getNanoOfMillisecond());
+        } else if (value instanceof GenericArrayData array) {
+            return new GenericArrayData(
+                    Arrays.stream(array.toObjectArray()).map(AllTypes::mirrored).toArray());
+        } else if (value instanceof GenericRowData row) {
+            return GenericRowData.of(
+                    IntStream.range(0, row.getArity())
+                            .mapToObj(i -> mirrored(row.getField(i)))
+                            .toArray());
+        }
+        return value;
     }
 
     /** Samples and random values mind neither a length nor the precision of a TIME. */

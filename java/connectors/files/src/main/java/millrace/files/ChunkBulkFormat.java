@@ -1,6 +1,5 @@
 package millrace.files;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -8,69 +7,57 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import millrace.files.FileDecoder.Stop;
 import millrace.runtime.connector.BatchSourceReader;
 import millrace.runtime.edge.BatchRef;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSourceSplit;
-import org.apache.flink.connector.file.src.reader.BulkFormat;
 import org.apache.flink.connector.file.src.util.CheckpointedPosition;
 import org.apache.flink.connector.file.src.util.MutableRecordAndPosition;
 import org.apache.flink.connector.file.src.util.RecordAndPosition;
 import org.apache.flink.table.data.RowData;
 
 /**
- * Turns the splits of one source reader into the records of a {@link BatchSourceReader}.
- *
- * <p>Flink counterparts: DeserializationSchemaAdapter and StreamFormatAdapter. As there, a position
- * is the number of rows since the start of the split, and restoring decodes and drops that many.
- * Flink's reader takes over a split in the same way.
+ * Reads splits of text. Flink counterparts: DeserializationSchemaAdapter and StreamFormatAdapter.
+ * As there, restoring decodes and drops the rows before the position. Flink's reader takes over a
+ * split in the same way.
  *
  * <p>Threading: Flink's fetcher thread only reads bytes. The iterators decode them, on the task's
  * thread, so no other thread ever sees native memory and a batch is used while it is in the cache.
  */
-final class ChunkBulkFormat implements BulkFormat<Object, FileSourceSplit>, Closeable {
+final class ChunkBulkFormat extends SplitFormat {
     private static final long serialVersionUID = 1L;
 
-    private final transient FileDecoder decoder;
     private final FileFormat format;
     private final SourceColumns columns;
+    private final String demand;
+    private final int batchSize;
 
     private final transient Queue<byte[]> spareBuffers = new ConcurrentLinkedQueue<>();
+
+    private transient FileDecoder decoder;
 
     /** Flink's reader, while it has taken over. The fetcher may have left that split by then. */
     private transient Reader<RowData> successor;
 
-    /** It closes the decoder. */
-    ChunkBulkFormat(FileDecoder decoder, FileFormat format, SourceColumns columns) {
-        this.decoder = decoder;
+    ChunkBulkFormat(FileFormat format, SourceColumns columns, String demand, int batchSize) {
         this.format = format;
         this.columns = columns;
+        this.demand = demand;
+        this.batchSize = batchSize;
     }
 
     @Override
-    public Reader<Object> createReader(Configuration config, FileSourceSplit split)
+    public void open() {
+        decoder = new FileDecoder(format, columns, demand, batchSize);
+    }
+
+    @Override
+    Reader<Object> read(Configuration config, FileSourceSplit split, long position)
             throws IOException {
-        return new SplitReader(config, split);
-    }
-
-    @Override
-    public Reader<Object> restoreReader(Configuration config, FileSourceSplit split)
-            throws IOException {
-        return new SplitReader(config, split);
-    }
-
-    @Override
-    public boolean isSplittable() {
-        return format.stock.isSplittable();
-    }
-
-    @Override
-    public TypeInformation<Object> getProducedType() {
-        return TypeInformation.of(Object.class);
+        return new SplitReader(config, split, position);
     }
 
     @Override
     public void close() throws IOException {
-        try (decoder) {
+        try (FileDecoder open = decoder) {
             closeSuccessor();
         }
     }
@@ -98,13 +85,10 @@ final class ChunkBulkFormat implements BulkFormat<Object, FileSourceSplit>, Clos
         /** How many of those are still to be decoded again. */
         private long toDrop;
 
-        SplitReader(Configuration config, FileSourceSplit restored) throws IOException {
+        SplitReader(Configuration config, FileSourceSplit split, long position) throws IOException {
             this.config = config;
-            split = restored.updateWithCheckpointedPosition(null);
-            position =
-                    restored.getReaderPosition()
-                            .map(CheckpointedPosition::getRecordsAfterOffset)
-                            .orElse(0L);
+            this.split = split;
+            this.position = position;
             toDrop = position;
             constants = columns.constants(split);
             chunks = format.open(config, split, spareBuffers);

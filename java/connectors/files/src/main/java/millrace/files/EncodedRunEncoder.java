@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import millrace.formats.MessageEncoder;
+import millrace.runtime.PrivateField;
 import org.apache.flink.api.common.serialization.Encoder;
 import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.core.fs.FSDataOutputStream;
@@ -21,18 +22,24 @@ final class EncodedRunEncoder implements Encoder<RowData> {
     private final SerializationSchema<RowData> schema;
     private final long fileSize;
 
-    private transient MessageEncoder pupil;
+    private final transient MessageEncoder pupil;
 
-    /** {@code stock} uses {@code schema}. Flink rolls a file once it exceeds {@code fileSize}. */
-    EncodedRunEncoder(Encoder<RowData> stock, SerializationSchema<RowData> schema, long fileSize) {
+    /**
+     * @param pupil learns from the lines that Flink writes
+     * @param fileSize Flink rolls a file once it is larger
+     */
+    EncodedRunEncoder(Encoder<RowData> stock, MessageEncoder pupil, long fileSize) {
         this.stock = stock;
-        this.schema = schema;
+        this.pupil = pupil;
         this.fileSize = fileSize;
+        schema = schemaOf(stock);
     }
 
-    /** It learns from the lines that Flink writes. Call before the first. */
-    void teach(MessageEncoder encoder) {
-        pupil = encoder;
+    /** Of Flink's encoder of a table's lines. */
+    @SuppressWarnings("unchecked")
+    static SerializationSchema<RowData> schemaOf(Object stock) {
+        Object adapter = PrivateField.read(stock, "encoder", Object.class);
+        return PrivateField.read(adapter, "serializationSchema", SerializationSchema.class);
     }
 
     /** Leaves in a run the lines that belong into the next file. */

@@ -1,5 +1,6 @@
 package millrace.files;
 
+import java.util.List;
 import java.util.Map;
 import millrace.formats.Codec;
 import millrace.formats.CsvFiles;
@@ -17,6 +18,7 @@ import org.apache.flink.connector.file.table.DeserializationSchemaAdapter;
 import org.apache.flink.connector.file.table.LimitableBulkFormat;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.expressions.ResolvedExpression;
 
 /** Decides whether a filesystem source is read natively, and swaps it if so. */
 final class FileSourceSwap {
@@ -29,23 +31,47 @@ final class FileSourceSwap {
         }
         SourceTransformation<?, ?, ?> scan = (SourceTransformation<?, ?, ?>) table.transformation();
         FileSource<?> stock = (FileSource<?>) scan.getSource();
-        BulkFormat<RowData, FileSourceSplit> stockFormat =
-                PrivateField.read(stock, "readerFormat", BulkFormat.class);
-        if (stockFormat instanceof LimitableBulkFormat) {
-            return Claim.declined("the source applies a LIMIT");
-        }
-        SourceColumns columns = new SourceColumns(stockFormat, table.rowType());
-        Claim<Codec> codec = codec(columns.records, table.options());
-        if (codec.value().isEmpty()) {
-            return Claim.declined(codec.reason().get());
-        }
-        FileFormat format =
-                columns.records instanceof DeserializationSchemaAdapter
-                        ? new LineFormat(columns.records, codec.value().get())
-                        : new CsvFileFormat(columns.records, codec.value().get());
+        Object outermost = PrivateField.read(stock, "readerFormat", BulkFormat.class);
+        Long limit =
+                outermost instanceof LimitableBulkFormat
+                        ? ((LimitableBulkFormat<?, ?>) outermost).getLimit()
+                        : null;
+        Object unlimited =
+                limit == null ? outermost : PrivateField.read(outermost, "format", Object.class);
+        SourceColumns columns =
+                new SourceColumns(
+                        (BulkFormat<RowData, FileSourceSplit>) unlimited, table.rowType());
+        Claim<? extends SplitFormat.Factory> format =
+                ParquetReading.isFormat(columns.records)
+                        ? ParquetReading.claim(columns, limit == null ? filters(table) : List.of())
+                        : text(columns, table.options());
         PrivateField source = new PrivateField(SourceTransformation.class, "source");
-        return Claim.of(
-                spec -> source.set(scan, new NativeFileSource(stock, format, columns, spec)));
+        return format.map(
+                formats ->
+                        spec ->
+                                source.set(
+                                        scan, new NativeFileSource(stock, formats, limit, spec)));
+    }
+
+    /** Flink's source takes them, but applies none. So they count only where nobody can tell. */
+    @SuppressWarnings("unchecked")
+    private static List<ResolvedExpression> filters(TableBoundary table) {
+        List<ResolvedExpression> pushed = PrivateField.read(table.table(), "filters", List.class);
+        return pushed != null && table.isFiltered() ? pushed : List.of();
+    }
+
+    private static Claim<SplitFormat.Factory> text(
+            SourceColumns columns, Map<String, String> options) {
+        return codec(columns.records, options)
+                .map(
+                        codec -> {
+                            FileFormat format =
+                                    columns.records instanceof DeserializationSchemaAdapter
+                                            ? new LineFormat(columns.records, codec)
+                                            : new CsvFileFormat(columns.records, codec);
+                            return (demand, batchSize, metrics) ->
+                                    new ChunkBulkFormat(format, columns, demand, batchSize);
+                        });
     }
 
     @SuppressWarnings("unchecked")

@@ -15,31 +15,29 @@ final class NativeFileSource
         extends WrappingSource<FileSourceSplit, PendingSplitsCheckpoint<FileSourceSplit>> {
     private static final long serialVersionUID = 1L;
 
-    private final FileFormat format;
-    private final SourceColumns columns;
+    private final SplitFormat.Factory formats;
+
+    /** Null if none was pushed. */
+    private final Long limit;
+
     private final SourceSpec spec;
 
     NativeFileSource(
-            FileSource<?> stock, FileFormat format, SourceColumns columns, SourceSpec spec) {
+            FileSource<?> stock, SplitFormat.Factory formats, Long limit, SourceSpec spec) {
         super(stock);
-        this.format = format;
-        this.columns = columns;
+        this.formats = formats;
+        this.limit = limit;
         this.spec = spec;
     }
 
     @Override
     public SourceReader<Object, FileSourceSplit> createReader(SourceReaderContext context) {
-        FileDecoder decoder = new FileDecoder(format, columns, spec.demand(), spec.batchSize());
-        try {
-            ChunkBulkFormat chunks = new ChunkBulkFormat(decoder, format, columns);
-            return new BatchSourceReader<>(
-                    new FileSourceReader<>(context, chunks, context.getConfiguration()),
-                    chunks::close,
-                    spec,
-                    context);
-        } catch (RuntimeException | Error e) {
-            decoder.close();
-            throw e;
-        }
+        SplitFormat all = formats.create(spec.demand(), spec.batchSize(), context.metricGroup());
+        SplitFormat format = limit == null ? all : new LimitedFormat(all, limit);
+        return new BatchSourceReader<>(
+                new FileSourceReader<>(context, format, context.getConfiguration()),
+                format,
+                spec,
+                context);
     }
 }

@@ -24,7 +24,10 @@ final class SourceColumns implements Serializable {
 
     final RowType type;
 
-    /** What is left of the source's format without those two. */
+    /** Flink's format, which gives the source's rows. */
+    final BulkFormat<RowData, FileSourceSplit> stock;
+
+    /** What is left of it without those two. */
     final BulkFormat<RowData, FileSourceSplit> records;
 
     /**
@@ -35,16 +38,13 @@ final class SourceColumns implements Serializable {
     /** Null if there are no constants. */
     private final BulkFormat<RowData, FileSourceSplit> extractor;
 
-    /** Whether the format's rows are the source's. */
-    private final boolean allDecoded;
-
     SourceColumns(BulkFormat<RowData, FileSourceSplit> stock, RowType type) {
+        this.stock = stock;
         this.type = type;
         extractor = is(stock, "FileInfoExtractorBulkFormat") ? stock : null;
         BulkFormat<RowData, FileSourceSplit> projected = extractor == null ? stock : wrapped(stock);
         boolean projects = is(projected, "ProjectingBulkFormat");
         records = projects ? wrapped(projected) : projected;
-        allDecoded = records == stock;
 
         origins =
                 extractor == null
@@ -86,7 +86,7 @@ final class SourceColumns implements Serializable {
 
     /** The source's row for one of the format's. */
     RowData assemble(RowData decoded, RowData constants) {
-        return allDecoded
+        return records == stock
                 ? decoded
                 : new EnrichedRowData(constants, origins).replaceMutableRow(decoded);
     }
