@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -27,13 +28,18 @@ const Column& RecordTimestamps() {
   return kColumn;
 }
 
-// Requires: all rows of the column are equal.
-void OwnStrings(const Column& column, uint32_t size, Arena& arena) {
-  if (column.IsNull(0)) return;
-  for (const Column& field : column.children()) OwnStrings(field, size, arena);
-  if (column.layout != Layout::kBytes) return;
-  auto* strings = column.data<std::string_view>();
-  std::fill_n(strings, size, arena.Copy(strings[0]));
+// Copies what a gather leaves in its source: strings, and the fields of an absent row.
+// Requires: all rows of a column are equal.
+std::span<Column> Owned(std::span<const Column> columns, uint32_t size, Arena& arena) {
+  const std::span owned(arena.Allocate<Column>(columns.size()), columns.size());
+  std::ranges::uninitialized_copy(columns, owned);
+  for (Column& column : owned) {
+    if (column.field_count > 0) column.fields = Owned(column.children(), size, arena).data();
+    if (column.layout != Layout::kBytes || column.IsNull(0)) continue;
+    auto* strings = column.data<std::string_view>();
+    std::fill_n(strings, size, arena.Copy(strings[0]));
+  }
+  return owned;
 }
 
 // Takes away what only the filter wanted, so that it is not gathered.
@@ -75,8 +81,8 @@ class Reader final : public FileReader {
     if (constants == nullptr) return;
     const BorrowedBudget budget(scan_->budget);
     const std::vector<uint32_t> first_row(scan_->batch_size);
-    constants_ = constants->Gather(first_row, *constant_memory_).fields();
-    for (const Column& column : constants_) OwnStrings(column, first_row.size(), *constant_memory_);
+    constants_ = Owned(constants->Gather(first_row, *constant_memory_).fields(), first_row.size(),
+                       *constant_memory_);
   }
 
   bool Read(DecodedBatch& to) override {
