@@ -19,7 +19,20 @@ int DecodeAs(parquet::Decoder& decoder, void* to, int count) {
       static_cast<typename Physical::c_type*>(to), count);
 }
 
+// DuckDB takes the differences of 32-bit integers in 64 bits, and parquet-java reads them so.
+bool IsDecodedWide(parquet::Type::type type, Encoding::type encoding) {
+  return type == parquet::Type::INT32 && encoding == Encoding::DELTA_BINARY_PACKED;
+}
+
+int DecodeWide(parquet::Decoder& decoder, void* to, int count) {
+  std::array<int64_t, ValueDecoder::kMaxCount> wide;
+  const int decoded = DecodeAs<parquet::Int64Type>(decoder, wide.data(), count);
+  std::copy_n(wide.begin(), decoded, static_cast<int32_t*>(to));
+  return decoded;
+}
+
 int DecodePhysical(parquet::Type::type type, parquet::Decoder& decoder, void* to, int count) {
+  if (IsDecodedWide(type, decoder.encoding())) return DecodeWide(decoder, to, count);
   switch (type) {
     case parquet::Type::BOOLEAN:
       return DecodeAs<parquet::BooleanType>(decoder, to, count);
@@ -128,7 +141,9 @@ Owner ValueDecoder::Decode(size_t count, DenseValues to) {
 
 void ValueDecoder::Start(Encoding::type encoding, int count, std::span<const uint8_t> bytes) {
   if (values_ == nullptr || values_->encoding() != encoding) {
-    values_ = parquet::MakeDecoder(conversion_.physical, encoding, &column_, pool_);
+    const bool wide = IsDecodedWide(conversion_.physical, encoding);
+    values_ = parquet::MakeDecoder(wide ? parquet::Type::INT64 : conversion_.physical, encoding,
+                                   &column_, pool_);
   }
   values_->SetData(count, bytes.data(), static_cast<int>(bytes.size()));
 }

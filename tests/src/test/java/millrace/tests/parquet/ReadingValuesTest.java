@@ -32,7 +32,7 @@ class ReadingValuesTest {
     private static final String REWRITE =
             """
             import duckdb, pyarrow as pa, pyarrow.parquet as pq
-            table = pq.read_table(args[0] + "/source", coerce_int96_timestamp_unit="us")
+            table = pq.read_table(args[0] + "/source")
             emit(table)
             def write(name, **options):
                 pq.write_table(table, args[0] + "/" + name, row_group_size=170, write_batch_size=16,
@@ -54,7 +54,8 @@ class ReadingValuesTest {
                 BYTE_ARRAY="DELTA_LENGTH_BYTE_ARRAY", **dict.fromkeys(
                     ["INT32", "INT64", "FLOAT", "DOUBLE", "FIXED_LEN_BYTE_ARRAY"], "BYTE_STREAM_SPLIT")))
             for version in "v1", "v2":
-                duckdb.sql(f"COPY (FROM '{args[0]}/default') TO '{args[0]}/duck{version}'"
+                duckdb.sql(f"COPY (FROM read_parquet('{args[0]}/default'))"
+                           f" TO '{args[0]}/duck{version}'"
                            f" (FORMAT parquet, PARQUET_VERSION {version})")
             """;
 
@@ -68,7 +69,13 @@ class ReadingValuesTest {
 
     @BeforeAll
     static void writeForeignFiles() throws Exception {
-        FlinkFiles.write(folder.resolve("source"), FOREIGN.type(), FOREIGN.rows(), true);
+        FlinkFiles.write(
+                folder.resolve("source"),
+                FOREIGN.type(),
+                FOREIGN.rows(),
+                true,
+                "write.int64.timestamp=true",
+                "timestamp.time.unit=micros");
         foreignLines = Python.run(REWRITE, folder);
     }
 
@@ -122,7 +129,8 @@ class ReadingValuesTest {
             FlinkFiles.write(file, type, rows, true, options.split(" "));
             assertThat(compare(file, type, true)).isGreaterThan(options.contains("2_0") ? 10 : 30);
         }
-        assertThat(compare(folder.resolve("flink0"), type, false)).isGreaterThan(30);
+        // These have the year 0.
+        assertThat(compare(folder.resolve("flink0"), type, false, "c_timestamp0")).isGreaterThan(28);
     }
 
     @Test
@@ -192,8 +200,9 @@ class ReadingValuesTest {
         for (String type : types) {
             RowType wanted = Outcome.type(String.join(" " + type + ", ", columns) + " " + type);
             for (String name : List.of("plain", "overflow")) {
-                // Flink makes something of the first leaf of any group.
-                read += compare(folder.resolve(name), wanted, true, "c_array", "c_row", "c_map");
+                // Flink makes something of any group's first leaf, and an array of any column.
+                List<String> odd = type.startsWith("ARRAY") ? columns : columns.subList(5, 8);
+                read += compare(folder.resolve(name), wanted, true, odd.toArray(String[]::new));
             }
         }
         assertThat(read).isGreaterThan(45);
