@@ -191,6 +191,11 @@ public final class Job implements AutoCloseable {
         return Await.result(client.triggerSavepoint(directory.toUri().toString(), format));
     }
 
+    /** The job emits nothing after the savepoint. */
+    public String stopWithSavepoint(Path directory, SavepointFormatType format) throws Exception {
+        return Await.result(client.stopWithSavepoint(false, directory.toUri().toString(), format));
+    }
+
     /**
      * Takes a checkpoint where the playback holds the sources, lets them go on to {@code failAt},
      * fails the job, sees it restore that checkpoint, and lets it run to its end. The job needs

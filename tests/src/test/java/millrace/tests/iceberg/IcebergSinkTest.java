@@ -64,7 +64,7 @@ class IcebergSinkTest {
                 Map.of(
                         "identity", spec -> spec.identity("s"),
                         "hours", spec -> spec.hour("ts").alwaysNull("d"),
-                        "cut", spec -> spec.truncate("s", 1).bucket("id", 2).identity("r.n")));
+                        "cut", spec -> spec.truncate("s", 1).bucket("id", 2).bucket("r.n", 2)));
     }
 
     @Test
@@ -104,7 +104,7 @@ class IcebergSinkTest {
                 lake.create(entry.getKey(), SCHEMA, spec, "write.target-file-size-bytes", "1");
                 inserts.add(
                         """
-                        INSERT INTO lake.db.%s
+                        INSERT INTO lake.db.`%s`
                         /*+ OPTIONS('distribution-mode' = 'hash', 'write-parallelism' = '%d') */
                         SELECT * FROM src WHERE id <> 7"""
                                 .formatted(entry.getKey(), spec.isPartitioned() ? 2 : 1));
@@ -134,17 +134,13 @@ class IcebergSinkTest {
     void whatStaysWithIcebergSaysWhy() {
         lake.create("t", SCHEMA, PartitionSpec.builderFor(SCHEMA).identity("s").build());
         Session session =
-                lake.session(
-                        MILLRACE,
-                        source(1),
-                        "CREATE TABLE lake.db.k (%s, PRIMARY KEY (id) NOT ENFORCED)".formatted(COLUMNS));
+                lake.session(MILLRACE, source(1));
         Map<String, String> reasons =
                 Map.of(
                         "t /*+ OPTIONS('write-format' = 'orc') */", "the format ORC",
                         "t /*+ OPTIONS('compression-codec' = 'lzo') */", "codec LZO",
                         "t /*+ OPTIONS('compression-codec' = 'zip') */", "Unsupported compression",
-                        "t /*+ OPTIONS('distribution-mode' = 'range') */", "mode is range",
-                        "k", "primary key");
+                        "t /*+ OPTIONS('distribution-mode' = 'range') */", "mode is range");
         for (String sinkV2 : List.of("false", "true")) {
             session.set("table.exec.iceberg.use-v2-sink", sinkV2);
             reasons.forEach(
@@ -183,11 +179,11 @@ class IcebergSinkTest {
     @Test
     @Tag("long")
     void aThousandPartitionsKeepToTheBudget() throws Exception {
-        lake.create("t", SCHEMA, PartitionSpec.builderFor(SCHEMA).identity("r.n").build());
+        lake.create("t", SCHEMA, PartitionSpec.builderFor(SCHEMA).bucket("r.n", 1000).build());
         String query =
                 """
                 SELECT id, REPEAT(SHA256(CAST(id AS STRING)), 4), ts, d,
-                  ROW(CAST(MOD(id, 1000) AS INT)), f FROM src""";
+                  ROW(CAST(id AS INT)), f FROM src""";
         Session session =
                 lake.session(MILLRACE, source(200_000)).set("millrace.memory-budget", "24mb");
         Warehouse.insert(session, "INSERT INTO lake.db.t " + query);

@@ -97,16 +97,16 @@ class IcebergSourceTest {
                 .updateColumn("n", Types.LongType.get())
                 .updateColumn("f", Types.DoubleType.get())
                 .updateColumn("d", Types.DecimalType.of(20, 2))
-                .addColumn("s", Types.StringType.get())
                 .addColumn("given", Types.IntegerType.get(), Literal.of(42))
                 .addColumn("r", "c", Types.LongType.get())
                 .renameColumn("r.a", "z")
                 .commit();
+        table.updateSchema().addColumn("s", Types.StringType.get()).commit();
         table.updateSpec().removeField("p").commit();
         String rest =
                 """
                 INSERT INTO lake.db.evolving /*+ OPTIONS('write-format' = '%s') */
-                SELECT id, p, n, f, d, s, ROW(r.a, r.b, CAST(id AS BIGINT)), 'new', id
+                SELECT id, p, n, f, d, s, ROW(r.a, r.b, CAST(id AS BIGINT)), id, 'new'
                 FROM src WHERE MOD(id, 10) = %d""";
         Session writer = lake.session(STOCK, SOURCE);
         Warehouse.insert(
@@ -115,9 +115,9 @@ class IcebergSourceTest {
         Warehouse.Read read =
                 lake.assertReadsAlike(
                         """
-                        SELECT * FROM lake.db.evolving UNION ALL
+                        SELECT * FROM lake.db.evolving WHERE given >= 42 UNION ALL
                         SELECT * FROM lake.db.evolving /*+ OPTIONS('snapshot-id' = '%d') */
-                        WHERE given = 42 AND n > 100"""
+                        WHERE n > 100"""
                                 .formatted(first));
         assertThat(read.filesRead()).isEqualTo(3 + 1 + 3);
     }

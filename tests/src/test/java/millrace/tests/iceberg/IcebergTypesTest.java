@@ -4,6 +4,9 @@ import static millrace.tests.harness.Engine.MILLRACE;
 import static millrace.tests.harness.Engine.STOCK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +17,7 @@ import millrace.tests.harness.Session;
 import millrace.tests.lake.AllTypes;
 import millrace.tests.lake.Lines;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.shaded.org.apache.parquet.format.Util;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -22,8 +26,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Both engines write a table of all types under each metrics mode, and all read what they wrote. */
 class IcebergTypesTest {
+    private static final int ROWS = 600;
     private static final AllTypes ALL =
-            new AllTypes(600)
+            new AllTypes(ROWS)
                     .without("c_multiset")
                     .with("c_floats", "ROW<a DOUBLE, b ROW<c FLOAT NOT NULL, d DOUBLE>>")
                     .with("c odd.name", "STRING")
@@ -85,9 +90,7 @@ class IcebergTypesTest {
             DataFile ours = lake.files(name + MILLRACE).get(0);
             DataFiles.assertNative(ours);
             assertThat(DataFiles.statistics(ours)).as(name).isEqualTo(DataFiles.statistics(stock));
-            assertThat(describe(DataFiles.footer(ours)))
-                    .as(name)
-                    .isEqualTo(describe(DataFiles.footer(stock)));
+            assertThat(describe(ours)).as(name).isEqualTo(describe(stock));
         }
     }
 
@@ -104,26 +107,38 @@ class IcebergTypesTest {
         Lines.assertSame(fourTimes, read.lines());
     }
 
+    /** pyiceberg takes a NULL array of rows for an empty one, whoever wrote it. */
     @Test
     @Tag("long")
-    void pyicebergAgrees() throws Exception {
-        Lines.assertSame(
-                ALL.lines(),
+    void pyicebergAndPyarrowAgree() throws Exception {
+        List<String> lines =
                 Warehouse.pyiceberg(
-                        "emit(load(args[0]).scan().to_arrow())", lake.path("plain" + MILLRACE)));
+                        """
+                        for folder in args:
+                            emit(load(folder).scan().to_arrow())
+                        emit(pq.read_table(args[1] + "/data"))
+                        """,
+                        lake.path("plain" + STOCK),
+                        lake.path("plain" + MILLRACE));
+        Lines.assertSame(lines.subList(0, ROWS), lines.subList(ROWS, 2 * ROWS));
+        Lines.assertSame(ALL.lines(), lines.subList(2 * ROWS, lines.size()));
     }
 
-    private static Map<String, Object> describe(ParquetMetadata footer) {
+    private static Map<String, Object> describe(DataFile file) throws IOException {
+        ParquetMetadata footer = DataFiles.footer(file);
+        byte[] bytes = Files.readAllBytes(DataFiles.path(file));
         Map<String, Object> facts = new TreeMap<>(footer.getFileMetaData().getKeyValueMetaData());
         facts.put("schema", footer.getFileMetaData().getSchema().toString());
         for (var chunk : footer.getBlocks().get(0).getColumns()) {
+            int page = (int) chunk.getFirstDataPageOffset();
+            var rest = new ByteArrayInputStream(bytes, page, bytes.length - page);
             facts.put(
                     chunk.getPath().toDotString(),
                     List.of(
                             chunk.getCodec(),
                             chunk.getValueCount(),
                             chunk.getBloomFilterOffset() > 0,
-                            chunk.getEncodingStats().usesV2Pages()));
+                            Util.readPageHeader(rest).getType()));
         }
         return facts;
     }

@@ -142,7 +142,7 @@ record Warehouse(Path folder) {
         assertThat(explanation.verdict()).as(explanation.text()).isEqualTo("native");
         return explanation.rowEdges().stream()
                 .filter(edge -> edge.startsWith("source ") && !edge.startsWith("source src"))
-                .filter(edge -> !edge.endsWith("-> sink (unnamed)"))
+                .filter(edge -> !edge.endsWith("-> DataStream"))
                 .toList();
     }
 

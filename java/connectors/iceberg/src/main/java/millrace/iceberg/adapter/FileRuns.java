@@ -83,10 +83,10 @@ final class FileRuns implements Closeable {
         InputFile file = inputs.getInputFile(task);
         FileRequest request = decoding.surveys.request(task, file);
         if (!task.deletes().isEmpty()) {
-            request.without(DeleteMask.of(task, inputs));
+            request.without(new DeleteMask(decoding, task, inputs).positions());
         }
-        if (decoding.plan.filter != null) {
-            request.filter(decoding.plan.filter);
+        if (decoding.filter != null) {
+            request.filter(decoding.filter);
         }
         return decoding.scan.open(new IcebergInput(file), request);
     }

@@ -25,7 +25,13 @@ final class FileStatistics {
 
     private final Object converter = Members.create(converterClass);
     private final Method parse =
-            Members.method(converterClass, "readParquetMetadata", InputStream.class);
+            Members.method(
+                    Members.parquet("format.Util"),
+                    "readFileMetaData",
+                    InputStream.class,
+                    int.class);
+    private final Method convert =
+            Members.method(converterClass, "fromParquetMetadata", parse.getReturnType());
     private final Method splitOffsets =
             Members.method(ParquetUtil.class, "getSplitOffsets", footerClass);
     private final Method metrics =
@@ -50,7 +56,9 @@ final class FileStatistics {
 
     /** A ParquetMetadata of Iceberg's copy of parquet-java. */
     Object footerOf(WrittenFile file) {
-        return Members.call(parse, converter, new ByteArrayInputStream(file.unabridgedFooter));
+        InputStream thrift = new ByteArrayInputStream(file.unabridgedFooter);
+        Object parsed = Members.call(parse, null, thrift, Integer.MAX_VALUE);
+        return Members.call(convert, converter, parsed);
     }
 
     List<Long> splitOffsets(Object footer) {

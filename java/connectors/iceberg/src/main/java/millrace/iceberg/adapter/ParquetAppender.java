@@ -9,7 +9,11 @@ import millrace.columnar.WrittenFile;
 import millrace.runtime.edge.BatchRef;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.IOUtils;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Metrics;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.FileAppender;
 import org.apache.iceberg.io.OutputFile;
 
@@ -32,6 +36,10 @@ final class ParquetAppender implements FileAppender<RowData> {
         location = file.location();
         out = new DeferredOutput(file);
         writer = writers.open(out);
+    }
+
+    DataWriter<RowData> asDataFile(PartitionSpec spec, StructLike partition) {
+        return new DataWriter<>(this, FileFormat.PARQUET, location, spec, partition, null);
     }
 
     void add(BatchRef batch) throws IOException {

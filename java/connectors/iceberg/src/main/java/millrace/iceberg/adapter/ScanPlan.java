@@ -35,9 +35,6 @@ final class ScanPlan implements Serializable {
     /** Of the values that Iceberg gives, which ignores a declared length or precision of time. */
     final RowType type;
 
-    /** Null if none was pushed. */
-    final Filter filter;
-
     private final List<Expression> filters;
 
     ScanPlan(Object function, RowType declared) {
@@ -61,11 +58,17 @@ final class ScanPlan implements Serializable {
                         reason -> {
                             throw new Declined(reason);
                         });
-        filter =
-                filters == null || filters.isEmpty()
-                        ? null
-                        : RowFilters.translate(filters, schema, caseSensitive);
-        new FileSurveys(this); // Finds its members now.
+
+        // What a task will ask for.
+        filter();
+        new FileSurveys(this);
+    }
+
+    /** Null if none was pushed. */
+    Filter filter() {
+        return filters == null || filters.isEmpty()
+                ? null
+                : RowFilters.translate(filters, schema, caseSensitive);
     }
 
     RowDataFileScanTaskReader stockReader() {

@@ -6,7 +6,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import millrace.runtime.NativeLibrary;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetricsConfig;
@@ -17,6 +19,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.encryption.PlaintextEncryptionManager;
 import org.apache.iceberg.flink.sink.RowDataTaskWriterFactory;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.FileWriterFactory;
 import org.apache.iceberg.io.OutputFileFactory;
 
 /** What a sink writes, as Iceberg's RowDataTaskWriterFactory has it. That still names the files. */
@@ -36,6 +39,12 @@ final class SinkPlan implements Serializable {
     final RowType declared;
 
     final FileLayout layout;
+
+    /** The ids of the primary key's fields, and the files that delete by them; or null. */
+    final Set<Integer> keys;
+
+    final FileLayout deleteLayout;
+
     final MetricsConfig metrics;
 
     private final RowDataTaskWriterFactory stock;
@@ -53,10 +62,6 @@ final class SinkPlan implements Serializable {
         if (format != FileFormat.PARQUET) {
             throw new Declined("the format " + format + " has no native file writer");
         }
-        Set<Integer> keys = Members.read(stock, "equalityFieldIds");
-        if (keys != null && !keys.isEmpty()) {
-            throw new Declined("the table has a primary key");
-        }
         Object files = Members.read(stock, "fileWriterFactory");
         Table table = Members.read(files, "table");
         if (!(table.encryption() instanceof PlaintextEncryptionManager)) {
@@ -65,6 +70,9 @@ final class SinkPlan implements Serializable {
         Map<String, String> properties = new HashMap<>(table.properties());
         properties.putAll(Members.read(files, "writerProperties"));
         layout = new FileLayout(schema, type, declared, properties, "dataContext");
+        Set<Integer> equalityFields = Members.read(stock, "equalityFieldIds");
+        keys = equalityFields == null || equalityFields.isEmpty() ? null : equalityFields;
+        deleteLayout = keys == null ? null : deleteLayout(files, properties);
         metrics = MetricsConfig.forTable(table);
 
         // What a task will look for.
@@ -73,6 +81,14 @@ final class SinkPlan implements Serializable {
         refresher();
         names();
         tables();
+    }
+
+    /** An upsert deletes by the key alone, and any other change by its whole row. */
+    private FileLayout deleteLayout(Object files, Map<String, String> properties) {
+        Schema deleted = Members.read(files, "equalityDeleteRowSchema");
+        RowType taken = Members.read(files, "equalityDeleteInputSchema");
+        boolean upsert = Members.read(stock, "upsert");
+        return new FileLayout(deleted, upsert ? taken : type, taken, properties, "deleteContext");
     }
 
     /** That of a partition field's source among the columns, or -1 if it is nested. */
@@ -93,6 +109,13 @@ final class SinkPlan implements Serializable {
     FileIO refreshedIo() {
         Members.call(refresher(), stock);
         return tables().get().io();
+    }
+
+    /** Gives Iceberg's own writers of changes other writers of files. */
+    RowDataTaskWriterFactory withFiles(UnaryOperator<FileWriterFactory<RowData>> change) {
+        Members.field(RowDataTaskWriterFactory.class, "fileWriterFactory")
+                .set(stock, change.apply(Members.read(stock, "fileWriterFactory")));
+        return stock;
     }
 
     private Supplier<Table> tables() {

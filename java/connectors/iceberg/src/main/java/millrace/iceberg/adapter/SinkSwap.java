@@ -16,6 +16,7 @@ import org.apache.iceberg.DistributionMode;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.flink.FlinkWriteConf;
 import org.apache.iceberg.flink.sink.IcebergSink;
+import org.apache.iceberg.flink.sink.PartitionKeySelector;
 import org.apache.iceberg.flink.sink.RowDataTaskWriterFactory;
 import org.apache.iceberg.util.SerializableSupplier;
 
@@ -26,9 +27,13 @@ final class SinkSwap implements NativeSink {
     private final Runnable change;
     private final SinkExchange exchange;
 
-    private SinkSwap(Runnable change, SinkPlan plan, boolean keyed) {
+    /**
+     * @param hashed whether the distribution mode is hash
+     */
+    private SinkSwap(Runnable change, SinkPlan plan, boolean hashed) {
         this.change = change;
-        exchange = keyed ? new PartitionExchange(plan) : null;
+        boolean byPartition = hashed && !plan.spec.isUnpartitioned();
+        exchange = byPartition || plan.keys != null ? new KeyExchange(plan, byPartition) : null;
     }
 
     static NativeSink claim(TableBoundary table) {
@@ -60,16 +65,13 @@ final class SinkSwap implements NativeSink {
                     write.setStateKeySelector(null); // The writer has no state.
                 },
                 plan,
-                write.getStateKeySelector() != null);
+                write.getStateKeySelector() instanceof PartitionKeySelector);
     }
 
     private static NativeSink ofSinkV2(SinkTransformation<?, ?> write, RowType type) {
         IcebergSink stock = (IcebergSink) (Sink<?>) write.getSink();
         DistributionMode mode =
                 Members.<FlinkWriteConf>read(stock, "flinkWriteConf").distributionMode();
-        if (mode == DistributionMode.RANGE) {
-            throw new Declined(RANGE);
-        }
         RowDataTaskWriterFactory writers =
                 new RowDataTaskWriterFactory(
                         Members.<SerializableSupplier<Table>>read(stock, "tableSupplier"),
@@ -80,11 +82,14 @@ final class SinkSwap implements NativeSink {
                         Members.<Set<Integer>>read(stock, "equalityFieldIds"),
                         Members.<Boolean>read(stock, "upsertMode"));
         SinkPlan plan = new SinkPlan(Members.<Table>read(stock, "table").name(), writers, type);
+        if (mode == DistributionMode.RANGE && plan.keys == null) {
+            throw new Declined(RANGE);
+        }
         PrivateField slot = new PrivateField(SinkTransformation.class, "sink");
         return new SinkSwap(
                 () -> slot.set(write, new NativeIcebergSink(stock, plan)),
                 plan,
-                mode == DistributionMode.HASH && !plan.spec.isUnpartitioned());
+                mode == DistributionMode.HASH);
     }
 
     @Override

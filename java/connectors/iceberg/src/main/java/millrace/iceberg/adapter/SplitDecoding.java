@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
 import millrace.columnar.Conventions;
+import millrace.columnar.Filter;
 import millrace.columnar.ParquetScan;
 import millrace.runtime.connector.BatchSourceReader;
 import millrace.runtime.edge.BatchSlicer;
@@ -26,6 +27,7 @@ import org.apache.iceberg.io.CloseableIterator;
 final class SplitDecoding implements BatchSourceReader.Decoding {
     final ScanPlan plan;
     final FileSurveys surveys;
+    final Filter filter;
 
     private final SourceSpec spec;
     private final MetricGroup metrics;
@@ -41,6 +43,7 @@ final class SplitDecoding implements BatchSourceReader.Decoding {
         this.spec = spec;
         this.metrics = metrics;
         surveys = new FileSurveys(plan);
+        filter = plan.filter();
         allowed = plan.limit;
     }
 
@@ -100,7 +103,13 @@ final class SplitDecoding implements BatchSourceReader.Decoding {
             if (file == null) {
                 file = new FileRuns(SplitDecoding.this, tasks.get(index), inputs);
             }
-            Run run = file.next();
+            Run run;
+            try {
+                run = file.next();
+            } catch (IOException | RuntimeException e) {
+                // Many of Iceberg's errors name no file.
+                throw new IOException("Failed to read " + tasks.get(index).file().location(), e);
+            }
             if (run == null) {
                 endFile();
                 return;

@@ -19,7 +19,7 @@ final class TableWriter implements AutoCloseable {
     private final Counter rowsIn;
 
     private AutoCloseable memory;
-    private AppendedFiles files;
+    private TableFiles files;
     private PartitionRuns partitions;
     private BatchBuilder rows;
 
@@ -36,7 +36,7 @@ final class TableWriter implements AutoCloseable {
         plan.initialize(task.getIndexOfThisSubtask(), task.getAttemptNumber());
         try {
             memory = budget.take();
-            files = new AppendedFiles(plan);
+            files = plan.keys == null ? new AppendedFiles(plan) : new ChangedFiles(plan);
             partitions = new PartitionRuns(plan);
             rows = new BatchBuilder(plan.type, BatchBuilder.EVERYTHING, BatchRef.MAX_ROWS);
         } catch (Exception e) {
