@@ -76,7 +76,7 @@ record Warehouse(Path path) {
     static SortedMap<String, Long> insert(Session session, String... inserts) throws Exception {
         String all = "STATEMENT SET BEGIN " + String.join("; ", inserts) + "; END";
         if (session.engine().isNative()) {
-            assertThat(session.explain(all).rowEdges()).noneMatch(edge -> edge.contains("sink"));
+            assertThat(session.explain("EXECUTE " + all).rowEdges()).noneMatch(edge -> edge.contains("sink"));
         }
         session.set("pipeline.name", RecordCounters.JOB_NAME).tables().executeSql("EXECUTE " + all);
         try (Job job = Job.justSubmitted().assertRunsOn(session.engine())) {
