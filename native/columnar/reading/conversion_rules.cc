@@ -148,9 +148,10 @@ class Rules {
         return int96 || flat_flink_;
       case Conventions::kIceberg:
         return !int96;
-      case Conventions::kPaimon:  // Only what it writes: it misreads others' dictionaries.
-        if (type_.precision > 6) return int96;
-        return result_.nanos_per_unit == (type_.stores_nanos() ? 1000 : kNanosPerMilli);
+      case Conventions::kPaimon:  // Below nanoseconds, it converts other units than its own.
+        result_.negative_step = 1;
+        if (type_.precision > 6) return true;
+        return !int96 && result_.nanos_per_unit == (type_.stores_nanos() ? 1000 : kNanosPerMilli);
       case Conventions::kDelta:
         for (int digits = std::min(type_.precision, 6); digits < 9; ++digits)
           result_.nanos_step *= 10;

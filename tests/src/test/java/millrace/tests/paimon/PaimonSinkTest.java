@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -19,7 +20,9 @@ import millrace.tests.lake.Lines;
 import millrace.tests.paimon.Warehouse.DataFile;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.serializer.InternalRowSerializer;
+import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.ReadBuilder;
+import org.apache.paimon.table.source.Split;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -238,13 +241,15 @@ class PaimonSinkTest {
         return warehouse(engine).files(table).stream().map(DataFile::description).toList();
     }
 
-    /** In the order in which Paimon reads them. */
+    /** Bucket by bucket, in the order in which Paimon reads them. */
     private List<InternalRow> content(Engine engine, String table) throws Exception {
         ReadBuilder read = warehouse(engine).table(table).newReadBuilder();
         InternalRowSerializer serializer = new InternalRowSerializer(read.readType());
         List<InternalRow> rows = new ArrayList<>();
+        List<Split> splits = new ArrayList<>(read.newScan().plan().splits());
+        splits.sort(Comparator.comparing(split -> ((DataSplit) split).bucketPath()));
         read.newRead()
-                .createReader(read.newScan().plan())
+                .createReader(splits)
                 .forEachRemaining(row -> rows.add(serializer.toBinaryRow(row).copy()));
         return rows;
     }

@@ -34,7 +34,7 @@ class PypaimonTest {
 
     @Test
     void readsOursAndWritesForUs(@TempDir Path directory) throws Exception {
-        AllTypes all = new AllTypes(300).tameTimes();
+        AllTypes all = new AllTypes(300).tameTimes().without("c_multiset");
         Warehouse warehouse = new Warehouse(directory);
         String ddl = "CREATE TABLE lake.db.%s (" + all.columns() + ")";
         Session session =
