@@ -97,7 +97,7 @@ public final class Job implements AutoCloseable {
                 .toList();
     }
 
-    /** Likewise of its sources. */
+    /** Likewise of its sources. DeltaSource is ours too, but reads rows. */
     public List<String> nativeSources() {
         return graph.getStreamNodes().stream()
                 .filter(node -> node.getOperatorFactory() instanceof SourceOperatorFactory)
@@ -106,7 +106,7 @@ public final class Job implements AutoCloseable {
                                 PrivateField.read(node.getOperatorFactory(), "source", Object.class)
                                         .getClass()
                                         .getName()
-                                        .matches("millrace\\.(?!tests\\.).*"))
+                                        .matches("millrace\\.(?!tests\\.|.*\\.DeltaSource).*"))
                 .map(StreamNode::getOperatorName)
                 .toList();
     }
