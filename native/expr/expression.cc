@@ -97,11 +97,6 @@ bool Contains(const Expression& expression, std::string_view name) {
          });
 }
 
-// A legacy cast gives a NULL whatever its type says, and a NOT NULL field then holds TRUE.
-bool WritesNullAsTrue(const Expression& call, const Settings& settings) {
-  return settings.legacy_cast && !call.type.nullable && NullHolds(call) && Contains(call, "CAST");
-}
-
 bool IsTruthTest(std::string_view name) {
   return name == "IS TRUE" || name == "IS NOT TRUE" || name == "IS FALSE" || name == "IS NOT FALSE";
 }
@@ -167,9 +162,10 @@ void ExpressionParser::ReadCall(const Json& json, Expression& expression) {
 
   std::vector<Expression>& operands = expression.operands;
   for (const Json& operand : json["operands"].items()) operands.push_back(Parse(operand));
-  if (expression.inseparable || std::ranges::any_of(operands, &Expression::inseparable) ||
+  if (!json["disabled"].is_null() || expression.inseparable ||
+      std::ranges::any_of(operands, &Expression::inseparable) ||
       std::ranges::count_if(operands, &Expression::ordered) > 1 || ReadsABoxedNull(expression) ||
-      WritesNullAsTrue(expression, settings_)) {
+      WritesNullAsTrue(expression) || MayThrowBetweenOperands(expression)) {
     // Left to the JVM.
   } else if (name == "AND" || name == "OR") {
     if (std::ranges::all_of(operands, IsBoolean)) {

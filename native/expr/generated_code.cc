@@ -61,6 +61,16 @@ bool MayHaveAWideNull(const Type& row) {
          });
 }
 
+bool IsConstructor(const Expression& call) {
+  return call.name == "ARRAY" || call.name == "MAP" || call.name == "ROW";
+}
+
+bool MayHideANull(const Expression& expression) {
+  if (expression.kind == Kind::kIdentity) return MayHideANull(expression.operands[0]);
+  return !IsConstructor(expression) && !expression.operands.empty() &&
+         expression.kind != Kind::kField;
+}
+
 }  // namespace
 
 Type TypeInCode(const Expression& call, const Settings& settings) {
@@ -115,6 +125,19 @@ bool ReadsABoxedNull(const Expression& call) {
 bool NullHolds(const Expression& expression) {
   if (expression.kind == Kind::kIdentity) return NullHolds(expression.operands[0]);
   return expression.name == "<>" && IsNested(expression.operands[0].type);
+}
+
+bool WritesNullAsTrue(const Expression& call) {
+  return !call.type.nullable && NullHolds(call) && std::ranges::any_of(call.operands, MayHideANull);
+}
+
+bool MayThrowBetweenOperands(const Expression& call) {
+  const auto may_overflow = [](const Expression& operand) {
+    return operand.type.id == TypeId::kDecimal && !operand.type.nullable && MayHideANull(operand);
+  };
+  const auto first = std::ranges::find_if(call.operands, may_overflow);
+  return IsConstructor(call) && first != call.operands.end() &&
+         std::ranges::any_of(first + 1, call.operands.end(), &Expression::can_fail);
 }
 
 bool ExceedsAColumn(const Expression& call) {

@@ -24,6 +24,12 @@ bool ReadsABoxedNull(const Expression& call);
 
 // Whether a NULL result reads as TRUE where it is a condition.
 bool NullHolds(const Expression& expression);
+// Whether such a call is NOT NULL by its type, though an operand's call may give a NULL.
+bool WritesNullAsTrue(const Expression& call);
+
+// A constructor writes each operand before it evaluates the next, and throws on a decimal that has
+// overflowed where its type is NOT NULL. Whether that may come before another failure.
+bool MayThrowBetweenOperands(const Expression& call);
 
 // Whether Flink's code for this call yields more than a column of its type can hold.
 // Requires: it is in the JVM.

@@ -61,3 +61,14 @@ CREATE TABLE texts (id INT, s STRING, face STRING) WITH ('connector' = 'inline',
 -- query: order_of_mixed_forms
 SELECT id, COALESCE(CONCAT(s, s), '～') < face, CASE WHEN id = 1 THEN CONCAT(s, s) ELSE s END < face,
   COALESCE(CONCAT(s, s), '～') BETWEEN 'a' AND '😀', CONCAT(s, s) < face, s < face, s || '!' < face FROM texts;
+
+CREATE TABLE strict (id INT NOT NULL, f FLOAT NOT NULL, s STRING) WITH ('connector' = 'inline', 'rows' = '
+{"id": 0, "f": 8.2E21, "s": ""}
+{"id": 3, "f": 1.5, "s": "10:00:00"}
+');
+
+-- query: unequal_to_a_hidden_null
+SELECT id, ARRAY_SORT(ARRAY[id, 1], 'a' NOT LIKE RPAD(CAST(id AS STRING), id - 2, '%')) <> ARRAY[1, 3] FROM strict;
+
+-- query: overflow_before_a_failing_field
+SELECT ROW(CAST(f AS DECIMAL(10, 0)), CAST(s AS TIME(0))) FROM strict;
