@@ -67,6 +67,9 @@ millrace_folder(expr)
 millrace_folder(state)
 millrace_side_folder(rocks RocksDB::shared)
 millrace_folder(formats simdjson::simdjson)
+# Parquet's library exports a simdjson of another version, so ours must be looked up first.
+set_property(TARGET Parquet::shared PROPERTY INTERFACE_LINK_OPTIONS
+             "LINKER:--push-state,--no-as-needed,$<TARGET_FILE:simdjson::simdjson>,--pop-state")
 millrace_side_folder(columnar Parquet::shared)
 millrace_folder(operators)
 millrace_folder(mirror)
