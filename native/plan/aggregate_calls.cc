@@ -19,7 +19,7 @@ std::string NameOf(const Json& call) {
 
 // None if it has no kernel.
 std::optional<AggregateCall> PlanCall(const Json& json, const Type& input, bool retracting) {
-  if (!json["userFunction"].is_null()) return std::nullopt;
+  if (!json["userFunction"].is_null() || !json["disabled"].is_null()) return std::nullopt;
   const std::string& qualified = json["internalName"].AsString();
   const std::vector<int> arguments = json["argList"].AsInts();
 

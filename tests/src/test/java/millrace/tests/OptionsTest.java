@@ -74,6 +74,59 @@ class OptionsTest {
         assertThat(nativeOperatorsOfAnEqualRun(Sales.TOTALS)).isNotEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"groupaggregate", "Rank;GroupAggregate", "[Rank, GroupAggregate]"})
+    void aDisabledOperatorAloneStaysOnFlink(String names) throws Exception {
+        session.set("millrace.fallback", "fail").set("millrace.disabled-operators", names);
+
+        assertThat(session.explain(Sales.TOTALS).reasons())
+                .containsExactly("GroupAggregate: it is named in millrace.disabled-operators");
+        assertThat(nativeOperatorsOfAnEqualRun(Sales.TOTALS))
+                .anyMatch(name -> name.startsWith("Calc"))
+                .noneMatch(name -> name.startsWith("GroupAggregate"));
+    }
+
+    @Test
+    void aDisabledSourceAndSinkExchangeRows(@TempDir Path folder) {
+        session.set("millrace.disabled-operators", "source;sink")
+                .setUp(
+                        "CREATE TABLE f (k INT) WITH ('connector' = 'filesystem', 'format' = 'json',"
+                                + " 'path' = '%s')".formatted(folder));
+
+        assertThat(session.explain("INSERT INTO f SELECT k + 1 FROM f").rowEdges())
+                .hasSize(2)
+                .allMatch(edge -> edge.endsWith("is named in millrace.disabled-operators)"));
+    }
+
+    @Test
+    void aDisabledFunctionAloneRunsInTheJvm() throws Exception {
+        String query = "SELECT UPPER(name), SUM(ABS(v)) FROM sales WHERE v > 3 GROUP BY UPPER(name)";
+        assertThat(session.explain(query).jvmParts()).isEmpty();
+        session.set("millrace.disabled-functions", "upper;SUM");
+
+        assertThat(session.explain(query).jvmParts())
+                .satisfiesExactly(
+                        part -> assertThat(part).contains("Calc: UPPER(name)"),
+                        part -> assertThat(part).contains("GroupAggregate: SUM("));
+        assertThat(nativeOperatorsOfAnEqualRun(query)).anyMatch(name -> name.startsWith("Calc"));
+    }
+
+    @Test
+    void reportOnlyGivesTheVerdictAndRunsOnFlink(@TempDir Path folder) throws Exception {
+        Path report = folder.resolve("report");
+        session.set("millrace.report-only", true)
+                .set("millrace.fallback", "fail")
+                .set("millrace.report.file", report);
+
+        assertThat(nativeOperatorsOfAnEqualRun(Sales.TOTALS)).isEmpty();
+        assertThat(nativeOperatorsOfAnEqualRun(Sales.WITH_OVER)).isEmpty();
+        String start = "fallback\tmillrace.report-only is set; without it: ";
+        assertThat(Files.readAllLines(report))
+                .containsExactly(
+                        start + "native",
+                        start + "fallback: OverAggregate: the frame's bound is out of range");
+    }
+
     @Test
     void aJobOnForStRunsOnFlink() throws Exception {
         session.set("state.backend.type", "forst");
@@ -175,6 +228,7 @@ class OptionsTest {
         "millrace.enabled, maybe",
         "millrace.fallback, sometimes",
         "millrace.skip-unprofitable, 2",
+        "millrace.report-only, yes",
         "millrace.memory-budget, plenty",
         "millrace.batch-size, many",
         "millrace.batch-size, 0",

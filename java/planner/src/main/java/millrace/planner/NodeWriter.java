@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import millrace.runtime.MillraceOptions;
 import millrace.runtime.PrivateField;
@@ -47,11 +48,13 @@ final class NodeWriter {
     private final PlannerBase planner;
     private final SerdeContext serdeContext;
     private final int batchSize;
+    private final Set<String> disabledFunctions;
 
     NodeWriter(PlannerBase planner, MillraceOptions options) {
         this.planner = planner;
         serdeContext = planner.createSerdeContext();
         batchSize = options.batchSize();
+        disabledFunctions = options.disabledFunctions();
     }
 
     static JsonNode toTree(Object value) {
@@ -118,6 +121,7 @@ final class NodeWriter {
             RowType output,
             List<RexNode> expressions,
             Configuration config) {
+        Switches.markCalls(node, disabledFunctions);
         ObjectNode execOptions = node.putObject("configuration");
         config.toMap()
                 .forEach(

@@ -36,6 +36,10 @@ final class Swap {
             verdict = new Verdict();
             verdict.refuse("the query could not be planned: " + e);
         }
+        if (options.reportOnly()) {
+            verdict.onlyReport();
+            wiring = Optional.empty();
+        }
     }
 
     Verdict verdict() {
@@ -64,10 +68,14 @@ final class Swap {
         List<Stage> accepted = new ArrayList<>();
         BuiltRows builtRows = new BuiltRows();
         for (Stage stage : query.stages) {
-            stage.refusal(builtRows)
-                    .ifPresentOrElse(
-                            reason -> verdict.refuse(stage.name + ": " + reason),
-                            () -> accepted.add(stage));
+            Optional<String> refusal = stage.refusal(builtRows);
+            if (options.disabledOperators().contains(stage.name)) {
+                verdict.decline(stage.name + ": " + Switches.OPERATOR_IS_OFF);
+            } else if (refusal.isPresent()) {
+                verdict.refuse(stage.name + ": " + refusal.get());
+            } else {
+                accepted.add(stage);
+            }
             builtRows.addThoseOf(stage);
         }
         if (verdict.isUnsupported()

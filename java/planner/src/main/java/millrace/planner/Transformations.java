@@ -71,6 +71,13 @@ final class Transformations {
         }
     }
 
+    /** For the web UI. Names stay Flink's, since metrics go by them. */
+    static void markNative(Transformation<?> operator) {
+        String description = operator.getDescription();
+        operator.setDescription(
+                "[Millrace] " + (description == null ? operator.getName() : description));
+    }
+
     /** Whether Flink runs it in a task for any number of inputs, even if it has two. */
     static boolean hasMultipleInputs(Transformation<?> operator) {
         return operator instanceof KeyedMultipleInputTransformation;

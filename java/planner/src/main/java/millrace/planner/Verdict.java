@@ -45,6 +45,13 @@ final class Verdict {
         hasOperators = false;
     }
 
+    /** The query stays on Flink whatever was found, and the first reason says what that was. */
+    void onlyReport() {
+        String found = reasons.isEmpty() ? "native" : "fallback: " + reasons.get(0);
+        reasons.add(0, MillraceOptions.REPORT_ONLY + " is set; without it: " + found);
+        unsupported = false;
+    }
+
     List<String> reasons() {
         return reasons;
     }

@@ -6,8 +6,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import millrace.runtime.MillraceOptions;
 import millrace.runtime.connector.Claim;
+import millrace.runtime.connector.NativeConnector;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.SinkExchange;
@@ -54,6 +56,7 @@ final class Wiring {
     private final List<Stage> stages;
     private final int batchSize;
     private final boolean unaligned;
+    private final Set<String> disabled;
     private final Transformations transformations = new Transformations();
 
     private final Map<Transformation<?>, Producer> producers = new IdentityHashMap<>();
@@ -74,6 +77,7 @@ final class Wiring {
         this.query = query;
         this.stages = stages;
         batchSize = options.batchSize();
+        disabled = options.disabledOperators();
         unaligned =
                 CheckpointingOptions.isUnalignedCheckpointEnabled(
                         Configuration.fromMap(query.planner.getTableConfig().toMap()));
@@ -136,10 +140,12 @@ final class Wiring {
 
     void install() {
         changes.forEach(Runnable::run);
+        producers.keySet().forEach(Transformations::markNative);
+        sinks.keySet().forEach(Transformations::markNative);
     }
 
     private void claimSource(TableBoundary table) {
-        Claim<NativeSource> claim = Connectors.offer(connector -> connector.claimSource(table));
+        Claim<NativeSource> claim = offer(Switches.SOURCE, connector -> connector.claimSource(table));
         claim.reason().ifPresent(reason -> declined.put(table.transformation(), reason));
         if (claim.value().isPresent()) {
             Producer producer = new Producer(table.rowType());
@@ -154,7 +160,7 @@ final class Wiring {
         if (feeds(entry, 0).stream().noneMatch(feed -> producers.containsKey(feed.producer))) {
             return;
         }
-        Claim<NativeSink> claim = Connectors.offer(connector -> connector.claimSink(table));
+        Claim<NativeSink> claim = offer(Switches.SINK, connector -> connector.claimSink(table));
         claim.reason().ifPresent(reason -> declined.put(entry, reason));
         NativeSink sink = claim.value().orElse(null);
         if (sink == null) {
@@ -173,6 +179,13 @@ final class Wiring {
     /** Null unless the consumer is a claimed sink with a partitioner of its own. */
     private SinkExchange exchangeOf(Transformation<?> consumer) {
         return sinks.containsKey(consumer) ? sinks.get(consumer).exchange() : null;
+    }
+
+    private <T> Claim<T> offer(String role, Function<NativeConnector, Claim<T>> question) {
+        Claim<T> claim = Connectors.offer(question);
+        return claim.value().isPresent() && disabled.contains(role)
+                ? Claim.declined(role + " is named in " + MillraceOptions.DISABLED_OPERATORS)
+                : claim;
     }
 
     /** Notes that Flink's own code takes this stream, and looks upstream for more such places. */

@@ -2,6 +2,7 @@ package millrace.runtime;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -25,8 +26,20 @@ public final class MillraceOptions {
     public static final String REPORT_FILE = "millrace.report.file";
     public static final String BATCH_SIZE = "millrace.batch-size";
     public static final String MEMORY_BUDGET = "millrace.memory-budget";
+    public static final String REPORT_ONLY = "millrace.report-only";
+    public static final String DISABLED_OPERATORS = "millrace.disabled-operators";
+    public static final String DISABLED_FUNCTIONS = "millrace.disabled-functions";
     public static final Set<String> KEYS =
-            Set.of(ENABLED, FALLBACK, SKIP_UNPROFITABLE, REPORT_FILE, BATCH_SIZE, MEMORY_BUDGET);
+            Set.of(
+                    ENABLED,
+                    FALLBACK,
+                    SKIP_UNPROFITABLE,
+                    REPORT_FILE,
+                    BATCH_SIZE,
+                    MEMORY_BUDGET,
+                    REPORT_ONLY,
+                    DISABLED_OPERATORS,
+                    DISABLED_FUNCTIONS);
 
     private static final int DEFAULT_BATCH_SIZE = 1024;
 
@@ -41,11 +54,17 @@ public final class MillraceOptions {
     private final boolean skipUnprofitable;
     private final Optional<Path> reportFile;
     private final int batchSize;
+    private final boolean reportOnly;
+    private final Set<String> disabledOperators;
+    private final Set<String> disabledFunctions;
 
     public MillraceOptions(ReadableConfig config) {
         fallback =
                 read(config, FALLBACK).map(MillraceOptions::parseFallback).orElse(Fallback.QUERY);
-        skipUnprofitable = readFlag(config, SKIP_UNPROFITABLE);
+        skipUnprofitable = readFlag(config, SKIP_UNPROFITABLE, true);
+        reportOnly = readFlag(config, REPORT_ONLY, false);
+        disabledOperators = readNames(config, DISABLED_OPERATORS);
+        disabledFunctions = readNames(config, DISABLED_FUNCTIONS);
         reportFile =
                 read(config, REPORT_FILE)
                         .filter(path -> !path.isBlank())
@@ -74,7 +93,7 @@ public final class MillraceOptions {
 
     /** Apart from the others, which are not even validated while this is false. */
     public static boolean isEnabled(ReadableConfig config) {
-        return readFlag(config, ENABLED);
+        return readFlag(config, ENABLED, true);
     }
 
     public static Optional<MemorySize> memoryBudget(ReadableConfig config) {
@@ -97,14 +116,37 @@ public final class MillraceOptions {
         return batchSize;
     }
 
+    public boolean reportOnly() {
+        return reportOnly;
+    }
+
+    /** By the names that EXPLAIN gives them, in any case. */
+    public Set<String> disabledOperators() {
+        return disabledOperators;
+    }
+
+    public Set<String> disabledFunctions() {
+        return disabledFunctions;
+    }
+
     private static Optional<String> read(ReadableConfig config, String key) {
         return config.getOptional(ConfigOptions.key(key).stringType().noDefaultValue())
                 .or(() -> Optional.ofNullable(System.getProperty(key)));
     }
 
-    /** Every flag is true by default. */
-    private static boolean readFlag(ReadableConfig config, String key) {
-        String value = read(config, key).orElse("true");
+    /** As Flink writes a list in either of its forms, or with commas. The set ignores case. */
+    private static Set<String> readNames(ReadableConfig config, String key) {
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : read(config, key).orElse("").split("[;,\\[\\]']")) {
+            if (!name.isBlank()) {
+                names.add(name.strip());
+            }
+        }
+        return Collections.unmodifiableSet(names);
+    }
+
+    private static boolean readFlag(ReadableConfig config, String key, boolean byDefault) {
+        String value = read(config, key).orElse(String.valueOf(byDefault));
         if (!Set.of("true", "false").contains(value.strip().toLowerCase(Locale.ROOT))) {
             throw invalid(key, value, "true or false");
         }

@@ -36,6 +36,7 @@ public final class Cluster implements AutoCloseable {
                                         RecordCounters.class.getName(),
                                 "metrics.reporter.gauges.factory.class",
                                         StateGauges.class.getName()));
+        configuration.setString("metrics.reporter.all.factory.class", AllMetrics.class.getName());
         options.forEach(configuration::setString);
         flink =
                 new MiniCluster(

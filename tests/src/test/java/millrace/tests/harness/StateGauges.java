@@ -35,7 +35,8 @@ public final class StateGauges implements MetricReporterFactory, MetricReporter 
     @Override
     public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
         String job = group.getAllVariables().get("<job_name>");
-        if ((JOB_NAME.equals(job) || RecordCounters.JOB_NAME.equals(job))
+        if (metric instanceof Gauge
+                && (JOB_NAME.equals(job) || RecordCounters.JOB_NAME.equals(job))
                 && (group.getMetricIdentifier(name).endsWith(".millrace." + name)
                         || name.matches(".*[bB]undle.*|currentBatch"))) {
             GAUGES.computeIfAbsent(

@@ -13,6 +13,7 @@ import millrace.runtime.edge.BatchRef;
 import millrace.runtime.functions.JvmFacts;
 import millrace.runtime.functions.JvmMath;
 import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.metrics.groups.TaskIOMetricGroup;
 import org.apache.flink.runtime.state.KeyGroupRange;
@@ -45,6 +46,7 @@ final class NativeOperator implements AutoCloseable {
     private final JvmAggregates aggregates;
     private final JvmTableFunction tableFunction;
     private final OperatorMetrics metrics;
+    private final Counter jvmCallNanos;
 
     private long handle;
     private boolean holdsBundles;
@@ -64,6 +66,7 @@ final class NativeOperator implements AutoCloseable {
             BooleanSupplier cancelled) {
         this.cancelled = cancelled;
         metrics = new OperatorMetrics(context.getMetricGroup(), spec.hasWindowMetrics);
+        jvmCallNanos = WorkMetrics.groupOf(context.getMetricGroup()).counter("jvmCallNanos");
         activityClock = new ActivityClock(taskMetrics);
         tableFunction =
                 spec.jvmTableFunction == null
@@ -227,6 +230,7 @@ final class NativeOperator implements AutoCloseable {
     }
 
     private long onJvmCall(int index, long arguments) {
+        long start = System.nanoTime();
         try {
             BatchRef batch = new BatchRef(arguments);
             rowsGivenToJvm += batch.size();
@@ -234,6 +238,8 @@ final class NativeOperator implements AutoCloseable {
         } catch (Throwable failure) {
             keep(failure);
             return 0;
+        } finally {
+            jvmCallNanos.inc(System.nanoTime() - start);
         }
     }
 
@@ -251,11 +257,14 @@ final class NativeOperator implements AutoCloseable {
     }
 
     private int onAggregate(long rows, long states) {
+        long start = System.nanoTime();
         try {
             return aggregates.apply(new BatchRef(rows), states);
         } catch (Throwable failure) {
             keep(failure);
             return 0;
+        } finally {
+            jvmCallNanos.inc(System.nanoTime() - start);
         }
     }
 

@@ -39,6 +39,7 @@ class OperatorHost extends AbstractStreamOperator<Object>
 
     private final OperatorSpec spec;
     private final transient OutputRouter router;
+    private final transient WorkMetrics work;
     private final transient RowBuffer rows;
     private final transient Counter rowsIn;
     private final transient Closeable failureHook = this::passOnRowsIfFailing;
@@ -58,7 +59,8 @@ class OperatorHost extends AbstractStreamOperator<Object>
         this.spec = spec;
         awaitsOtherInputs = spec.inputs.size() > 1;
         router = new OutputRouter(out, this, output);
-        rows = new RowBuffer(spec, parameters.getProcessingTimeService(), this::process);
+        work = new WorkMetrics(getMetricGroup());
+        rows = new RowBuffer(spec, parameters.getProcessingTimeService(), this::process, work);
         rowsIn = getMetricGroup().getIOMetricGroup().getNumRecordsInCounter();
     }
 
@@ -138,6 +140,7 @@ class OperatorHost extends AbstractStreamOperator<Object>
     }
 
     private void process(int input, BatchRef batch) throws Exception {
+        work.batchSize.update(batch.size());
         operator.process(input, batch);
         setTimer();
     }

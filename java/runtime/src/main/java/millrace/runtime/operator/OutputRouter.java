@@ -48,6 +48,8 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
     private final List<NonChainedOutput> networkOutputs;
     private final Counter operatorRowsOut;
     private final Counter taskRowsOut;
+    private final Counter rowEdgeOut;
+    private final Counter rowEdgeOutNanos;
 
     private final List<Edge> edges = new ArrayList<>();
     private final List<BatchSplitter> splitters = new ArrayList<>();
@@ -64,6 +66,8 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
                         .getOperatorNonChainedOutputs(host.getUserCodeClassloader());
         operatorRowsOut = host.getMetricGroup().getIOMetricGroup().getNumRecordsOutCounter();
         taskRowsOut = environment.getMetricGroup().getIOMetricGroup().getNumRecordsOutCounter();
+        rowEdgeOut = WorkMetrics.groupOf(host.getMetricGroup()).counter("rowEdgeOut");
+        rowEdgeOutNanos = WorkMetrics.groupOf(host.getMetricGroup()).counter("rowEdgeOutNanos");
     }
 
     void open() {
@@ -158,6 +162,7 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
                 new BatchRows(spec.type, tag == null && spec.rows == OutputSpec.Rows.DECODED);
         boolean reachesNetwork = writer(tag).isPresent();
         return batch -> {
+            long start = System.nanoTime();
             rows.pointTo(batch);
             try {
                 for (int row = 0; row < batch.size(); row++) {
@@ -171,6 +176,8 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
             } finally {
                 rows.release();
             }
+            rowEdgeOut.inc(batch.size());
+            rowEdgeOutNanos.inc(System.nanoTime() - start);
             return reachesNetwork ? batch.size() : 0;
         };
     }

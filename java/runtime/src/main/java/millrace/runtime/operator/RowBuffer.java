@@ -25,9 +25,13 @@ final class RowBuffer implements AutoCloseable {
     private static final long BUSY_ROWS_PER_MILLI = 100;
     private static final long REPLY_MILLIS = 250;
 
+    /** Reading the clock costs as much as converting a row. */
+    private static final int ROWS_PER_SAMPLE = 64;
+
     private final OperatorSpec spec;
     private final ProcessingTimeService clock;
     private final Receiver receiver;
+    private final WorkMetrics work;
 
     /** Made for an input's first row, as most inputs only ever get batches. */
     private final BatchBuilder[] builders;
@@ -40,7 +44,8 @@ final class RowBuffer implements AutoCloseable {
     private long timerMillis = 1;
     private long rowsSinceTimer;
 
-    RowBuffer(OperatorSpec spec, ProcessingTimeService clock, Receiver receiver) {
+    RowBuffer(OperatorSpec spec, ProcessingTimeService clock, Receiver receiver, WorkMetrics work) {
+        this.work = work;
         this.spec = spec;
         this.clock = clock;
         this.receiver = receiver;
@@ -52,7 +57,13 @@ final class RowBuffer implements AutoCloseable {
             startBatch(input, record);
             return;
         }
-        pending.add(record);
+        if (pending.size() % ROWS_PER_SAMPLE == ROWS_PER_SAMPLE / 2) {
+            long start = System.nanoTime();
+            pending.add(record);
+            work.rowEdgeInNanos.inc(ROWS_PER_SAMPLE * (System.nanoTime() - start));
+        } else {
+            pending.add(record);
+        }
         if (pending.isFull()) {
             flush();
         }
@@ -93,6 +104,7 @@ final class RowBuffer implements AutoCloseable {
             return;
         }
         pending = null;
+        work.rowEdgeIn.inc(rows.size());
         // Rows that were passed on alone say nothing of how busy the stream is.
         rowsSinceTimer += rows.size() - 1;
         try {
