@@ -22,7 +22,8 @@ def run(arguments: argparse.Namespace) -> NoReturn:
         embedded.build_host()
     else:
         embedded.build("release")
-    embedded.become_jvm([], "millrace.cli.bench.Bench", _settings(arguments), _jars(arguments))
+    host = embedded.Host.at(extra=_jars(arguments))
+    host.become([], "millrace.cli.bench.Bench", _settings(arguments))
 
 
 def _jars(arguments: argparse.Namespace) -> list[Path]:

@@ -13,45 +13,63 @@ from pathlib import Path
 
 from launcher import maven, pypi
 from launcher.freshness import exclusive
-from launcher.layout import CACHE, FLINK_HOME, JAVA
+from launcher.layout import BUILD, CACHE, FLINK_HOME, IS_CHECKOUT, JAVA
 from launcher.process import announce, output_of, run_visibly
 
 _FOLDERS = ("bin", "conf", "lib", "licenses", "log", "opt", "plugins")
 
 
 def provide() -> None:
-    if (FLINK_HOME / "lib" / f"flink-dist-{_version()}.jar").is_file():
+    if (FLINK_HOME / "lib" / f"flink-dist-{version()}.jar").is_file():
         return
     cached = cached_home()
     partial = FLINK_HOME.with_suffix(".partial")
     for stale in (partial, FLINK_HOME):
         shutil.rmtree(stale, ignore_errors=True)
     shutil.copytree(cached, partial, copy_function=_link_or_copy)
+    gateway = f"-Dartifact=org.apache.flink:flink-sql-gateway:{version()}"
+    options = ["--quiet", "--non-recursive", gateway, f"-DoutputDirectory={partial / 'opt'}"]
+    output_of(maven.command(*options, maven.dependency_goal("copy")))
     partial.rename(FLINK_HOME)
+
+
+def default_home() -> Path:
+    """A plain Flink for the launcher's commands."""
+    if not IS_CHECKOUT:
+        return cached_home()
+    with exclusive(BUILD):
+        provide()
+    return FLINK_HOME
 
 
 def cached_home() -> Path:
     """The distribution that all checkouts copy."""
-    cached = CACHE / "flink" / _version()
+    cached = CACHE / "flink" / version()
     with exclusive(cached.parent):
         if not cached.is_dir():
-            _download(_version(), cached)
+            _download(version(), cached)
     return cached
 
 
 def class_path(home: Path = FLINK_HOME) -> list[Path]:
     """In the order of Flink's own scripts: by name, flink-dist last."""
-    jars = (home / "lib").glob("*.jar")
+    jars = (home / "lib").rglob("*.jar")
     return sorted(jars, key=lambda jar: (jar.name.startswith("flink-dist"), jar.name))
 
 
-def jvm_options() -> list[str]:
+def jvm_options(home: Path = FLINK_HOME) -> list[str]:
     """The packages that the distribution opens to Flink."""
-    settings = (FLINK_HOME / "conf" / "config.yaml").read_text()
-    return re.findall(r"--add-(?:opens|exports)=\S+", settings)
+    return re.findall(r"--add-(?:opens|exports)=[^\s'\"]+", settings(home))
 
 
-def _version() -> str:
+def settings(home: Path) -> str:
+    """The text of its options, without comments."""
+    file = home / "conf" / "config.yaml"
+    lines = file.read_text(errors="replace").splitlines() if file.is_file() else []
+    return "\n".join(line for line in lines if not line.lstrip().startswith("#"))
+
+
+def version() -> str:
     return str(re.findall(r"<flink\.version>(.+?)<", (JAVA / "pom.xml").read_text())[0])
 
 
@@ -71,15 +89,6 @@ def _download(version: str, destination: Path) -> None:
         home = work / "pyflink"
         for script in (home / "bin").iterdir():
             script.chmod(0o755)
-        output_of(
-            maven.command(
-                "--quiet",
-                "--non-recursive",
-                maven.dependency_goal("copy"),
-                f"-Dartifact=org.apache.flink:flink-sql-gateway:{version}",
-                f"-DoutputDirectory={home / 'opt'}",
-            )
-        )
         home.rename(destination)
 
 

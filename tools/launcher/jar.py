@@ -13,8 +13,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from launcher import elf, maven, native, toolchain
-from launcher.freshness import Stamp
-from launcher.layout import BUILD, CLI_JAR, JAR, LAB_JAR, ROOT
+from launcher.freshness import Stamp, exclusive
+from launcher.layout import BUILD, CLI_JAR, IS_CHECKOUT, JAR, LAB_JAR, ROOT
 from launcher.process import LauncherError, announce
 
 Libraries = Mapping[str, Path]
@@ -59,6 +59,12 @@ def build_product(preset: str, *, require_portable: bool = False) -> None:
             files = native_files(first, later)
             write(JAR, {**merge(parts), **{f"{folder}/{n}": data for n, data in files.items()}})
         announce(f"Built {JAR} ({preset})")
+
+
+def provide_product(preset: str) -> None:
+    if IS_CHECKOUT:
+        with exclusive(BUILD):
+            build_product(preset)
 
 
 def build_cli() -> None:

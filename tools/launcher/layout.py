@@ -6,6 +6,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 NATIVE = ROOT / "native"
 JAVA = ROOT / "java"
+# A release's archive has the jars, and no sources to build them from.
+IS_CHECKOUT = NATIVE.is_dir()
 BUILD = ROOT / "build"
 JAR = BUILD / "millrace.jar"
 CLI_JAR = BUILD / "millrace-cli.jar"

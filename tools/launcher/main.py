@@ -2,12 +2,27 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
-from launcher import bench, embedded, flags, flink, fuzz, jar, kafka, lake, lint, suites
+from launcher import (
+    bench,
+    embedded,
+    flags,
+    flink,
+    fuzz,
+    installation,
+    jar,
+    kafka,
+    lake,
+    lint,
+    release,
+    scripts,
+    suites,
+)
 from launcher.freshness import exclusive
-from launcher.layout import BUILD, FLINK_HOME, KAFKA_HOME, LAKE_HOME
+from launcher.layout import BUILD, IS_CHECKOUT, KAFKA_HOME, LAKE_HOME
 from launcher.process import LauncherError, announce
+
+AddCommand = Callable[[str, Callable[[argparse.Namespace], object], str], argparse.ArgumentParser]
 
 _LANGUAGES = ("cpp", "java", "python")
 
@@ -40,30 +55,28 @@ def _parser() -> argparse.ArgumentParser:
         added.set_defaults(action=action)
         return added
 
-    build = command("build", _build, "build the jar for Flink's lib/, build/millrace.jar")
-    flags.add_preset(build)
-    build.add_argument(
-        "--require-portable",
-        action="store_true",
-        help="fail, rather than warn, if the jar would not load in Flink's Docker image",
+    _add_user_commands(command)
+    if IS_CHECKOUT:
+        _add_developer_commands(command)
+    return parser
+
+
+def _add_user_commands(command: AddCommand) -> None:
+    scripts.add_check_arguments(
+        command("check", scripts.check, "say which jobs would run natively, without running them")
     )
-
-    run = command("run", embedded.run_script, "run a SQL script on an embedded Flink")
-    run.add_argument(
-        "script",
-        type=Path,
-        metavar="FILE.sql",
-        help="relative paths in the script, and in -D options, start at the script's folder",
+    scripts.add_verify_arguments(
+        command("verify", scripts.verify, "run a script on both engines, and compare the results")
     )
-    flags.add_flink_options(run)
-    flags.add_preset(run)
-
-    bench.add_arguments(command("bench", bench.run, "measure Millrace against stock Flink"))
-
-    fuzz.add_arguments(
-        command("fuzz", fuzz.run, "compare random expressions with Flink's, or fuzz the decoders")
+    scripts.add_script_arguments(
+        command("run", scripts.run, "run a SQL script on an embedded Flink")
     )
-
+    installation.add_arguments(
+        command("install", installation.install, "copy the jar into a Flink installation")
+    )
+    installation.add_arguments(
+        command("doctor", installation.doctor, "examine a Flink installation, and say what to fix")
+    )
     export = command(
         "export", embedded.run_export, "write a checkpoint as a savepoint that stock Flink restores"
     )
@@ -72,6 +85,24 @@ def _parser() -> argparse.ArgumentParser:
     )
     export.add_argument("directory", metavar="DIR", help="for the savepoint; empty or absent")
     flags.add_preset(export)
+
+
+def _add_developer_commands(command: AddCommand) -> None:
+    build = command("build", _build, "build the jar for Flink's lib/, build/millrace.jar")
+    flags.add_preset(build)
+    build.add_argument(
+        "--require-portable",
+        action="store_true",
+        help="fail, rather than warn, if the jar would not load in Flink's Docker image",
+    )
+
+    command("release", lambda _: release.make(), "make a release in build/release")
+
+    bench.add_arguments(command("bench", bench.run, "measure Millrace against stock Flink"))
+
+    fuzz.add_arguments(
+        command("fuzz", fuzz.run, "compare random expressions with Flink's, or fuzz the decoders")
+    )
 
     test = command(
         "test", lambda a: suites.run(a.names or suites.DEFAULT, a.presets), "run the tests"
@@ -100,7 +131,6 @@ def _parser() -> argparse.ArgumentParser:
     command("flink", _provide_flink, "assemble stock Flink in build/flink and print that path")
     command("kafka", _provide_kafka, "fetch Kafka's jars into build/kafka and print that path")
     command("lake", _provide_lake, "fetch the lake connectors into build/lake and print that path")
-    return parser
 
 
 def _lint(arguments: argparse.Namespace) -> None:
@@ -113,9 +143,7 @@ def _build(arguments: argparse.Namespace) -> None:
 
 
 def _provide_flink(_arguments: argparse.Namespace) -> None:
-    with exclusive(BUILD):
-        flink.provide()
-    print(FLINK_HOME)
+    print(flink.default_home())
 
 
 def _provide_kafka(_arguments: argparse.Namespace) -> None:

@@ -51,9 +51,9 @@ def _commands(presets: Sequence[str]) -> None:
         jar.build_product(_jar_preset(presets))
     announce("Running the examples and the launcher's commands")
     preset = f"MILLRACE_TEST_PRESET={_jar_preset(presets)}"
-    run_visibly(
-        ["env", preset, sys.executable, "-m", "unittest", "commands_test"], cwd=ROOT / "tools"
-    )
+    # A release is made of the release build.
+    tests = ["commands_test", *([] if "dev" in presets else ["adoption_test"])]
+    run_visibly(["env", preset, sys.executable, "-m", "unittest", *tests], cwd=ROOT / "tools")
 
 
 def _jar_preset(presets: Sequence[str]) -> str:

@@ -1,5 +1,6 @@
 """Finds the programs and libraries that a build needs, and gets those that are missing."""
 
+import math
 import os
 import re
 import shlex
@@ -80,11 +81,25 @@ def java() -> Path:
             raise LauncherError(f"JAVA_HOME is {home}, which is not a JDK: it has no bin/javac.")
     else:
         home = system_program("javac", packages).resolve().parents[1]
-    release = home / "release"
-    version = re.search(r'JAVA_VERSION="(\d+)', release.read_text()) if release.exists() else None
-    if version and int(version[1]) < 17:
+    if _java_version(home) < 17:
         raise packages.missing(f"The build needs JDK 17 or later, and {home} is older")
     return home / "bin" / "java"
+
+
+def java_runtime(*, at_least: int) -> Path:
+    """The JVM that Flink's scripts pick, which need not be a JDK's."""
+    home = os.environ.get("JAVA_HOME")
+    found = shutil.which("java", path=f"{home}/bin" if home else None)
+    if not found or _java_version(Path(found).resolve().parents[1]) < at_least:
+        raise LauncherError(f"Java {at_least} or later is needed, in JAVA_HOME or on the PATH.")
+    return Path(found)
+
+
+def _java_version(home: Path) -> float:
+    """Infinite if it is not known."""
+    release = home / "release"
+    version = re.search(r'JAVA_VERSION="(\d+)', release.read_text()) if release.exists() else None
+    return int(version[1]) if version else math.inf
 
 
 def compiler() -> list[str]:

@@ -2,11 +2,9 @@ package millrace.cli;
 
 import java.io.IOException;
 import java.io.PrintStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.util.FileUtils;
 
 /** {@code millrace run}. Takes a script's path, then options as {@code key=value}. */
 public final class Run {
@@ -20,20 +18,15 @@ public final class Run {
     }
 
     public static void main(String[] arguments) throws IOException {
-        // Flink unpacks its planner there, and does not clear it all away.
-        Path scratch = Files.createTempDirectory("millrace-run");
-        System.setProperty("java.io.tmpdir", scratch.toString());
+        Scratch scratch = new Scratch();
         Map<String, String> options =
                 EmbeddedFlink.parseOptions(List.of(arguments).subList(1, arguments.length));
-        Run run = new Run(options, scratch, System.out, System.err);
-        Runtime.getRuntime()
-                .addShutdownHook(
-                        new Thread(
-                                () -> {
-                                    run.interrupted = true;
-                                    run.session.cancel();
-                                    FileUtils.deleteDirectoryQuietly(scratch.toFile());
-                                }));
+        Run run = new Run(options, scratch.folder(), System.out, System.err);
+        scratch.deleteAtExit(
+                () -> {
+                    run.interrupted = true;
+                    run.session.cancel();
+                });
         System.exit(run.execute(Path.of(arguments[0])));
     }
 
@@ -44,22 +37,12 @@ public final class Run {
             statements = Script.read(file);
         } catch (Script.MalformedException e) {
             return fail(file, e.line, e.getMessage());
-        } catch (IOException e) {
-            return fail(file, 0, Failures.describe(e));
-        }
-        if (statements.isEmpty()) {
-            return fail(file, 0, "The script has no statements.");
         }
         for (Script.Statement statement : statements) {
             try {
                 session.execute(statement);
             } catch (Exception | LinkageError | AssertionError | VirtualMachineError e) {
-                String message = Failures.describe(e);
-                boolean isAboutData = message.startsWith(Failures.JOB_FAILED);
-                return fail(
-                        file,
-                        statement.line(),
-                        isAboutData ? message : statement.relocate(message));
+                return fail(file, statement.line(), statement.describe(e));
             }
         }
         return 0;
@@ -67,7 +50,7 @@ public final class Run {
 
     private int fail(Path file, int line, String message) {
         if (!interrupted) {
-            err.println("millrace: " + file + (line > 0 ? ":" + line : "") + ": " + message);
+            err.println("millrace: " + Script.place(file, line) + ": " + message);
         }
         return 1;
     }

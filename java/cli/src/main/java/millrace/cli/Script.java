@@ -24,6 +24,12 @@ public final class Script {
 
     /** Without its semicolon. It starts at this line and column of the script, counted from 1. */
     public record Statement(String sql, int line, int column) {
+        /** Why it failed. A position in the message of a failed job is about data. */
+        public String describe(Throwable failure) {
+            String message = Failures.describe(failure);
+            return message.startsWith(Failures.JOB_FAILED) ? message : relocate(message);
+        }
+
         /** Rewrites the positions in one of Flink's messages to count from the script's start. */
         String relocate(String message) {
             return POSITION.matcher(message)
@@ -41,8 +47,8 @@ public final class Script {
     }
 
     /** A fault in the script's text. Line 0 stands for the whole file. */
-    static final class MalformedException extends RuntimeException {
-        final int line;
+    public static final class MalformedException extends RuntimeException {
+        public final int line;
 
         MalformedException(int line, String message) {
             super(message);
@@ -59,16 +65,28 @@ public final class Script {
         this.text = text;
     }
 
-    static List<Statement> read(Path file) throws IOException {
+    /** At least one statement. A file that cannot be read is malformed too. */
+    public static List<Statement> read(Path file) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(MAX_BYTES + 1);
+        } catch (IOException e) {
+            throw new MalformedException(0, Failures.describe(e));
         }
         if (bytes.length > MAX_BYTES) {
             throw new MalformedException(
                     0, "A script may have at most " + (MAX_BYTES >> 20) + " MiB.");
         }
-        return split(decode(bytes));
+        List<Statement> statements = split(decode(bytes));
+        if (statements.isEmpty()) {
+            throw new MalformedException(0, "The script has no statements.");
+        }
+        return statements;
+    }
+
+    /** As compilers name a place. */
+    public static String place(Path file, int line) {
+        return file + (line > 0 ? ":" + line : "");
     }
 
     public static List<Statement> split(String text) {

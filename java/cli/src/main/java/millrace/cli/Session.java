@@ -9,20 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
-import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.ResultKind;
-import org.apache.flink.table.api.TableConfig;
-import org.apache.flink.table.api.TableEnvironment;
-import org.apache.flink.table.api.internal.TableEnvironmentInternal;
 import org.apache.flink.table.api.internal.TableResultInternal;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.operations.Operation;
 import org.apache.flink.table.operations.QueryOperation;
-import org.apache.flink.table.operations.command.ResetOperation;
 import org.apache.flink.table.operations.command.SetOperation;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.types.RowKind;
@@ -30,40 +23,31 @@ import org.apache.flink.util.CloseableIterator;
 
 /** Executes a script's statements one after another, each job to its end, and prints results. */
 final class Session {
-    private static final Pattern CHANGES_OPTIONS = Pattern.compile("(?i)(RE)?SET\\b");
     private static final long CANCEL_SECONDS = 10;
 
     private final PrintStream out;
-    private final Map<String, String> initialOptions = EmbeddedFlink.configuration().toMap();
-    private final Map<String, String> options = new HashMap<>();
-    private TableEnvironmentInternal tables;
-    private boolean onlyOptionsSoFar = true;
+    private final ScriptTables script;
+    private final Map<String, String> options;
     private volatile JobClient job;
     private volatile ResultTable table;
 
     /** The planner writes its verdicts to {@code reportFile}, unless an option names another. */
     Session(Map<String, String> given, Path reportFile, PrintStream out) {
         this.out = out;
-        initialOptions.put(
+        Map<String, String> initial = new HashMap<>(given);
+        initial.putIfAbsent(
                 Verdicts.OPTION, System.getProperty(Verdicts.OPTION, reportFile.toString()));
-        initialOptions.putAll(given);
-        options.putAll(initialOptions);
+        script = new ScriptTables(initial);
+        options = script.options();
     }
 
     void execute(Script.Statement statement) throws Exception {
-        // Flink reads some options, such as the runtime mode, only when it creates the environment.
-        boolean changesOptions = CHANGES_OPTIONS.matcher(statement.sql()).lookingAt();
-        if (tables == null || (onlyOptionsSoFar && !changesOptions)) {
-            tables = createEnvironment();
+        Operation operation = script.parse(statement);
+        if (script.changeOptions(operation)) {
+            return;
         }
-        onlyOptionsSoFar &= changesOptions;
-
-        Operation operation = tables.getParser().parse(statement.sql()).get(0);
-        if (operation instanceof SetOperation set) {
-            set.getKey().ifPresentOrElse(key -> set(key, set.getValue().orElse("")), this::list);
-        } else if (operation instanceof ResetOperation reset) {
-            List<String> keys = reset.getKey().map(List::of).orElse(List.copyOf(options.keySet()));
-            keys.forEach(key -> set(key, initialOptions.get(key)));
+        if (operation instanceof SetOperation) {
+            list();
         } else {
             run(operation, statement.line());
         }
@@ -86,33 +70,6 @@ final class Session {
         }
     }
 
-    private TableEnvironmentInternal createEnvironment() {
-        options.forEach(OptionCheck::check);
-        Configuration config = Configuration.fromMap(options);
-        // Creation copies these options below the table config, where RESET cannot reach them.
-        TableEnvironment created =
-                TableEnvironment.create(
-                        EnvironmentSettings.newInstance().withConfiguration(config).build());
-        Configuration root = Configuration.fromMap(initialOptions);
-        root.setString("execution.target", "local");
-        root.setString("execution.attached", "true");
-        created.getConfig().setRootConfiguration(root);
-        return (TableEnvironmentInternal) created;
-    }
-
-    /** A null value removes the option. */
-    private void set(String key, String value) {
-        TableConfig config = tables.getConfig();
-        if (value == null) {
-            options.remove(key);
-            config.getConfiguration().removeKey(key);
-        } else {
-            OptionCheck.check(key, value);
-            options.put(key, value);
-            config.set(key, value);
-        }
-    }
-
     private void list() {
         ResultTable list = new ResultTable(out, List.of("key", "value"), List.of(false, false));
         new TreeMap<>(options)
@@ -122,7 +79,7 @@ final class Session {
 
     private void run(Operation operation, int line) throws Exception {
         Verdicts verdicts = Verdicts.from(Path.of(options.get(Verdicts.OPTION)));
-        TableResultInternal result = tables.executeInternal(operation);
+        TableResultInternal result = script.tables().executeInternal(operation);
         job = result.getJobClient().orElse(null);
         if (job == null) {
             if (result.getResultKind() == ResultKind.SUCCESS_WITH_CONTENT) {
@@ -149,11 +106,10 @@ final class Session {
             return "natively";
         }
         String reason = verdict.reason().replaceFirst("\\.$", "");
-        if ("false".equalsIgnoreCase(options.get("millrace.enabled"))) {
-            reason = "millrace.enabled is false";
-        } else if ("batch".equalsIgnoreCase(options.get("execution.runtime-mode"))) {
-            reason = "it is a batch job";
-        } else if ("operator".equalsIgnoreCase(options.get("millrace.fallback"))) {
+        if (script.whyInactive().isPresent()) {
+            reason = script.whyInactive().get();
+        } else if ("operator".equalsIgnoreCase(options.get("millrace.fallback"))
+                || options.containsKey("millrace.disabled-operators")) {
             return "wholly or partly on stock Flink: " + reason;
         }
         return "on stock Flink: " + reason;

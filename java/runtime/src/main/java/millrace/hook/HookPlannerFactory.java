@@ -1,13 +1,13 @@
 package millrace.hook;
 
 import java.lang.reflect.InvocationTargetException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import millrace.runtime.MillraceOptions;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ExecutionOptions;
-import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.table.api.TableException;
 import org.apache.flink.table.delegation.Planner;
 import org.apache.flink.table.delegation.PlannerFactory;
@@ -19,7 +19,6 @@ import org.slf4j.LoggerFactory;
  * file, since Flink rejects a second default planner factory; {@link OneShotLoader} presents it.
  */
 public final class HookPlannerFactory implements PlannerFactory {
-    private static final String SUPPORTED_FLINK = "2.2";
     private static final AtomicBoolean WARNED = new AtomicBoolean();
 
     @Override
@@ -27,9 +26,9 @@ public final class HookPlannerFactory implements PlannerFactory {
         OneShotLoader.disarm();
         if (context.getTableConfig().get(ExecutionOptions.RUNTIME_MODE)
                 == RuntimeExecutionMode.STREAMING) {
-            String version = EnvironmentInformation.getVersion();
-            if (!version.startsWith(SUPPORTED_FLINK + ".")) {
-                standDown(context, "it needs Flink " + SUPPORTED_FLINK + ", not " + version, null);
+            Optional<String> unfit = Fitness.wrongFlink().or(Fitness::secondCopy);
+            if (unfit.isPresent()) {
+                standDown(context, unfit.get(), null);
             } else {
                 try {
                     return createSwappingPlanner(context);

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 
 /** What this whole process uses from a moment on: tasks, collector, compiler and native threads. */
-final class ProcessMeter {
+public final class ProcessMeter {
     private static final Duration QUIET_PERIOD = Duration.ofMillis(200);
     private static final Duration QUIET_CPU = Duration.ofMillis(20);
     private static final int MAX_PERIODS = 50;
@@ -23,7 +23,7 @@ final class ProcessMeter {
     private ProcessMeter() throws IOException {}
 
     /** Starts once the garbage and the compilations that earlier work left are dealt with. */
-    static ProcessMeter startWhenQuiet() throws IOException, InterruptedException {
+    public static ProcessMeter startWhenQuiet() throws IOException, InterruptedException {
         System.gc();
         fillYoungGeneration();
         awaitQuiet();
@@ -56,11 +56,11 @@ final class ProcessMeter {
                 .sum();
     }
 
-    Duration cpu() {
+    public Duration cpu() {
         return Duration.ofNanos(processCpuNanos() - startCpu);
     }
 
-    Duration wall() {
+    public Duration wall() {
         return Duration.ofNanos(System.nanoTime() - startWall);
     }
 
@@ -74,11 +74,11 @@ final class ProcessMeter {
     }
 
     /** Since the process began, or since {@link #forgetPeak}. */
-    static long peakResidentBytes() throws IOException {
+    public static long peakResidentBytes() throws IOException {
         return status("VmHWM:");
     }
 
-    static void forgetPeak() throws IOException {
+    public static void forgetPeak() throws IOException {
         Files.writeString(Path.of("/proc/self/clear_refs"), "5");
     }
 
