@@ -51,7 +51,9 @@ class ElfTest(FolderTest):
         self.library("libb.so", code="int changed;")
         self.assertEqual(before["libraries"].split()[1:], [b"liba.so.1", b"libmillrace.so"])
         self.assertEqual(before["rocksdb-libraries"], b"libb.so\n")
-        self.assertNotEqual(before["libraries"], jar.native_files(first, {"rocksdb": later})["libraries"])
+        self.assertNotEqual(
+            before["libraries"], jar.native_files(first, {"rocksdb": later})["libraries"]
+        )
 
     def test_an_isolated_library_shares_no_static_variable(self) -> None:
         code = 'inline int& n() { static int n; return n; } extern "C" int next() { return ++n(); }'

@@ -85,4 +85,6 @@ def _archive(folder: str, entries: Mapping[str, bytes]) -> bytes:
 def _third_party_licences() -> bytes:
     with zipfile.ZipFile(JAR) as product:
         names = [name for name in product.namelist() if name.startswith(_LICENCES)]
-        return b"".join(f"==== {Path(n).stem}\n\n".encode() + product.read(n) + b"\n" for n in names)
+        return b"".join(
+            f"==== {Path(n).stem}\n\n".encode() + product.read(n) + b"\n" for n in names
+        )

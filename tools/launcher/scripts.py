@@ -52,7 +52,9 @@ def check(arguments: argparse.Namespace) -> NoReturn:
 def verify(arguments: argparse.Namespace) -> NoReturn:
     _require_readable(arguments.script)
     if not arguments.script.is_file():
-        raise LauncherError(f"{arguments.script} is a pipe or a device; it must be read repeatedly.")
+        raise LauncherError(
+            f"{arguments.script} is a pipe or a device; it must be read repeatedly."
+        )
     host = _host(arguments)
     script = _enter(arguments.script)
     host.become([], "millrace.cli.verify.Verify", [str(JAR), script, *arguments.options])
