@@ -92,8 +92,10 @@ file(GLOB rocksdb_jni_sources CONFIGURE_DEPENDS jni/rocksdb/*.cc)
 file(GLOB columnar_jni_sources CONFIGURE_DEPENDS jni/columnar/*.cc)
 millrace_jni_library(millrace "${jni_sources}" millrace_plan)
 millrace_jni_library(millrace_rocksdb "${rocksdb_jni_sources};jni/guard.cc" millrace_rocks)
-# The engine comes first, so that it supplies core/process_wide.h.
-millrace_jni_library(millrace_arrow "${columnar_jni_sources};jni/guard.cc" millrace millrace_columnar)
+# The engine comes first, so that it supplies core/process_wide.h. Under link-time optimisation
+# the linker would not see in time that it is needed.
+millrace_jni_library(millrace_arrow "${columnar_jni_sources};jni/guard.cc"
+                     -Wl,--no-as-needed millrace -Wl,--as-needed millrace_columnar)
 
 # Tells the launcher where the libraries that it packs into the jar were found.
 file(GENERATE OUTPUT dependencies.txt CONTENT "simdjson\t$<TARGET_FILE:simdjson::simdjson>

@@ -8,6 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from launcher import native
 from launcher.layout import ROOT
 
 _PRESET = os.environ.get("MILLRACE_TEST_PRESET", "release")
@@ -38,6 +39,12 @@ class CommandsTest(unittest.TestCase):
                 self.assertEqual(stock.count("runs on stock Flink"), 2, stock)
                 self.assertEqual(len(final_rows(stock)), rows)
                 self.assertEqual(final_rows(ours), final_rows(stock))
+
+    def test_arrows_library_takes_what_exists_once_from_the_engine(self) -> None:
+        library = native.build_folder(_PRESET) / "libmillrace_arrow.so"
+        symbols = self.launch("objdump", "--dynamic-syms", str(library)).stdout.splitlines()
+        shared = ["*UND*" in line for line in symbols if "process_wide" in line]
+        self.assertEqual(shared, [True, True])
 
     def test_explain_gives_the_verdict(self) -> None:
         self.assertRegex(self.example("explain.sql"), r"== Millrace ==\s+native")
