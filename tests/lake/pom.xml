@@ -42,6 +42,24 @@
       </dependencies>
     </profile>
 
+    <!-- The same format as one jar, for the tests on a cluster. -->
+    <profile>
+      <id>parquet-bundle</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-sql-parquet</artifactId>
+          <version>2.3.0</version>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+
     <profile>
       <id>iceberg</id>
       <dependencies>

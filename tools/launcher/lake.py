@@ -35,7 +35,7 @@ def class_path() -> list[Path]:
 
 
 def _download(home: Path) -> None:
-    for profile in _CONNECTORS:
+    for profile in (*_CONNECTORS, "parquet-bundle"):
         downloads.copy_jars(_POM, profile, home, beside_flink=True)
     downloads.copy_jars(_POM, "fluss-server", home, beside_flink=False)
 

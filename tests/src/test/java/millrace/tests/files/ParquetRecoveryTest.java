@@ -3,16 +3,16 @@ package millrace.tests.files;
 import java.nio.file.Path;
 import millrace.tests.cluster.LakeFault;
 import millrace.tests.cluster.LakeFault.Packaging;
+import millrace.tests.harness.Engine;
 import millrace.tests.lake.LakeTable;
 import millrace.tests.lake.SinkRecovery;
 import millrace.tests.lake.SourceRecovery;
-import millrace.tests.harness.Engine;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** No interruption of a source or a sink of Parquet loses or repeats a row. */
 class ParquetRecoveryTest {
@@ -63,12 +63,12 @@ class ParquetRecoveryTest {
     /** Only the tests have {@link BlockStorage}. */
     @Tag("long")
     @ParameterizedTest
-    @EnumSource
-    void killedTaskManager(Packaging packaging) throws Exception {
+    @CsvSource({"LIB, parquet", "JOB, parquet-bundle"})
+    void killedTaskManager(Packaging packaging, String jars) throws Exception {
         String options = packaging == Packaging.JOB ? COMPACTED : "";
         String ddl =
                 FileTables.table("t", "(" + LakeTable.COLUMNS + ")", "parquet", folder(), options);
-        LakeFault.killTaskManager(table(ddl), directory, packaging, "hadoop", "parquet");
+        LakeFault.killTaskManager(table(ddl), directory, packaging, "hadoop", jars);
     }
 
     private LakeTable table(String partitions, String options) {

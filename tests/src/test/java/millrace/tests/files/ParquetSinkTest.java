@@ -91,6 +91,22 @@ class ParquetSinkTest {
         }
     }
 
+    /** Only the native source gives batches. */
+    @Test
+    void rowsAndBatchesShareTheFiles() throws Exception {
+        writeInput(3000, 4);
+        String rows = FileTables.table("foreign_rows", COLUMNS, "foreign", directory.resolve("in"), "");
+        for (Engine engine : Engine.values()) {
+            String sink = ParquetFiles.table("mixed", PARTITIONED, folder(engine), "");
+            run(
+                    session(engine).setUp(rows, sink),
+                    "INSERT INTO mixed SELECT * FROM json_in UNION ALL SELECT * FROM foreign_rows");
+        }
+
+        assertThat(counters.get(MILLRACE)).isEqualTo(counters.get(STOCK));
+        assertSameRows(Comparison.BAG, COLUMNS, "");
+    }
+
     @Test
     void aFailedJobCommitsNoneOfTheRowGroupsThatItWrote() throws Exception {
         writeInput(5000, 4);

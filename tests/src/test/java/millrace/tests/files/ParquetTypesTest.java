@@ -80,7 +80,8 @@ class ParquetTypesTest {
         String options =
                 ", 'parquet.utc-timezone' = '%s', 'parquet.compression' = '%s'".formatted(utc, codec);
         if (unit != null) {
-            types.tameTimes();
+            // Flink cannot read a nested timestamp from INT64.
+            types.tameTimes().without("c_array_row");
             options += INT64 + ", 'parquet.timestamp.time.unit' = '%s'".formatted(unit);
         }
         assertSameInZone(zone, options);
@@ -90,13 +91,13 @@ class ParquetTypesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "pq.write_table(table, out, row_group_size=70, use_deprecated_int96_timestamps=True)",
+                "pq.write_table(table, out, row_group_size=70, store_decimal_as_integer=True)",
                 "pq.write_table(table, out, use_dictionary=False, compression='zstd',"
                         + " data_page_size=100, use_deprecated_int96_timestamps=True)",
-                "duckdb.sql(f\"COPY (SELECT * FROM rows) TO '{out}'\")"
+                "duckdb.sql(f\"COPY (SELECT * FROM rows) TO '{out}' (FORMAT parquet)\")"
             })
     void whatOthersWrite(String write) throws Exception {
-        types.tameTimes().without("c_multiset", "c_time0", "c_time3");
+        types.tameTimes().without("c_array_row", "c_multiset", "c_time0", "c_time3");
         write(STOCK, "");
         Path other = Files.createDirectory(directory.resolve("other"));
         Python.run(
