@@ -5,6 +5,7 @@ Times are read as numbers, since Python's own types have no year 0 and no nanose
 
 import hashlib
 import struct
+from collections.abc import Iterable
 
 import pyarrow as pa
 
@@ -12,45 +13,44 @@ _LONGEST_VALUE = 200
 _NANOS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 
 
-def emit(table) -> None:
+def emit(table: object) -> None:
     """Takes anything that pyarrow makes a table of."""
     for batch in pa.table(table).to_batches():
-        for row in zip(*batch.columns, strict=True):
+        for row in zip(*batch.columns):
             print(_row(row))
 
 
-def _row(fields) -> str:
+def _row(fields: Iterable[pa.Scalar]) -> str:
     return "(" + ", ".join(map(_value, fields)) + ")"
 
 
-def _value(scalar) -> str:
+def _value(scalar: pa.Scalar) -> str:
     if not scalar.is_valid:
         return "NULL"
-    match scalar:
-        case pa.DictionaryScalar() | pa.ExtensionScalar():
-            return _value(scalar.value)
-        case pa.StructScalar():
-            return _row(scalar[i] for i in range(scalar.type.num_fields))
-        case pa.MapScalar():
-            entries = (f"{_value(entry[0])}={_value(entry[1])}" for entry in scalar.values)
-            return "{" + ", ".join(sorted(entries)) + "}"
-        case pa.ListScalar():
-            return "[" + ", ".join(map(_value, scalar.values)) + "]"
-        case pa.StringScalar():
-            return _shortened("<" + "".join(map(_escaped, scalar.as_buffer().to_pybytes())) + ">")
-        case pa.BinaryScalar():
-            return _shortened("x" + scalar.as_py().hex())
-        case pa.Date32Scalar():
-            return f"day {scalar.value}"
-        case pa.Time32Scalar() | pa.Time64Scalar():
-            return f"time {scalar.value * _NANOS[scalar.type.unit]}"
-        case pa.TimestampScalar():
-            seconds, nanos = divmod(scalar.value * _NANOS[scalar.type.unit], 10**9)
-            return f"second {seconds}+{nanos}"
-        case pa.FloatScalar() | pa.DoubleScalar():
-            return "real " + struct.pack(">d", scalar.as_py()).hex()
-        case pa.Decimal128Scalar() | pa.Decimal256Scalar():
-            return format(scalar.as_py(), "f")
+    if isinstance(scalar, (pa.DictionaryScalar, pa.ExtensionScalar)):
+        return _value(scalar.value)
+    if isinstance(scalar, pa.StructScalar):
+        return _row(scalar[i] for i in range(scalar.type.num_fields))
+    if isinstance(scalar, pa.MapScalar):
+        entries = (f"{_value(entry[0])}={_value(entry[1])}" for entry in scalar.values)
+        return "{" + ", ".join(sorted(entries)) + "}"
+    if isinstance(scalar, pa.ListScalar):
+        return "[" + ", ".join(map(_value, scalar.values)) + "]"
+    if isinstance(scalar, pa.StringScalar):
+        return _shortened("<" + "".join(map(_escaped, scalar.as_buffer().to_pybytes())) + ">")
+    if isinstance(scalar, pa.BinaryScalar):
+        return _shortened("x" + scalar.as_py().hex())
+    if isinstance(scalar, pa.Date32Scalar):
+        return f"day {scalar.value}"
+    if isinstance(scalar, (pa.Time32Scalar, pa.Time64Scalar)):
+        return f"time {scalar.value * _NANOS[scalar.type.unit]}"
+    if isinstance(scalar, pa.TimestampScalar):
+        seconds, nanos = divmod(scalar.value * _NANOS[scalar.type.unit], 10**9)
+        return f"second {seconds}+{nanos}"
+    if isinstance(scalar, (pa.FloatScalar, pa.DoubleScalar)):
+        return "real " + struct.pack(">d", scalar.as_py()).hex()
+    if isinstance(scalar, (pa.Decimal128Scalar, pa.Decimal256Scalar)):
+        return format(scalar.as_py(), "f")
     return str(scalar.as_py()).lower()
 
 
