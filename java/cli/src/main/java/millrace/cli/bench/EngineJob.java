@@ -11,6 +11,11 @@ interface EngineJob extends Serializable {
     /** Declares the tables, and returns the INSERT. */
     String prepare(TableEnvironment tables);
 
+    /** Whether it only reads back what another job wrote, which Flink's operators may do. */
+    default boolean readsBack() {
+        return false;
+    }
+
     /** Whether the job counts as Millrace's in spite of this line of its EXPLAIN. */
     default boolean allowsRowEdge(String line) {
         return false;

@@ -83,7 +83,8 @@ final class JobRunner {
     private Outcome run(EngineJob job) throws Exception {
         TableEnvironment tables = cluster.newTables(job.timed());
         String insert = job.prepare(tables);
-        if (mustBeNative) {
+        boolean checksEngine = mustBeNative && !job.readsBack();
+        if (checksEngine) {
             Optional<String> reason = whyNotNative(tables.explainSql(insert), job::allowsRowEdge);
             if (reason.isPresent()) {
                 return new Outcome.FellBack(reason.get());
@@ -102,7 +103,7 @@ final class JobRunner {
         }
         if (!job.timed()) {
             // A copy in which nothing is native has no row edge for EXPLAIN to name.
-            if (mustBeNative && !cluster.passesBatches()) {
+            if (checksEngine && !cluster.passesBatches()) {
                 return new Outcome.FellBack("neither the source nor the sink is native");
             }
             return measured(digest, Duration.ZERO, Duration.ZERO, Checkpoints.of(null));

@@ -56,6 +56,11 @@ record LakeJob(
         return query.insert();
     }
 
+    @Override
+    public boolean readsBack() {
+        return digests && query.equals(LakeCases.COPY);
+    }
+
     /** The benchmark's own sinks take rows, and a table with a primary key may. */
     @Override
     public boolean allowsRowEdge(String line) {
