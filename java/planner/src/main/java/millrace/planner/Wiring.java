@@ -61,6 +61,7 @@ final class Wiring {
 
     private final Map<Transformation<?>, Producer> producers = new IdentityHashMap<>();
     private final Map<Transformation<?>, NativeSink> sinks = new IdentityHashMap<>();
+    private final List<NativeSink> sinksOfRows = new ArrayList<>();
     private final Map<Transformation<?>, String> declined = new IdentityHashMap<>();
     private final Set<Transformation<?>> visited =
             Collections.newSetFromMap(new IdentityHashMap<>());
@@ -110,6 +111,7 @@ final class Wiring {
     /** Native code has a source's or sink's work to save, state to hold, or costly functions. */
     boolean isProfitable() {
         return !sinks.isEmpty()
+                || !sinksOfRows.isEmpty()
                 || producers.values().stream()
                         .anyMatch(p -> p.stage == null || p.stage.isWorthRowEdges());
     }
@@ -140,6 +142,7 @@ final class Wiring {
 
     void install() {
         changes.forEach(Runnable::run);
+        sinksOfRows.forEach(NativeSink::install);
         producers.keySet().forEach(Transformations::markNative);
         sinks.keySet().forEach(Transformations::markNative);
     }
@@ -164,6 +167,11 @@ final class Wiring {
         claim.reason().ifPresent(reason -> declined.put(entry, reason));
         NativeSink sink = claim.value().orElse(null);
         if (sink == null) {
+            return;
+        }
+        if (sink.rowEdge().isPresent()) {
+            declined.put(entry, sink.rowEdge().get());
+            sinksOfRows.add(sink);
             return;
         }
         if (entry != writer) {

@@ -19,6 +19,10 @@ public final class PrivateField {
         return type.cast(new PrivateField(target.getClass(), name).get(target));
     }
 
+    public Class<?> type() {
+        return field.getType();
+    }
+
     public Object get(Object target) {
         try {
             return field.get(target);

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import millrace.columnar.ParquetScan;
 import millrace.tests.cluster.LakeFault;
 import millrace.tests.cluster.LakeFault.Packaging;
+import millrace.tests.connectors.Playback;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
@@ -69,12 +70,35 @@ class PaimonRecoveryTest {
         assertThat(warehouse.files("t")).isNotEmpty().allMatch(DataFile::isNative);
     }
 
+    /** Such a writer fails at the end of its input, on stock Flink too. */
     @Test
     @Tag("long")
-    void sinkFailoverWithACommittingCoordinator() throws Exception {
-        SinkRecovery.acrossFailover(
-                table("'sink.coordinator-commit.enabled' = 'true', 'write-only' = 'true'"));
+    void aCoordinatorCommitsAtACheckpoint() throws Exception {
+        LakeTable table = table("'sink.coordinator-commit.enabled' = 'true', 'write-only' = 'true'");
+        Session session =
+                new Session(MILLRACE, Session.CHECKPOINTS_ON_REQUEST)
+                        .setUp(table.statements().toArray(String[]::new))
+                        .setUp(Warehouse.source("src", "id BIGINT", 200, i -> new Object[] {(long) i}));
+        Playback playback = session.holdAt(0.5);
+        session.setUp("INSERT INTO lake.db.t SELECT id + 1, 'a', 'p' FROM src");
+        try (Job job = Job.justSubmitted().assertRunsOn(MILLRACE)) {
+            job.awaitHeld(playback);
+            job.checkpoint();
+            job.await("the commit", () -> !warehouse.files("t").isEmpty());
+        }
+        assertThat(warehouse.files("t"))
+                .singleElement()
+                .matches(file -> file.isNative() && file.entry().file().rowCount() == 100);
+    }
+
+    @Test
+    @Tag("long")
+    void keyedSinkFailoverAndSavepoints() throws Exception {
+        String options = "'primary-key' = 'id,part', 'num-sorted-run.compaction-trigger' = '2'";
+        SinkRecovery.acrossFailover(table(options).withRowEdge());
         assertThat(warehouse.files("t")).isNotEmpty().allMatch(DataFile::isNative);
+        warehouse = new Warehouse(directory.resolve("second"));
+        SinkRecovery.acrossSavepoints(table(options).withRowEdge(), directory);
     }
 
     @Test

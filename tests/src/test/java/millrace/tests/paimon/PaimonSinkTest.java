@@ -20,6 +20,7 @@ import millrace.tests.lake.Lines;
 import millrace.tests.paimon.Warehouse.DataFile;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.serializer.InternalRowSerializer;
+import org.apache.paimon.manifest.FileSource;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.ReadBuilder;
 import org.apache.paimon.table.source.Split;
@@ -51,6 +52,7 @@ class PaimonSinkTest {
                                   'fields.c_string.stats-mode' = 'truncate(3)',
                                   'fields.c_int.stats-mode' = 'none', 'file.compression' = 'none',
                                   'bucket' = '3', 'bucket-key' = 'c_string,c_decimal38')""",
+                        "keyed", "WITH ('primary-key' = 'id', 'metadata.stats-mode' = 'full')",
                         "bare", "WITH ('metadata.stats-mode' = 'none')");
         writeOnBoth(all.ddl("src"), all.columns(), tables, Map.of());
         assertAlike(tables.keySet());
@@ -114,7 +116,7 @@ class PaimonSinkTest {
 
     @Test
     @Tag("long")
-    void compactionKeepsPaimonsEncoder() throws Exception {
+    void compactingAnAppendTableKeepsPaimonsEncoder() throws Exception {
         String options =
                 """
                 WITH ('bucket' = '2', 'bucket-key' = 'k', 'full-compaction.delta-commits' = '1',
@@ -123,6 +125,27 @@ class PaimonSinkTest {
         assertThat(warehouse(MILLRACE).files("t")).hasSize(2).noneMatch(DataFile::isNative);
         assertThat(descriptions(MILLRACE, "t")).isEqualTo(descriptions(STOCK, "t"));
         assertThat(content(MILLRACE, "t")).isEqualTo(content(STOCK, "t"));
+    }
+
+    @Test
+    @Tag("long")
+    void primaryKeys() throws Exception {
+        String keyed = "WITH ('primary-key' = 'k', 'bucket' = '2', %s)";
+        String compacted = keyed.formatted("'full-compaction.delta-commits' = '1', %s");
+        Map<String, String> tables =
+                Map.of(
+                        "compacted", compacted.formatted("'data-file.thin-mode' = 'true'"),
+                        "leveled", compacted.formatted("'file.compression.per.level' = '5:gzip'"),
+                        "looked_up", keyed.formatted("'changelog-producer' = 'lookup'"),
+                        "crossing", BY_PART + "WITH ('primary-key' = 'k')",
+                        "merged", keyed.formatted("'local-merge-buffer-size' = '1 mb'"));
+        // The second time there is something to compact.
+        writeOnBoth(rows(1000), COLUMNS, tables, Map.of());
+        writeOnBoth(rows(1400), COLUMNS, tables, Map.of());
+        assertThat(warehouse(MILLRACE).files("compacted"))
+                .extracting(file -> file.entry().file().fileSource().orElseThrow())
+                .containsOnly(FileSource.COMPACT);
+        assertAlike(tables.keySet());
     }
 
     @Test
@@ -196,7 +219,7 @@ class PaimonSinkTest {
         assertThat(causes.get(1)).isEqualTo(causes.get(0)).contains("UPDATE_BEFORE");
     }
 
-    /** The fifth partition starts late, and NULL and the empty text are two more. */
+    /** Two partitions start late: NULL and the empty text, which share a folder. */
     private static String rows(int count) {
         return Warehouse.source(
                 "src",
@@ -221,7 +244,8 @@ class PaimonSinkTest {
             List<String> inserts = new ArrayList<>();
             for (String name : tables.keySet().stream().sorted().toList()) {
                 session.setUp(
-                        "CREATE TABLE lake.db.%s (%s) %s".formatted(name, columns, tables.get(name)));
+                        "CREATE TABLE IF NOT EXISTS lake.db.%s (%s) %s"
+                                .formatted(name, columns, tables.get(name)));
                 inserts.add("INSERT INTO lake.db.%s SELECT * FROM src WHERE id >= 0".formatted(name));
             }
             counts.add(Warehouse.insert(session, inserts.toArray(String[]::new)));
@@ -247,7 +271,9 @@ class PaimonSinkTest {
         InternalRowSerializer serializer = new InternalRowSerializer(read.readType());
         List<InternalRow> rows = new ArrayList<>();
         List<Split> splits = new ArrayList<>(read.newScan().plan().splits());
-        splits.sort(Comparator.comparing(split -> ((DataSplit) split).bucketPath()));
+        splits.sort(
+                Comparator.comparing((Split split) -> ((DataSplit) split).partition().hashCode())
+                        .thenComparing(split -> ((DataSplit) split).bucket()));
         read.newRead()
                 .createReader(splits)
                 .forEachRemaining(row -> rows.add(serializer.toBinaryRow(row).copy()));

@@ -72,11 +72,12 @@ record Warehouse(Path path) {
         return value instanceof String text ? StringData.fromString(text) : value;
     }
 
-    /** Runs INSERTs as one job, in which no Paimon table has a row edge. Returns its counts. */
+    /** Runs INSERTs as one job, in which only a table with a primary key has a row edge. Returns its counts. */
     static SortedMap<String, Long> insert(Session session, String... inserts) throws Exception {
         String all = "STATEMENT SET BEGIN " + String.join("; ", inserts) + "; END";
         if (session.engine().isNative()) {
-            assertThat(session.explain("EXECUTE " + all).rowEdges()).noneMatch(edge -> edge.contains("sink"));
+            assertThat(session.explain("EXECUTE " + all).rowEdges())
+                    .noneMatch(edge -> edge.contains("sink") && !edge.contains("primary key"));
         }
         session.set("pipeline.name", RecordCounters.JOB_NAME).tables().executeSql("EXECUTE " + all);
         try (Job job = Job.justSubmitted().assertRunsOn(session.engine())) {
@@ -118,6 +119,7 @@ record Warehouse(Path path) {
         }
         files.sort(
                 Comparator.comparing((DataFile file) -> file.path.getParent())
+                        .thenComparing(file -> file.entry.partition().hashCode())
                         .thenComparing(file -> file.entry.file().minSequenceNumber()));
         return files;
     }
@@ -150,6 +152,7 @@ record Warehouse(Path path) {
                             "numbers " + file.minSequenceNumber() + " " + file.maxSequenceNumber(),
                             "level " + file.level() + " " + file.fileSource(),
                             "keys " + bytes(file.minKey()) + " " + bytes(file.maxKey()),
+                            bytes(file.keyStats().minValues()) + bytes(file.keyStats().maxValues()),
                             "least " + bytes(file.valueStats().minValues()),
                             "greatest " + bytes(file.valueStats().maxValues()),
                             "nulls " + bytes(file.valueStats().nullCounts().toBytes()),

@@ -1,5 +1,7 @@
 package millrace.runtime.connector;
 
+import java.util.Optional;
+
 /** A claimed sink. */
 public interface NativeSink {
     /**
@@ -14,6 +16,14 @@ public interface NativeSink {
      */
     default SinkExchange exchange() {
         return null;
+    }
+
+    /**
+     * Why the sink goes on taking rows, if it leaves only the work on its files to C++. Its input
+     * then stays as it is, and EXPLAIN shows a row edge.
+     */
+    default Optional<String> rowEdge() {
+        return Optional.empty();
     }
 
     /** Called before it is installed if the sink is chained to a source that swallows failures. */

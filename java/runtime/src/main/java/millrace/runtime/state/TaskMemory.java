@@ -43,6 +43,11 @@ public final class TaskMemory implements AutoCloseable {
                                         new SlotMemory(
                                                 BudgetSize.of(environment, operator, config)),
                                 0);
+        chargeThisThread();
+    }
+
+    /** For another thread that works for the task. */
+    public void chargeThisThread() {
         NativeStorage.chargeThisThreadTo(slot().handle());
     }
 

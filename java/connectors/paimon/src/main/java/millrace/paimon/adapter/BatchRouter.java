@@ -19,6 +19,7 @@ import org.apache.flink.util.IOUtils;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.flink.sink.StoreSinkWrite;
 import org.apache.paimon.flink.sink.StoreSinkWriteImpl;
 import org.apache.paimon.io.RollingFileWriter;
 import org.apache.paimon.io.RollingFileWriterImpl;
@@ -46,6 +47,7 @@ final class BatchRouter implements AutoCloseable {
     }
 
     private final StoreSinkWriteImpl stock;
+    private final NativeFormat format;
     private final WriterMembers members;
     private final boolean alwaysBuffers;
     private final int writersToSpill;
@@ -68,8 +70,13 @@ final class BatchRouter implements AutoCloseable {
     private final int[] placeOfNumber;
 
     BatchRouter(
-            StoreSinkWriteImpl stock, WriterMembers members, FileStoreTable table, RowType type) {
-        this.stock = stock;
+            StoreSinkWrite stock,
+            NativeFormat format,
+            WriterMembers members,
+            FileStoreTable table,
+            RowType type) {
+        this.stock = (StoreSinkWriteImpl) stock;
+        this.format = format;
         this.members = members;
         CoreOptions options = table.coreOptions();
         alwaysBuffers = options.useWriteBufferForAppend();
@@ -89,7 +96,7 @@ final class BatchRouter implements AutoCloseable {
         return !field.type().isNullable() || field.defaultValue() != null;
     }
 
-    void write(BatchRef batch, NativeFormat format) throws Exception {
+    void write(BatchRef batch) throws Exception {
         try {
             if (!alwaysBuffers && !(boolean) members.spills.get(files()) && isPlain(batch)) {
                 BatchRef sorted = sorter.sort(batch);
@@ -98,7 +105,7 @@ final class BatchRouter implements AutoCloseable {
                             sorted,
                             placeOfRow,
                             buckets.size(),
-                            (place, group) -> write(buckets.get(place), group, format));
+                            (place, group) -> write(buckets.get(place), group));
                     return;
                 }
             }
@@ -159,7 +166,7 @@ final class BatchRouter implements AutoCloseable {
     }
 
     /** Cuts bundles where Paimon would ask whether the file is full, so that it rolls there. */
-    private void write(Bucket bucket, BatchRef group, NativeFormat format) throws Exception {
+    private void write(Bucket bucket, BatchRef group) throws Exception {
         int first = 0;
         // A write that compacts in full notes the bucket of each row that it is given.
         if (stock.getClass() != StoreSinkWriteImpl.class) {

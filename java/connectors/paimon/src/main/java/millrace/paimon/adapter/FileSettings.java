@@ -9,7 +9,6 @@ import millrace.columnar.Conventions;
 import millrace.columnar.WriteSpec;
 import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
-import org.apache.paimon.CoreOptions;
 import org.apache.paimon.flink.LogicalTypeConversion;
 import org.apache.paimon.format.FileFormat;
 import org.apache.paimon.format.parquet.ParquetFileFormat;
@@ -18,7 +17,6 @@ import org.apache.paimon.format.parquet.ParquetWriterFactory;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.shade.org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.paimon.shade.org.apache.parquet.schema.MessageType;
-import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.types.RowType;
 
 /** Reads what Paimon's RowDataParquetBuilder would make of a table's options. */
@@ -39,10 +37,8 @@ final class FileSettings {
         options.keySet().removeIf(IMMATERIAL.asMatchPredicate());
     }
 
-    static Claim<WriteSpec> of(FileStoreTable table) {
-        CoreOptions core = table.coreOptions();
-        FileFormat format = FileFormat.fileFormat(core);
-        RowType type = table.rowType();
+    /** For files of this type, which a table with a primary key widens. */
+    static Claim<WriteSpec> of(FileFormat format, RowType type, String compression) {
         if (format.getClass() != ParquetFileFormat.class) {
             return Claim.declined(
                     "the format " + format.getFormatIdentifier() + " has no native file writer");
@@ -54,9 +50,6 @@ final class FileSettings {
         if (format.createWriterFactory(type).getClass() != ParquetWriterFactory.class) {
             return Claim.declined("the table shreds a column");
         }
-        if (core.rowkindField().isPresent()) {
-            return Claim.declined("a column gives the kind of each row");
-        }
         MessageType schema = ParquetSchemaConverter.convertToParquetMessageType(type);
         WriteSpec spec =
                 new WriteSpec(
@@ -65,7 +58,7 @@ final class FileSettings {
                         schema,
                         Conventions.PAIMON);
         return new FileSettings(format)
-                .applyTo(spec, schema, core.fileCompression())
+                .applyTo(spec, schema, compression)
                 .or(spec::refusal)
                 .map(Claim::<WriteSpec>declined)
                 .orElse(Claim.of(spec));

@@ -1,11 +1,16 @@
 package millrace.paimon.adapter;
 
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import millrace.columnar.ParquetWriter;
 import millrace.columnar.ParquetWriters;
 import millrace.columnar.WriteSpec;
+import millrace.runtime.state.TaskMemory;
+import org.apache.paimon.CoreOptions;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.flink.FlinkRowData;
 import org.apache.paimon.format.BundleFormatWriter;
@@ -16,25 +21,32 @@ import org.apache.paimon.format.SimpleStatsExtractor;
 import org.apache.paimon.io.BundleRecords;
 import org.apache.paimon.predicate.Predicate;
 import org.apache.paimon.statistics.SimpleColStatsCollector;
-import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.types.RowType;
 
 /**
- * Paimon's Parquet format, but C++ encodes the files that the task's thread writes. Compaction has
- * a thread of its own, and so keeps Paimon's encoder.
+ * Paimon's Parquet format, but C++ encodes the files. Those of a level or a changelog whose
+ * compression it lacks keep Paimon's encoder.
+ *
+ * <p>Threading: the files of the task's thread share their encoders. Compaction has another thread,
+ * which may outlive the task; each of its files has an encoder of its own.
  */
 final class NativeFormat extends FileFormat implements AutoCloseable {
     private final FileFormat stock;
-    private final WriteSpec spec;
+    private final TaskMemory memory;
     private final Thread task = Thread.currentThread();
 
-    private ParquetWriters writers;
+    /** By compression. All the files of one sink have the same type. */
+    private final Map<String, Optional<WriteSpec>> specs = new ConcurrentHashMap<>();
+
+    private final Map<String, ParquetWriters> shared = new HashMap<>();
+
     private boolean checksSizes = true;
 
-    NativeFormat(FileStoreTable table, WriteSpec spec) {
-        super(table.coreOptions().fileFormatString());
-        stock = FileFormat.fileFormat(table.coreOptions());
-        this.spec = spec;
+    /** Takes the hold on the memory. */
+    NativeFormat(CoreOptions options, TaskMemory memory) {
+        super(options.fileFormatString());
+        stock = FileFormat.fileFormat(options);
+        this.memory = memory;
     }
 
     /** Paimon asks for a file's size after every bundle, but only after some rows. */
@@ -44,14 +56,27 @@ final class NativeFormat extends FileFormat implements AutoCloseable {
 
     @Override
     public FormatWriterFactory createWriterFactory(RowType type) {
-        if (Thread.currentThread() != task) {
-            return stock.createWriterFactory(type);
-        }
         return (out, compression) -> {
-            if (writers == null) {
-                writers = new ParquetWriters(spec);
+            Optional<WriteSpec> spec =
+                    specs.computeIfAbsent(
+                            compression, unused -> FileSettings.of(stock, type, compression).value());
+            if (spec.isEmpty()) {
+                return stock.createWriterFactory(type).create(out, compression);
             }
-            return new Writer(writers.open(out));
+            if (Thread.currentThread() != task) {
+                memory.chargeThisThread();
+                ParquetWriters own = new ParquetWriters(spec.get());
+                try {
+                    return new Writer(own.open(out), own);
+                } catch (IOException | RuntimeException e) {
+                    own.close();
+                    throw e;
+                }
+            }
+            if (!shared.containsKey(compression)) {
+                shared.put(compression, new ParquetWriters(spec.get()));
+            }
+            return new Writer(shared.get(compression).open(out), null);
         };
     }
 
@@ -73,10 +98,9 @@ final class NativeFormat extends FileFormat implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        if (writers != null) {
-            writers.close();
-        }
+    public void close() throws Exception {
+        shared.values().forEach(ParquetWriters::close);
+        memory.close();
     }
 
     /** Paimon closes a file that it abandons too, and then deletes it. */
@@ -84,10 +108,14 @@ final class NativeFormat extends FileFormat implements AutoCloseable {
         private final ParquetWriter file;
         private final FlinkRowData row = new FlinkRowData(null);
 
+        /** Null if it shares its encoder. */
+        private final ParquetWriters own;
+
         private Object footer;
 
-        Writer(ParquetWriter file) {
+        Writer(ParquetWriter file, ParquetWriters own) {
             this.file = file;
+            this.own = own;
         }
 
         @Override
@@ -107,7 +135,8 @@ final class NativeFormat extends FileFormat implements AutoCloseable {
 
         @Override
         public void close() throws IOException {
-            try (file) {
+            try (own;
+                    file) {
                 footer = Footers.asInMemory(file.finish());
             }
         }

@@ -1,6 +1,6 @@
 package millrace.paimon.adapter;
 
-import millrace.columnar.WriteSpec;
+import java.util.Optional;
 import millrace.paimon.HookedFactory;
 import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
@@ -11,66 +11,89 @@ import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
-import org.apache.paimon.flink.sink.RowDataStoreWriteOperator;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.flink.sink.TableWriteOperator;
+import org.apache.paimon.format.FileFormat;
+import org.apache.paimon.table.BucketMode;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.Table;
 
 /**
  * Decides whether a Paimon sink is written natively, and swaps it if so. Paimon maps Flink's rows
  * to its own, may partition them, and writes them. Only the map is replaced: the partitioner and
- * the writer's operator stay Paimon's, and take each batch for one row, a {@link Parcel}.
+ * the writer's operator stay Paimon's, and take each batch for one row, a {@link Parcel}. Where
+ * Paimon must see each row, the map stays too, and C++ only encodes the files.
  */
-final class SinkSwap {
-    private SinkSwap() {}
+final class SinkSwap implements NativeSink {
+    private final PrivateField factory =
+            new PrivateField(OneInputTransformation.class, "operatorFactory");
+    private final PrivateField outputType = new PrivateField(Transformation.class, "outputType");
 
-    static Claim<NativeSink> claim(TableBoundary boundary) {
-        Table table = PrivateField.read(boundary.table(), "table", Table.class);
-        if (!(table instanceof FileStoreTable)) {
-            return Claim.declined("the table is a format table");
-        }
-        if (!table.primaryKeys().isEmpty()) {
-            return Claim.declined("the table has a primary key");
-        }
-        Claim<WriteSpec> files = FileSettings.of((FileStoreTable) table);
-        if (files.value().isEmpty()) {
-            return Claim.declined(files.reason().get());
-        }
-        Transformation<?> map = boundary.transformation();
-        Transformation<?> behind = consumerOf(map, boundary);
-        Transformation<?> writer =
-                behind instanceof PartitionTransformation ? consumerOf(behind, boundary) : behind;
-        if (!isWriter(writer)) {
-            return Claim.declined("the sink has an operator of its own before its writer");
-        }
-        WriterMembers.check();
+    private final TableBoundary boundary;
+    private final FileStoreTable table;
+    private final Transformation<?> writer;
 
-        StreamOperatorFactory<?> packer = SimpleOperatorFactory.of(new Packer(boundary.rowType()));
-        packer.setChainingStrategy(factoryOf(map).getChainingStrategy());
-        StreamOperatorFactory<?> hooked =
-                HookedFactory.of(
-                        factoryOf(writer), new WriterHook(boundary.rowType(), files.value().get()));
-        ParcelType parcels = new ParcelType(boundary.rowType());
-        PrivateField factory = new PrivateField(OneInputTransformation.class, "operatorFactory");
-        PrivateField outputType = new PrivateField(Transformation.class, "outputType");
-        return Claim.of(
-                () -> {
-                    factory.set(map, packer);
-                    factory.set(writer, hooked);
-                    outputType.set(map, parcels);
-                    outputType.set(writer.getInputs().get(0), parcels);
-                });
+    private SinkSwap(TableBoundary boundary, FileStoreTable table, Transformation<?> writer) {
+        this.boundary = boundary;
+        this.table = table;
+        this.writer = writer;
     }
 
-    private static Transformation<?> consumerOf(Transformation<?> input, TableBoundary sink) {
-        return sink.parts().stream()
-                .filter(part -> part.getInputs().get(0) == input)
-                .findFirst()
-                .orElse(null);
+    static Claim<NativeSink> claim(TableBoundary boundary) {
+        Table any = PrivateField.read(boundary.table(), "table", Table.class);
+        Optional<Transformation<?>> writer =
+                boundary.parts().stream().filter(SinkSwap::isWriter).findFirst();
+        if (!(any instanceof FileStoreTable) || writer.isEmpty()) {
+            return Claim.declined("the table is a format table");
+        }
+        FileStoreTable table = (FileStoreTable) any;
+        if (table.bucketMode() == BucketMode.POSTPONE_MODE) {
+            return Claim.declined("the table postpones its buckets");
+        }
+        WriterMembers.check();
+        CoreOptions options = table.coreOptions();
+        return FileSettings.of(
+                        FileFormat.fileFormat(options), table.rowType(), options.fileCompression())
+                .map(spec -> new SinkSwap(boundary, table, writer.get()));
+    }
+
+    @Override
+    public Optional<String> rowEdge() {
+        if (!table.primaryKeys().isEmpty()) {
+            return Optional.of("the table has a primary key");
+        }
+        if (table.coreOptions().rowkindField().isPresent()) {
+            return Optional.of("a column gives the kind of each row");
+        }
+        Transformation<?> input = writer.getInputs().get(0);
+        if (input instanceof PartitionTransformation) {
+            input = input.getInputs().get(0);
+        }
+        return input == boundary.transformation()
+                ? Optional.empty()
+                : Optional.of("the sink has an operator of its own before its writer");
+    }
+
+    @Override
+    public void install() {
+        RowType batches = rowEdge().isPresent() ? null : boundary.rowType();
+        factory.set(writer, HookedFactory.of(factoryOf(writer), new WriterHook(batches)));
+        if (batches == null) {
+            return;
+        }
+        Transformation<?> map = boundary.transformation();
+        StreamOperatorFactory<?> packer = SimpleOperatorFactory.of(new Packer(batches));
+        packer.setChainingStrategy(factoryOf(map).getChainingStrategy());
+        factory.set(map, packer);
+        ParcelType parcels = new ParcelType(batches);
+        outputType.set(map, parcels);
+        outputType.set(writer.getInputs().get(0), parcels);
     }
 
     private static boolean isWriter(Transformation<?> part) {
         return part instanceof OneInputTransformation
-                && RowDataStoreWriteOperator.class.isAssignableFrom(
+                && TableWriteOperator.class.isAssignableFrom(
                         factoryOf(part).getStreamOperatorClass(SinkSwap.class.getClassLoader()));
     }
 
