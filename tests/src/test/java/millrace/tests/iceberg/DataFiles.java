@@ -10,7 +10,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.ParquetMetadata;
@@ -21,18 +21,18 @@ import org.apache.iceberg.util.ByteBuffers;
 final class DataFiles {
     private DataFiles() {}
 
-    static Path path(DataFile file) {
+    static Path path(ContentFile<?> file) {
         return Path.of(file.location().replaceFirst("^file:", ""));
     }
 
-    static ParquetMetadata footer(DataFile file) throws IOException {
+    static ParquetMetadata footer(ContentFile<?> file) throws IOException {
         try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(path(file)))) {
             return reader.getFooter();
         }
     }
 
     /** C++ wrote it, and its manifest is right about its bytes. */
-    static void assertNative(DataFile file) throws IOException {
+    static void assertNative(ContentFile<?> file) throws IOException {
         ParquetMetadata footer = footer(file);
         assertThat(footer.getFileMetaData().getCreatedBy()).contains("millrace");
         assertThat(file.fileSizeInBytes()).isEqualTo(Files.size(path(file)));
@@ -40,7 +40,7 @@ final class DataFiles {
     }
 
     /** All that does not depend on how well the file is compressed. */
-    static Map<String, Object> statistics(DataFile file) {
+    static Map<String, Object> statistics(ContentFile<?> file) {
         Map<String, Object> facts = new TreeMap<>();
         facts.put("partition", file.specId() + " " + path(file).getParent().getFileName());
         facts.put("rows", List.of(file.recordCount(), String.valueOf(file.sortOrderId())));

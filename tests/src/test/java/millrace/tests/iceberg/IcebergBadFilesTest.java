@@ -57,6 +57,7 @@ class IcebergBadFilesTest {
     }
 
     @Test
+    @Tag("long")
     void truncated() throws Exception {
         assertFailsAlike(bytes -> Arrays.copyOf(bytes, bytes.length / 2));
     }

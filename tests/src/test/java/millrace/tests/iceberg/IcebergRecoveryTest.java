@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Failures in mid-write and mid-file, and savepoints that pass between the engines. */
+@Tag("long")
 class IcebergRecoveryTest {
     private static final String V2 = "table.exec.iceberg.use-v2-sink";
     private static final String HASHED =
@@ -35,28 +36,24 @@ class IcebergRecoveryTest {
     }
 
     @Test
-    @Tag("long")
     void sinkV2Failover() throws Exception {
         SinkRecovery.acrossFailover(table(SMALL_GROUPS).set(V2, true));
         assertThat(writtenNatively()).containsOnly(true);
     }
 
     @Test
-    @Tag("long")
     void sinkSavepoints() throws Exception {
         SinkRecovery.acrossSavepoints(table(HASHED), folder);
         assertThat(writtenNatively()).contains(true, false);
     }
 
     @Test
-    @Tag("long")
     void sinkV2Savepoints() throws Exception {
         SinkRecovery.acrossSavepoints(table(HASHED).set(V2, true), folder);
         assertThat(writtenNatively()).contains(true, false);
     }
 
     @Test
-    @Tag("long")
     void sourceFailover() throws Exception {
         long read = ParquetScan.filesRead();
         SourceRecovery.following(table(SMALL_GROUPS), folder).acrossFailover();
@@ -64,7 +61,6 @@ class IcebergRecoveryTest {
     }
 
     @Test
-    @Tag("long")
     void sourceSavepoints() throws Exception {
         long refused = ParquetScan.filesRefused();
         SourceRecovery.scanning(table(HASHED), folder).acrossSavepoints();
@@ -72,7 +68,6 @@ class IcebergRecoveryTest {
     }
 
     @Test
-    @Tag("long")
     void killedTaskManager() throws Exception {
         LakeFault.killTaskManager(
                 table(SMALL_GROUPS).set(V2, true), folder, Packaging.LIB, "hadoop", "iceberg");
@@ -80,7 +75,6 @@ class IcebergRecoveryTest {
     }
 
     @Test
-    @Tag("long")
     void killedTaskManagerWithTheConnectorInTheJobsJar() throws Exception {
         LakeFault.killTaskManager(table(HASHED), folder, Packaging.JOB, "hadoop", "iceberg");
         assertThat(writtenNatively()).contains(true);

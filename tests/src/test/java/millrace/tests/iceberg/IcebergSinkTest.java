@@ -96,6 +96,7 @@ class IcebergSinkTest {
             throws Exception {
         List<Object> topologies = new ArrayList<>();
         List<Object> counts = new ArrayList<>();
+        List<Object> written = new ArrayList<>();
         for (Engine engine : Engine.values()) {
             lake = new Warehouse(lake.folder().resolve(engine.name()));
             List<String> inserts = new ArrayList<>();
@@ -122,15 +123,17 @@ class IcebergSinkTest {
                 }
             }
             assertThat(files).containsValues("00000", "00001");
-            counts.add(files);
-            topologies.add(job.topology().stream().map(line -> line.replace("lake.", "")).toList());
+            written.add(files);
+            topologies.add(job.topology());
             counts.add(Warehouse.rowCounts(job).values().stream().sorted().toList());
         }
-        assertThat(counts.subList(2, 4)).isEqualTo(counts.subList(0, 2));
+        assertThat(written.get(1)).isEqualTo(written.get(0));
+        assertThat(counts.get(1)).isEqualTo(counts.get(0));
         assertThat(topologies.get(1)).isEqualTo(topologies.get(0));
     }
 
     @Test
+    @Tag("long")
     void whatStaysWithIcebergSaysWhy() {
         lake.create("t", SCHEMA, PartitionSpec.builderFor(SCHEMA).identity("s").build());
         Session session =

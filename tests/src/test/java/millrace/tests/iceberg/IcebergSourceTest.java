@@ -88,6 +88,7 @@ class IcebergSourceTest {
     }
 
     @Test
+    @Tag("long")
     void schemasPartitionsAndFormatsEvolve() throws Exception {
         Table table = lake.table("evolving");
         long first = table.currentSnapshot().snapshotId();
@@ -123,6 +124,7 @@ class IcebergSourceTest {
     }
 
     @Test
+    @Tag("long")
     void theWatermarkColumnGivesTheSameWatermarks() throws Exception {
         String query =
                 """

@@ -22,6 +22,7 @@ final class TableWriter implements AutoCloseable {
     private TableFiles files;
     private PartitionRuns partitions;
     private BatchBuilder rows;
+    private boolean whole = true;
 
     /** Takes the task's memory budget. */
     interface Budget {
@@ -47,6 +48,13 @@ final class TableWriter implements AutoCloseable {
 
     /** A BatchRef or a RowData. */
     void write(Object record) throws IOException {
+        requireWhole();
+        whole = false;
+        take(record);
+        whole = true;
+    }
+
+    private void take(Object record) throws IOException {
         if (record instanceof BatchRef) {
             BatchRef batch = (BatchRef) record;
             rowsIn.inc(batch.size() - 1); // Flink has counted one.
@@ -61,12 +69,20 @@ final class TableWriter implements AutoCloseable {
     }
 
     WriteResult complete() throws IOException {
+        requireWhole();
         long start = System.nanoTime();
         writeRows();
         WriteResult result = files.complete();
         metrics.updateFlushResult(result);
         metrics.flushDuration(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
         return result;
+    }
+
+    /** A source may swallow the failure of a chained writer, which has then lost other rows too. */
+    private void requireWhole() throws IOException {
+        if (!whole) {
+            throw new IOException("A write has failed, so the open files cannot be committed.");
+        }
     }
 
     private void writeRows() throws IOException {
