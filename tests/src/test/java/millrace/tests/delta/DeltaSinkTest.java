@@ -25,6 +25,7 @@ import millrace.tests.harness.Engine;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
 import millrace.tests.lake.Python;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.table.data.GenericRowData;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -191,6 +192,43 @@ class DeltaSinkTest {
                 .containsPattern("(?i)NULL.* id|id.* NULL");
         assertThat(commit(table, 1)).doesNotExist();
         assertThat(filesEndingIn(".parquet", table)).isEmpty();
+    }
+
+    /** A savepoint commits nothing, so the job that restores it does, and only the first. */
+    @Test
+    void commitsTheFilesOfASavepointOnceAndOnlyIfTheyExist() throws Exception {
+        Session session = session(Engine.MILLRACE, 10, ddl("t", SCHEMA, table));
+        Playback playback = session.holdAt(0.5);
+        String savepoint;
+        try (Job job = startInsert(session.set(Session.CHECKPOINTS_ON_REQUEST), COPY)) {
+            job.awaitHeld(playback);
+            savepoint = job.savepoint(directory.resolve("state"), SavepointFormatType.CANONICAL);
+        }
+        playback.release();
+        session.set("execution.state-recovery.path", savepoint);
+        Path pending = filesEndingIn(".parquet", table).get(0);
+        Path aside = Files.move(pending, directory.resolve("aside"));
+        assertThat(failure(session, COPY)).contains("was deleted before it was committed");
+        assertThat(commit(table, 1)).doesNotExist();
+
+        Files.move(aside, pending);
+        insert(session, COPY);
+        insert(session, COPY);
+        Session reader = new Session(Engine.STOCK).setUp(ddl("t", SCHEMA, table));
+        assertThat(String.join("", texts(reader.run("SELECT id FROM t")))).isEqualTo("012345678956789");
+        assertThat(commit(table, 4)).doesNotExist();
+    }
+
+    @Test
+    void reachesOtherFileSystemsThroughHadoop() throws Exception {
+        String mount = "'hadoop.fs.viewfs.mounttable.default.link./lake' = '%s'".formatted(directory.toUri());
+        String ddl =
+                ddl("t", SCHEMA + " PARTITIONED BY (part)", table, mount, "'delta.checkpointInterval' = '1'")
+                        .replace(table.toString(), "viewfs:///lake/t");
+        Session session = session(Engine.MILLRACE, 2, ddl);
+        insert(session, "INSERT INTO t SELECT id, 'a/b %' FROM numbers");
+        assertThat(filesEndingIn(".checkpoint.parquet", table)).hasSize(1);
+        assertThat(texts(DeltaTables.read(session, "SELECT * FROM t"))).containsExactly("0, a/b %", "1, a/b %");
     }
 
     @Test

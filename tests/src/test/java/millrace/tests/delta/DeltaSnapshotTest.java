@@ -106,7 +106,7 @@ class DeltaSnapshotTest {
                         "id > 10.5 AND word < 'x' | 11 | 0 1",
                         "word = '%s21' | 21 | 2".formatted("x".repeat(100)),
                         "small BETWEEN 2.75 AND 4 | 11 | 1",
-                        "wide = 100000000000000000011.0 | 11 | 0 1 2",
+                        "wide = CAST('100000000000000000011' AS DECIMAL(30, 0)) | 11 | 0 1 2",
                         "born < DATE '2020-01-02' | 0 1 | 0",
                         "plain > TIMESTAMP '2020-01-03 00:00:00.000400' | 21 | 2",
                         "zoned <= CAST('2020-01-01 09:00:00.000400' AS TIMESTAMP_LTZ(6)) | 0 | 0",

@@ -52,6 +52,10 @@ public final class DeltaTableFactory implements DynamicTableSourceFactory, Dynam
         // An old version may be gone by the time that its stream is restored.
         if (!scan.travels()) {
             SchemaMatch.forReading(table, latest.layout(), type);
+            if (scan.mode == ScanOptions.Mode.NEW_COMMITS) {
+                // Or a restart before the first checkpoint would start later, and skip commits.
+                scan.version = latest.number();
+            }
         }
         return new DeltaTableSource(location, scan, type, options.get(FactoryUtil.SOURCE_PARALLELISM));
     }

@@ -1,6 +1,5 @@
 package millrace.delta.adapter;
 
-import io.delta.kernel.defaults.engine.fileio.FileIO;
 import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
@@ -15,6 +14,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import millrace.columnar.RandomInput;
 import millrace.columnar.WrittenFile;
 import millrace.delta.table.Column;
@@ -32,12 +32,12 @@ import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 /** A table's data files, through the file system that Kernel uses for its log. */
 final class KernelFiles implements DataFiles {
     private final Engine engine;
-    private final FileIO io;
+    private final LocalAwareFileIO io;
     private final ParquetConfiguration parquet;
     private final Path root;
     private final Map<TableLayout, StructType> physicalSchemas = new ConcurrentHashMap<>();
 
-    KernelFiles(Engine engine, FileIO io, Configuration hadoop, Path root) {
+    KernelFiles(Engine engine, LocalAwareFileIO io, Configuration hadoop, Path root) {
         this.engine = engine;
         this.io = io;
         this.root = root;
@@ -79,6 +79,11 @@ final class KernelFiles implements DataFiles {
     @Override
     public OutputStream create(String path) throws IOException {
         return io.newOutputFile(resolve(path)).create(false);
+    }
+
+    @Override
+    public void sync(List<DataFile> files) throws IOException {
+        io.sync(files.stream().map(file -> resolve(file.path)).collect(Collectors.toList()));
     }
 
     @Override

@@ -1,7 +1,6 @@
 package millrace.delta.adapter;
 
 import io.delta.kernel.defaults.engine.DefaultEngine;
-import io.delta.kernel.defaults.engine.fileio.FileIO;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.engine.MetricsReporter;
 import io.delta.kernel.engine.ParquetHandler;
@@ -19,7 +18,7 @@ public final class KernelOpener implements TableLocation.Opener {
     public DeltaTable open(String path, Map<String, String> hadoopOptions) throws IOException {
         Configuration hadoop = new Configuration();
         hadoopOptions.forEach(hadoop::set);
-        FileIO io = new LocalAwareFileIO(hadoop);
+        LocalAwareFileIO io = new LocalAwareFileIO(hadoop);
         Engine engine =
                 new DefaultEngine(io) {
                     @Override

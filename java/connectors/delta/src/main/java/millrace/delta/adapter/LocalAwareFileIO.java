@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.delta.table.DeltaException;
 import millrace.delta.table.PercentEncoding;
@@ -105,6 +106,15 @@ class LocalAwareFileIO extends HadoopFileIO {
         return path.startsWith(LOCAL)
                 ? new LocalOutput(path, local(path))
                 : super.newOutputFile(path);
+    }
+
+    /** Other file systems have done this when a stream is closed. */
+    void sync(List<String> paths) throws IOException {
+        LocalOutput.sync(
+                paths.stream()
+                        .filter(path -> path.startsWith(LOCAL))
+                        .map(LocalAwareFileIO::local)
+                        .collect(Collectors.toList()));
     }
 
     /** By way of a URI, names are UTF-8 whatever the JVM's locale. */

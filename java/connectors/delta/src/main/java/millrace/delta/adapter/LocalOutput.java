@@ -7,19 +7,27 @@ import io.delta.kernel.defaults.engine.fileio.PositionOutputStream;
 import io.delta.kernel.utils.CloseableIterator;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 
 /** A local file. A hard link publishes it only if it is absent, which a rename cannot do. */
 final class LocalOutput implements OutputFile {
     /** See {@link LocalInput}. */
     private static final int LONGEST_WRITE = 256 << 10;
+
+    private static final int SYNCS_AT_ONCE = 32;
 
     private final String path;
     private final Path file;
@@ -41,6 +49,32 @@ final class LocalOutput implements OutputFile {
         return Files.deleteIfExists(file);
     }
 
+    /** Many at once, which the file system serves with one write of its journal. */
+    static void sync(List<Path> files) throws IOException {
+        ExecutorService threads = Executors.newFixedThreadPool(SYNCS_AT_ONCE);
+        try {
+            List<Future<Path>> syncs = new ArrayList<>();
+            files.forEach(file -> syncs.add(threads.submit(() -> synced(file))));
+            for (Future<Path> sync : syncs) {
+                sync.get();
+            }
+        } catch (ExecutionException e) {
+            throw new IOException("A new file did not reach the disk.", e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    private static Path synced(Path file) throws IOException {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            channel.force(false);
+        }
+        return file;
+    }
+
     @Override
     public String path() {
         return path;
@@ -49,15 +83,15 @@ final class LocalOutput implements OutputFile {
     @Override
     public PositionOutputStream create(boolean atomically) throws IOException {
         if (!atomically) {
-            return new ChannelStream(file);
+            return new NewFile(file);
         }
         Path draft = newDraft();
-        return new ChannelStream(draft) {
+        return new NewFile(draft) {
             @Override
             public void close() throws IOException {
                 try {
                     super.close();
-                    Files.createLink(file, draft);
+                    Files.createLink(file, synced(draft));
                 } finally {
                     Files.deleteIfExists(draft);
                 }
@@ -70,16 +104,16 @@ final class LocalOutput implements OutputFile {
             throws IOException {
         Path draft = newDraft();
         try (lines) {
-            try (OutputStream out = new ChannelStream(draft)) {
+            try (OutputStream out = new NewFile(draft)) {
                 while (lines.hasNext()) {
                     out.write((lines.next() + "\n").getBytes(UTF_8));
                 }
             }
             if (overwrite) {
                 deleteHadoopsChecksum(file);
-                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+                Files.move(synced(draft), file, StandardCopyOption.ATOMIC_MOVE);
             } else {
-                Files.createLink(file, draft);
+                Files.createLink(file, synced(draft));
             }
         } finally {
             Files.deleteIfExists(draft);
@@ -95,17 +129,14 @@ final class LocalOutput implements OutputFile {
         Files.deleteIfExists(file.resolveSibling("." + file.getFileName() + ".crc"));
     }
 
-    private static class ChannelStream extends PositionOutputStream {
-        private final FileChannel channel;
+    private static class NewFile extends PositionOutputStream {
         private final OutputStream out;
 
         private long position;
 
-        ChannelStream(Path file) throws IOException {
+        NewFile(Path file) throws IOException {
             createFolder(file.getParent());
-            channel =
-                    FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-            out = new BufferedOutputStream(Channels.newOutputStream(channel));
+            out = new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW));
         }
 
         @Override
@@ -129,12 +160,7 @@ final class LocalOutput implements OutputFile {
 
         @Override
         public void close() throws IOException {
-            if (channel.isOpen()) {
-                try (channel) {
-                    out.flush();
-                    channel.force(false);
-                }
-            }
+            out.close();
         }
     }
 }

@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -72,13 +73,11 @@ final class KeyMerge {
     static List<Column> keyColumns(List<Column> columns, List<String> names) {
         List<Column> key = new ArrayList<>();
         for (String name : names) {
-            key.add(
-                    Column.find(columns, name)
-                            .orElseThrow(
-                                    () ->
-                                            new DeltaException(
-                                                    "The Delta table no longer has the column %s of the primary key.",
-                                                    name)));
+            Optional<Column> column = Column.find(columns, name);
+            if (column.isEmpty()) {
+                throw new DeltaException("The Delta table has lost the key's column %s.", name);
+            }
+            key.add(column.get());
         }
         return key;
     }

@@ -124,6 +124,7 @@ final class PartitionedFiles implements Destination {
         for (OpenFile file : List.copyOf(open.values())) {
             finish(file);
         }
+        files.sync(finished);
         List<DataFile> result = List.copyOf(finished);
         finished.clear();
         return result;

@@ -1,6 +1,7 @@
 package millrace.delta.source;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -27,25 +28,36 @@ final class DeltaEnumerator implements SplitEnumerator<DeltaSplit, Discovery> {
     private final Set<Integer> waiting = new LinkedHashSet<>();
 
     private long version;
+
+    /** Null until the first splits are found. */
     private TableLayout layout;
 
     private Discovery polled;
     private volatile boolean hasEnough;
 
+    /** {@code restored} is null for a new job. */
     DeltaEnumerator(
             SplitEnumeratorContext<DeltaSplit> context,
             SplitFinder finder,
             ScanOptions options,
-            Discovery start) {
+            Discovery restored) {
         this.context = context;
         this.finder = finder;
         this.options = options;
-        polled = new Discovery(start.version, start.layout, List.of());
-        take(start, null);
+        take(restored, null);
     }
 
+    /** Not before now, since Flink constructs it on a thread that must not wait. */
     @Override
     public void start() {
+        if (layout == null) {
+            try {
+                take(finder.first(), null);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        polled = new Discovery(version, layout, List.of());
         if (options.mode != ScanOptions.Mode.SNAPSHOT) {
             context.callAsync(this::poll, this::take, 0, options.pollMillis);
         }
@@ -97,7 +109,7 @@ final class DeltaEnumerator implements SplitEnumerator<DeltaSplit, Discovery> {
             }
             if (!pending.isEmpty()) {
                 context.assignSplit(pending.poll(), subtask);
-            } else if (options.mode == ScanOptions.Mode.SNAPSHOT) {
+            } else if (options.mode == ScanOptions.Mode.SNAPSHOT && layout != null) {
                 context.signalNoMoreSplits(subtask);
             } else {
                 break;

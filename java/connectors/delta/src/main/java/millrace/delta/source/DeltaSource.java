@@ -48,20 +48,16 @@ public final class DeltaSource implements Source<RowData, DeltaSplit, Discovery>
     @Override
     public SplitEnumerator<DeltaSplit, Discovery> createEnumerator(
             SplitEnumeratorContext<DeltaSplit> context) throws IOException {
-        SplitFinder finder = finder();
-        return new DeltaEnumerator(context, finder, options, finder.first());
+        return restoreEnumerator(context, null);
     }
 
     @Override
     public SplitEnumerator<DeltaSplit, Discovery> restoreEnumerator(
             SplitEnumeratorContext<DeltaSplit> context, Discovery state) throws IOException {
-        return new DeltaEnumerator(context, finder(), options, state);
-    }
-
-    /** Flink makes the job's loader the context's while it creates an enumerator. */
-    private SplitFinder finder() throws IOException {
+        // Flink makes the job's loader the context's for this call.
         DeltaTable table = location.open(Thread.currentThread().getContextClassLoader());
-        return new SplitFinder(table, options, type, condition);
+        SplitFinder finder = new SplitFinder(table, options, type, condition);
+        return new DeltaEnumerator(context, finder, options, state);
     }
 
     @Override

@@ -30,8 +30,11 @@ public interface DataFiles {
 
     RandomInput open(DataFile file) throws IOException;
 
-    /** Makes its folders too. The file is durable once the stream is closed. */
+    /** Makes its folders too. */
     OutputStream create(String path) throws IOException;
+
+    /** Waits until these new files would survive a crash of the machine. */
+    void sync(List<DataFile> files) throws IOException;
 
     boolean exists(String path) throws IOException;
 

@@ -18,6 +18,7 @@ public final class TableLocation implements Serializable {
     /** We use some of Kernel's internal classes, which change between its minor releases. */
     private static final String KERNEL_RELEASE = "4.4.";
 
+    private static final String OPENER = "millrace.delta.adapter.KernelOpener";
     private static final String KERNEL_META = "io.delta.kernel.Meta";
 
     /** Artifacts, and a class of each. */
@@ -48,8 +49,11 @@ public final class TableLocation implements Serializable {
     /** Reads nothing yet. The result holds no resources, and any thread may use it. */
     public DeltaTable open(ClassLoader job) throws IOException {
         requireJars(job);
-        return AdapterLoader.instantiate("millrace.delta.adapter.KernelOpener", Opener.class, job)
-                .open(path, hadoopOptions);
+        try {
+            return AdapterLoader.instantiate(OPENER, Opener.class, job).open(path, hadoopOptions);
+        } catch (NoClassDefFoundError e) {
+            throw lacking("the class " + e.getMessage()).causedBy(e);
+        }
     }
 
     private static void requireJars(ClassLoader job) {
@@ -60,11 +64,7 @@ public final class TableLocation implements Serializable {
             }
         }
         if (!missing.isEmpty()) {
-            throw new DeltaException(
-                    "The connector 'delta-kernel' lacks these jars: %s. Add"
-                            + " io.delta:delta-kernel-defaults:%sx with its dependencies, and"
-                            + " Hadoop's client, to Flink's lib folder or to the job's jar.",
-                    String.join(", ", missing), KERNEL_RELEASE);
+            throw lacking("these jars: " + String.join(", ", missing));
         }
         Object version;
         try {
@@ -77,6 +77,14 @@ public final class TableLocation implements Serializable {
                     "The connector 'delta-kernel' needs Delta Kernel %sx, but found %s.",
                     KERNEL_RELEASE, version);
         }
+    }
+
+    private static DeltaException lacking(String what) {
+        return new DeltaException(
+                "The connector 'delta-kernel' lacks %s. Add io.delta:delta-kernel-defaults:%sx with"
+                        + " its dependencies, and hadoop-client-api and hadoop-client-runtime, to"
+                        + " Flink's lib folder or to the job's jar.",
+                what, KERNEL_RELEASE);
     }
 
     @Override
