@@ -43,7 +43,7 @@ class CompactionTest {
     @ParameterizedTest
     @ValueSource(strings = {"csv", "debezium-json"})
     void otherTexts(String format) throws Exception {
-        assertSame(rows(30, "c_bigint"), format, "");
+        assertSame(rows(30, "c_bigint").with("c_bigint", "BIGINT NOT NULL"), format, "");
     }
 
     private static AllTypes rows(int count, String... columns) {

@@ -90,7 +90,9 @@ class ParquetSourceTest {
     @Test
     void rowGroupsAreSkipped() throws Exception {
         assertRowsRead(
-                "(id < 10 OR small = 49 OR s IN ('c', 'ccc', 'eeeee')) AND MOD(id, 2) = 0", 2000);
+                "(id < 10 OR CAST(id AS BIGINT) = 4900 OR s IN ('c', 'ccc', 'eeeee'))"
+                        + " AND MOD(id, 2) = 0",
+                2000);
     }
 
     @Tag("long")
@@ -114,6 +116,7 @@ class ParquetSourceTest {
                     sparse <> 1600 OR id = 1                      | 1000
                     absent = 'a' OR id = 1                        | 500
                     id = 1 AND digits LIKE '%1'                   | 500
+                    small = 49                                    | 5000
                     id < 3000000000                               | 5000
                     id < 0.5                                      | 5000
                     money < 0.251                                 | 5000
@@ -211,8 +214,9 @@ class ParquetSourceTest {
     }
 
     private Session session(Engine engine, String folder, String table) {
+        String utc = ", 'parquet.utc-timezone' = 'true'";
         return new Session(engine)
                 .set("pipeline.name", RecordCounters.JOB_NAME)
-                .setUp(ParquetFiles.table("parquet_in", table, directory.resolve(folder), ""));
+                .setUp(ParquetFiles.table("parquet_in", table, directory.resolve(folder), utc));
     }
 }
