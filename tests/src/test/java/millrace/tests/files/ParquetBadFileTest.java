@@ -66,12 +66,14 @@ class ParquetBadFileTest {
         assertSame("SELECT * FROM parquet_in LIMIT " + rowGroups.get(0).getRowCount(), TABLE);
     }
 
+    @Tag("long")
     @Test
     void anEmptyFile() throws Exception {
         assertFailsAlike(new byte[0], TABLE);
     }
 
-    /** Flink takes the values of a flat column for arrays, and so must Millrace. */
+    /** Flink does not fail on a flat column that should hold arrays. */
+    @Tag("long")
     @Test
     void aWrongSchemaThatFlinkReads() throws Exception {
         Files.write(directory.resolve("odd"), sound);

@@ -107,6 +107,7 @@ class ParquetSinkTest {
         assertSameRows(Comparison.BAG, COLUMNS, "");
     }
 
+    @Tag("long")
     @Test
     void aFailedJobCommitsNoneOfTheRowGroupsThatItWrote() throws Exception {
         writeInput(5000, 4);
@@ -139,7 +140,7 @@ class ParquetSinkTest {
                 session(MILLRACE)
                         .set("millrace.memory-budget", budget)
                         .setUp(sink, "CREATE TABLE n (n BIGINT) WITH ('connector' = 'blackhole')");
-        // The texts are thrice the budget. Only an operator with state has the slot's gauges.
+        // The texts are over twice the budget. Only an operator with state has the slot's gauges.
         String inserts =
                 """
                 EXECUTE STATEMENT SET BEGIN
@@ -183,6 +184,7 @@ class ParquetSinkTest {
                 .contains("parquet_out", reason);
     }
 
+    @Tag("long")
     @Test
     void avroFilesAreARowEdge() throws Exception {
         writeInput(100, 4);

@@ -82,6 +82,7 @@ class ParquetSourceTest {
         assertThat(rowsRead(MILLRACE)).isEqualTo(2 * ROWS);
     }
 
+    @Tag("long")
     @Test
     void noColumnAtAll() throws Exception {
         assertSame("SELECT COUNT(*) FROM parquet_in");

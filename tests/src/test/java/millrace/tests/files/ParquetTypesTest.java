@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Isolated("changes the JVM's zone")
 class ParquetTypesTest {
     private static final String INT64 = ", 'parquet.write.int64.timestamp' = 'true'";
-    private static final String ALL = "SELECT * FROM parquet_in";
+    private static final String QUERY = "SELECT * FROM parquet_in WHERE id >= 0";
 
     @TempDir Path directory;
 
@@ -148,7 +148,7 @@ class ParquetTypesTest {
 
     private List<String> read(Engine engine, Path folder, String options) throws Exception {
         Session session = new Session(engine).setUp(table("parquet_in", folder, options));
-        return Lines.of(ParquetFiles.read(session, ALL + " WHERE id >= 0", folder));
+        return Lines.of(ParquetFiles.read(session, QUERY, folder));
     }
 
     private String table(String name, Path folder, String options) {

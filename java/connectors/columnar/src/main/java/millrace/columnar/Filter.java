@@ -32,7 +32,7 @@ public final class Filter implements Serializable {
     final List<Filter> operands;
     final int[] field;
 
-    /** Bytes for a text, an Instant and a BigDecimal, since Flink's classes are not serializable. */
+    /** With bytes, Instants and BigDecimals in place of Flink's classes, which cannot travel. */
     final List<Object> values;
 
     private Filter(String operator, List<Filter> operands, int[] field, List<Object> values) {

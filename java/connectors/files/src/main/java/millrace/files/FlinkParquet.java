@@ -22,7 +22,8 @@ final class FlinkParquet {
         Package jar = format.getClass().getPackage();
         String title = String.valueOf(jar.getImplementationTitle());
         String version = String.valueOf(jar.getImplementationVersion());
-        return title.matches("Flink : Formats : (SQL )?Parquet") && !version.matches("2\\.[23]\\D.*")
+        boolean isFlinks = title.matches("Flink : Formats : (SQL )?Parquet");
+        return isFlinks && !version.matches("2\\.[23]\\D.*")
                 ? Optional.of("flink-parquet has version " + version + ", not 2.2 or 2.3")
                 : Optional.empty();
     }

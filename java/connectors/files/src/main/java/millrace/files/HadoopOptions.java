@@ -14,8 +14,8 @@ final class HadoopOptions {
 
     /** The field holds a SerializableConfiguration. */
     HadoopOptions(Object owner, String field) {
-        configuration =
-                PrivateField.read(PrivateField.read(owner, field, Object.class), "conf", Object.class);
+        Object wrapper = PrivateField.read(owner, field, Object.class);
+        configuration = PrivateField.read(wrapper, "conf", Object.class);
     }
 
     /** The fallback may be null. */

@@ -33,7 +33,7 @@ final class ParquetEncoder implements FileEncoder {
         slicer = new BatchSlicer();
     }
 
-    /** Its writers also take a whole BatchRef, and ignore what is no record. */
+    /** Its writers also take the records of a {@link SplitFormat}, which the compactor copies. */
     @Override
     public BulkWriter.Factory<Object> fileWriter() {
         return OpenFile::new;

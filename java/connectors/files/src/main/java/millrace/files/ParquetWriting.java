@@ -38,14 +38,16 @@ final class ParquetWriting {
 
     static boolean isWriter(Object factory) {
         return FlinkParquet.is(factory, "ParquetWriterFactory")
-                && FlinkParquet.is(builderOf(factory), "row.ParquetRowDataBuilder$FlinkParquetBuilder");
+                && FlinkParquet.is(
+                        builderOf(factory), "row.ParquetRowDataBuilder$FlinkParquetBuilder");
     }
 
     /** Requires: {@link #isWriter}. Those fields of the rows go into the files. */
     static Claim<WriteSpec> claim(Object factory, RowType type, int[] fields) {
         Object builder = builderOf(factory);
         HadoopOptions options = new HadoopOptions(builder, "configuration");
-        Optional<String> refusal = FlinkParquet.refusal(factory).or(() -> options.refusal(ENCRYPTION));
+        Optional<String> refusal =
+                FlinkParquet.refusal(factory).or(() -> options.refusal(ENCRYPTION));
         if (refusal.isPresent()) {
             return Claim.declined(refusal.get());
         }

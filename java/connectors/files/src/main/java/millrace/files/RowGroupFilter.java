@@ -111,7 +111,10 @@ final class RowGroupFilter {
     }
 
     private Optional<Filter> compare(
-            ResolvedExpression column, List<Test> tests, ResolvedExpression literal, boolean mirror) {
+            ResolvedExpression column,
+            List<Test> tests,
+            ResolvedExpression literal,
+            boolean mirror) {
         int[] field = field(column).orElse(null);
         if (field == null || !(literal instanceof ValueLiteralExpression)) {
             return Optional.empty();
@@ -182,7 +185,8 @@ final class RowGroupFilter {
      */
     private static Optional<?> value(ValueLiteralExpression literal, LogicalType column) {
         LogicalType type = literal.getOutputDataType().getLogicalType();
-        if (column.is(LogicalTypeFamily.EXACT_NUMERIC) && type.is(LogicalTypeFamily.EXACT_NUMERIC)) {
+        if (column.is(LogicalTypeFamily.EXACT_NUMERIC)
+                && type.is(LogicalTypeFamily.EXACT_NUMERIC)) {
             return literal.getValueAs(BigDecimal.class).flatMap(value -> number(value, column));
         }
         switch (column.getTypeRoot()) {
