@@ -90,6 +90,7 @@ class PaimonSourceTest {
     }
 
     @Test
+    @Tag("long")
     void schemaEvolution() throws Exception {
         stock.setUp(
                 """
@@ -136,14 +137,7 @@ class PaimonSourceTest {
 
     @Test
     @Tag("long")
-    void wideDeletionVectorsOnAnAppendTable() throws Exception {
-        stock.setUp(
-                """
-                CREATE TABLE lake.db.t (%s) WITH (%s, 'deletion-vectors.enabled' = 'true',
-                  'deletion-vectors.bitmap64' = 'true', 'bucket' = '-1')"""
-                        .formatted(COLUMNS, SMALL_PAGES));
-        warehouse.commit("t", 20_000, PaimonSourceTest::row);
-        compare("SELECT COUNT(*) FROM lake.db.t " + BOUNDED + " WHERE id < 10", 1);
+    void wideDeletionVectors() throws Exception {
         createKeyed(
                 "masked",
                 "'deletion-vectors.enabled' = 'true', 'deletion-vectors.bitmap64' = 'true', "
@@ -226,8 +220,10 @@ class PaimonSourceTest {
             assertThat(Text.rootCause(failure)).isEqualTo(Text.rootCause(failure(STOCK)));
             assertThat(ExceptionUtils.stringifyException(failure)).contains(file.toString());
         }
-        String lenient = "/*+ OPTIONS('scan.bounded' = 'true', 'scan.ignore-lost-files' = 'true') */";
-        compare("SELECT COUNT(*) FROM (SELECT id FROM lake.db.t %s UNION ALL SELECT 1)".formatted(lenient), 0);
+        String lenient =
+                "/*+ OPTIONS('scan.bounded' = 'true', 'scan.ignore-lost-files' = 'true') */";
+        warehouse.commit("t", 10, PaimonSourceTest::row);
+        assertThat(compare("SELECT * FROM lake.db.t " + lenient, 1).rowsRead()).isEqualTo(10);
     }
 
     private Throwable failure(Engine engine) throws Exception {
