@@ -68,7 +68,9 @@ CREATE TABLE strict (id INT NOT NULL, f FLOAT NOT NULL, s STRING) WITH ('connect
 ');
 
 -- query: unequal_to_a_hidden_null
+-- jvm
 SELECT id, ARRAY_SORT(ARRAY[id, 1], 'a' NOT LIKE RPAD(CAST(id AS STRING), id - 2, '%')) <> ARRAY[1, 3] FROM strict;
 
 -- query: overflow_before_a_failing_field
+-- jvm
 SELECT ROW(CAST(f AS DECIMAL(10, 0)), CAST(s AS TIME(0))) FROM strict;

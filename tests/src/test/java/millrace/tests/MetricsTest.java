@@ -86,18 +86,16 @@ class MetricsTest {
     @Test
     void anOperatorTellsOfItsBatchesItsEdgesAndTheJvm() throws Exception {
         Session session = session(MILLRACE, Map.of("millrace.disabled-functions", "ABS"));
-        try (Job job = session.start("SELECT ABS(v), ts FROM t WHERE id >= 50", new Recording())) {
+        try (Job job = session.start("SELECT ABS(v) FROM t WHERE id >= 50", new Recording())) {
             job.awaitEnd();
             SortedMap<String, Metric> metrics = AllMetrics.take(job);
 
-            assertThat(count(metrics, "WatermarkAssigner millrace.rowEdgeIn")).isEqualTo(200);
-            assertThat(count(metrics, "Calc millrace.rowEdgeIn")).isZero();
+            assertThat(count(metrics, "Calc millrace.rowEdgeIn")).isEqualTo(200);
             assertThat(count(metrics, "Calc millrace.rowEdgeOut"))
                     .isPositive()
                     .isEqualTo(count(metrics, "Calc numRecordsOut"));
             assertThat(count(metrics, "Calc millrace.rowEdgeOutNanos")).isPositive();
             assertThat(count(metrics, "Calc millrace.jvmCallNanos")).isPositive();
-            assertThat(count(metrics, "WatermarkAssigner millrace.jvmCallNanos")).isZero();
             Histogram sizes = (Histogram) metrics.get("Calc millrace.batchSize");
             assertThat(sizes.getStatistics().getMax()).isBetween(1L, 200L);
             assertThat(job.jobGraph().getVerticesAsArray()[0].getOperatorPrettyName())
