@@ -7,14 +7,13 @@ client also needs the gateway's jar, which only Maven's repository has.
 import os
 import re
 import shutil
-import tempfile
 import zipfile
 from pathlib import Path
 
-from launcher import maven, pypi
+from launcher import downloads, maven, pypi
 from launcher.freshness import exclusive
 from launcher.layout import BUILD, CACHE, FLINK_HOME, IS_CHECKOUT, JAVA
-from launcher.process import announce, output_of, run_visibly
+from launcher.process import output_of, run_visibly
 
 _FOLDERS = ("bin", "conf", "lib", "licenses", "log", "opt", "plugins")
 
@@ -42,13 +41,10 @@ def default_home() -> Path:
     return FLINK_HOME
 
 
-def cached_home() -> Path:
-    """The distribution that all checkouts copy."""
-    cached = CACHE / "flink" / version()
-    with exclusive(cached.parent):
-        if not cached.is_dir():
-            _download(version(), cached)
-    return cached
+def cached_home(release: str = "") -> Path:
+    """The distribution that all checkouts copy, or that of another release."""
+    cached = CACHE / "flink" / (release or version())
+    return downloads.cached(cached, f"Flink {cached.name} (320 MB)", _download)
 
 
 def class_path(home: Path = FLINK_HOME) -> list[Path]:
@@ -73,23 +69,19 @@ def version() -> str:
     return str(re.findall(r"<flink\.version>(.+?)<", (JAVA / "pom.xml").read_text())[0])
 
 
-def _download(version: str, destination: Path) -> None:
-    announce(f"Downloading Flink {version} (320 MB) into {destination}")
-    with tempfile.TemporaryDirectory(dir=destination.parent) as temporary:
-        work = Path(temporary)
-        pip = pypi.pip()
-        run_visibly([*pip, "wheel", "--no-deps", f"apache-flink-libraries=={version}"], cwd=work)
-        # Only its shell scripts are used, so one platform's wheel serves all.
-        wheel = ["--only-binary=:all:", "--python-version=3.11", "--platform=manylinux2014_x86_64"]
-        output_of([*pip, "download", "--no-deps", *wheel, f"apache-flink=={version}"], cwd=work)
-        wanted = tuple(f"pyflink/{folder}/" for folder in _FOLDERS)
-        for file in work.glob("*.whl"):
-            with zipfile.ZipFile(file) as archive:
-                archive.extractall(work, [n for n in archive.namelist() if n.startswith(wanted)])
-        home = work / "pyflink"
-        for script in (home / "bin").iterdir():
-            script.chmod(0o755)
-        home.rename(destination)
+def _download(home: Path) -> None:
+    work, pip = home.parent, pypi.pip()
+    run_visibly([*pip, "wheel", "--no-deps", f"apache-flink-libraries=={home.name}"], cwd=work)
+    # Only its shell scripts are used, so one platform's wheel serves all.
+    wheel = ["--only-binary=:all:", "--python-version=3.11", "--platform=manylinux2014_x86_64"]
+    output_of([*pip, "download", "--no-deps", *wheel, f"apache-flink=={home.name}"], cwd=work)
+    wanted = tuple(f"pyflink/{folder}/" for folder in _FOLDERS)
+    for file in work.glob("*.whl"):
+        with zipfile.ZipFile(file) as archive:
+            archive.extractall(work, [n for n in archive.namelist() if n.startswith(wanted)])
+    for script in (work / "pyflink/bin").iterdir():
+        script.chmod(0o755)
+    (work / "pyflink").rename(home)
 
 
 def _link_or_copy(source: str, destination: str) -> None:

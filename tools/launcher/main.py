@@ -107,7 +107,7 @@ def _add_developer_commands(command: AddCommand) -> None:
     test = command(
         "test", lambda a: suites.run(a.names or suites.DEFAULT, a.presets), "run the tests"
     )
-    flags.add_names(test, "SUITE", suites.SUITES, "all but long and upstream")
+    flags.add_names(test, "SUITE", suites.SUITES, ", ".join(suites.DEFAULT))
     test.add_argument(
         "--preset",
         dest="presets",

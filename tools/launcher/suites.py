@@ -10,6 +10,7 @@ from launcher.layout import BUILD, FLINK_HOME, JAR, KAFKA_HOME, LAKE_HOME, ROOT
 from launcher.process import announce, run_visibly
 
 DEFAULT = ("launcher", "native", "java", "commands")
+_OTHER_FLINKS = ("2.2.0",)
 
 
 def run(suites: Sequence[str], presets: Sequence[str]) -> None:
@@ -67,6 +68,13 @@ def _long(presets: Sequence[str]) -> None:
     run_java(presets, "-Dgroups=long", "-DexcludedGroups=")
 
 
+def _versions(presets: Sequence[str]) -> None:
+    """The SQL cases, and their savepoints to and from stock, on each other supported release."""
+    for release in _OTHER_FLINKS:
+        home = f"-Dflink.home={flink.cached_home(release)}"
+        run_java(presets, home, "--projects=:millrace-tests", "-Dtest=SqlCasesTest")
+
+
 def _upstream(projects: Sequence[str], presets: Sequence[str]) -> None:
     with exclusive(BUILD):
         jar.build_product(_jar_preset(presets))
@@ -80,6 +88,7 @@ SUITES: dict[str, Callable[[Sequence[str]], None]] = {
     "java": run_java,
     "commands": _commands,
     "long": _long,
+    "versions": _versions,
     "upstream": partial(_upstream, upstream.PROJECTS),
     **{f"upstream-{name}": partial(_upstream, [name]) for name in upstream.PROJECTS},
 }

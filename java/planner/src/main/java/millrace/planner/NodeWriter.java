@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import millrace.runtime.MillraceOptions;
 import millrace.runtime.PrivateField;
@@ -48,13 +47,13 @@ final class NodeWriter {
     private final PlannerBase planner;
     private final SerdeContext serdeContext;
     private final int batchSize;
-    private final Set<String> disabledFunctions;
+    private final JvmOnlyCalls jvmOnlyCalls;
 
     NodeWriter(PlannerBase planner, MillraceOptions options) {
         this.planner = planner;
         serdeContext = planner.createSerdeContext();
         batchSize = options.batchSize();
-        disabledFunctions = options.disabledFunctions();
+        jvmOnlyCalls = new JvmOnlyCalls(options.disabledFunctions());
     }
 
     static JsonNode toTree(Object value) {
@@ -121,7 +120,7 @@ final class NodeWriter {
             RowType output,
             List<RexNode> expressions,
             Configuration config) {
-        Switches.markCalls(node, disabledFunctions);
+        jvmOnlyCalls.markIn(node);
         ObjectNode execOptions = node.putObject("configuration");
         config.toMap()
                 .forEach(

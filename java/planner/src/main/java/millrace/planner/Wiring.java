@@ -148,7 +148,7 @@ final class Wiring {
     }
 
     private void claimSource(TableBoundary table) {
-        Claim<NativeSource> claim = offer(Switches.SOURCE, connector -> connector.claimSource(table));
+        Claim<NativeSource> claim = offer("Source", connector -> connector.claimSource(table));
         claim.reason().ifPresent(reason -> declined.put(table.transformation(), reason));
         if (claim.value().isPresent()) {
             Producer producer = new Producer(table.rowType());
@@ -163,7 +163,7 @@ final class Wiring {
         if (feeds(entry, 0).stream().noneMatch(feed -> producers.containsKey(feed.producer))) {
             return;
         }
-        Claim<NativeSink> claim = offer(Switches.SINK, connector -> connector.claimSink(table));
+        Claim<NativeSink> claim = offer("Sink", connector -> connector.claimSink(table));
         claim.reason().ifPresent(reason -> declined.put(entry, reason));
         NativeSink sink = claim.value().orElse(null);
         if (sink == null) {
@@ -189,6 +189,7 @@ final class Wiring {
         return sinks.containsKey(consumer) ? sinks.get(consumer).exchange() : null;
     }
 
+    /** A user turns off all native sources, or all sinks, by the name of that role. */
     private <T> Claim<T> offer(String role, Function<NativeConnector, Claim<T>> question) {
         Claim<T> claim = Connectors.offer(question);
         return claim.value().isPresent() && disabled.contains(role)

@@ -10,6 +10,7 @@ import millrace.tests.harness.Engine;
 import millrace.tests.harness.Explanation;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
+import org.apache.flink.runtime.util.EnvironmentInformation;
 
 /** The things that can be done with the queries of one case file. */
 final class CaseRunner {
@@ -25,7 +26,9 @@ final class CaseRunner {
                     "millrace.memory-budget", "1 kb",
                     "millrace.batch-size", "7");
 
-    private static final int RECORDING_JDK = 17;
+    private static final boolean ON_RECORDING_FLINK =
+            EnvironmentInformation.getVersion().equals("2.2.1");
+    private static final boolean AS_RECORDED = ON_RECORDING_FLINK && Runtime.version().feature() == 17;
 
     private final CaseFile file;
     private final Map<String, Result> recorded;
@@ -48,7 +51,11 @@ final class CaseRunner {
     void check(Query query) throws Exception {
         runThrough(millrace, query);
         if (Engine.MILLRACE.isNative()) {
-            Marks.check(query, explain(query));
+            // Another Flink leaves other calls to the JVM.
+            Marks.check(query, explain(query), Query.FALLBACK);
+            if (ON_RECORDING_FLINK) {
+                Marks.check(query, explain(query), Query.JVM);
+            }
         }
     }
 
@@ -171,14 +178,14 @@ final class CaseRunner {
 
     /**
      * Stock Flink is asked again: a digest cannot show where two results part, and some results
-     * depend on the JDK.
+     * depend on the JDK or on Flink's version.
      */
     private void assertRecorded(Query query, Result actual) throws Exception {
         Result expected = expected(query);
         if (expected.agreesWith(actual)) {
             return;
         }
-        if (Runtime.version().feature() != RECORDING_JDK) {
+        if (!AS_RECORDED) {
             expected = runOnStock(stock, query, expected.compare());
             if (expected.agreesWith(actual)) {
                 return;

@@ -22,9 +22,8 @@ final class Marks {
         return Map.of(Query.JVM, anyContains(explanation.jvmParts(), part) ? part : "");
     }
 
-    static void check(Query query, Explanation explanation) {
+    static void check(Query query, Explanation explanation, String kind) {
         Map<String, String> required = required(query, explanation);
-        for (String kind : List.of(Query.FALLBACK, Query.JVM)) {
             String mark = query.marks().get(kind);
             if (mark == null ? required.containsKey(kind) : !mark.equals(required.get(kind))) {
                 throw new AssertionError(
@@ -33,7 +32,6 @@ final class Marks {
                                         kind,
                                         mark == null ? "missing" : "'" + mark + "'",
                                         String.join("\n", explanation.section())));
-            }
         }
     }
 
