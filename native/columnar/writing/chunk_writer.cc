@@ -19,16 +19,6 @@ std::span<const uint8_t> BytesOf(const PageBuffer& buffer) {
   return {reinterpret_cast<const uint8_t*>(buffer.data()), buffer.size()};
 }
 
-// Stores `bytes` in `page`, of which the first `levels` stay as they are.
-void Compress(std::string_view bytes, size_t levels, Compressor& compressor, EncodedPage& page) {
-  page.raw_size = static_cast<int32_t>(bytes.size());
-  const std::string_view rest = bytes.substr(levels);
-  const std::string_view compressed = rest.empty() ? rest : compressor.Compress(rest);
-  page.bytes.Reserve(levels + compressed.size());
-  page.bytes.Append(bytes.substr(0, levels));
-  page.bytes.Append(compressed);
-}
-
 }  // namespace
 
 ChunkWriter::ChunkWriter(const Leaf& leaf, Workspace& workspace)
@@ -36,7 +26,10 @@ ChunkWriter::ChunkWriter(const Leaf& leaf, Workspace& workspace)
 
 void ChunkWriter::Append(const Levels& levels, const Values& values, uint32_t rows) {
   const size_t size_before = page_size();
+  const size_t start = values_.size();
   AppendPlain(workspace_.spec, leaf_, values, values_);
+  plain_size_ += values_.size() - start;
+  floats_.Add(leaf_, values_.view().substr(start));
   if (leaf_.max_repetition > 0) {
     repetition_.Append({reinterpret_cast<const char*>(levels.repetition), levels.size});
   }
@@ -62,6 +55,7 @@ void ChunkWriter::Append(const Levels& levels, const Values& values, uint32_t ro
     throw UserError("java.lang.IllegalArgumentException",
                     "The values of '" + leaf_.path + "' are too large for a Parquet page.");
   }
+  if (indexing_ && used_entries_ > 0) IndexValues();
   const WriteSpec& spec = workspace_.spec;
   if (rows_ >= spec.page_rows || page_size() + row_bytes_ > spec.page_bytes) EndPage();
 }
@@ -74,8 +68,9 @@ size_t ChunkWriter::RowsThatFit() const {
 }
 
 size_t ChunkWriter::memory() const {
-  return held_bytes_ + chunk_.pages.capacity() * sizeof(EncodedPage) + values_.capacity() +
-         repetition_.capacity() + definition_.capacity() + dictionary_.memory() +
+  return held_bytes_ + chunk_.pages.capacity() * sizeof(EncodedPage) + indices_.capacity() +
+         values_.capacity() + repetition_.capacity() + definition_.capacity() +
+         dictionary_.memory() +
          (chunk_.bloom_filter == nullptr ? 0 : chunk_.bloom_filter->GetBitsetSize());
 }
 
@@ -91,23 +86,20 @@ void ChunkWriter::EndPage() {
   page.repetition_size = AppendLevels(repetition_, leaf_.max_repetition, bytes);
   page.definition_size = AppendLevels(definition_, leaf_.max_definition, bytes);
   const size_t levels = bytes.size();
-  workspace_.indices.Truncate(0);
-  const std::span indices(workspace_.indices.Extend<uint32_t>(value_count_), value_count_);
-  page.indexed = indexing_ = indexing_ && AppendIndices(indices, bytes);
+  if (indexing_) IndexValues();
+  if (indexing_) AppendIndices(bytes);
+  page.indexed = indexing_;
   if (leaf_.physical == Physical::kBool) {
     AppendBits(BytesOf(values_), bytes);
   } else if (!page.indexed) {
     bytes.Append(values_.view());
     AddToBloomFilter(values_.view());
   }
-  Compress(bytes.view(), spec.version2_pages ? levels : 0, workspace_.compressor, page);
+  page.raw_size = static_cast<int32_t>(bytes.size());
+  page.bytes =
+      workspace_.compressor.Compress(bytes.view(), spec.version2_pages ? levels : 0, history_);
 
-  floats_.Add(leaf_, values_.view());
-  if (page.indexed && (leaf_.physical == Physical::kBinary || leaf_.physical == Physical::kInt96)) {
-    values_.Truncate(0);
-    dictionary_.AppendUsed(indices, values_);
-  }
-  if (const std::optional<Bounds> bounds = Bounds::Of(leaf_, values_.view())) {
+  if (const std::optional<Bounds> bounds = BoundsOfPage()) {
     page.bounds = bounds->Shortened(leaf_, spec.column_index_length);
     if (chunk_.bounds) {
       chunk_.bounds->Widen(leaf_, *bounds);
@@ -117,8 +109,8 @@ void ChunkWriter::EndPage() {
   }
   held_bytes_ += page.bytes.size();
   chunk_.pages.push_back(std::move(page));
-  for (PageBuffer* buffer : {&values_, &repetition_, &definition_}) buffer->Truncate(0);
-  entries_ = value_count_ = rows_ = 0;
+  for (PageBuffer* buffer : {&indices_, &values_, &repetition_, &definition_}) buffer->Truncate(0);
+  entries_ = value_count_ = plain_size_ = rows_ = 0;
 }
 
 // Empty `levels` are all at `max`. Returns the size of their encoding.
@@ -137,20 +129,53 @@ int32_t ChunkWriter::AppendLevels(const PageBuffer& levels, uint8_t max, PageBuf
   return size;
 }
 
-// Like parquet-java, gives the dictionary up when it is full, or if it does not shrink the first
-// page. Then nothing is appended.
-bool ChunkWriter::AppendIndices(std::span<uint32_t> indices, PageBuffer& to) {
-  const uint32_t known = dictionary_.size();
-  const size_t start = to.size();
-  if (dictionary_.Encode(values_.view(), indices, workspace_.spec.dictionary_bytes)) {
-    const int bits = std::bit_width(std::max(dictionary_.size(), 2U) - 1);
-    *to.Extend(1) = static_cast<char>(bits);
-    AppendHybrid(indices, bits, to);
-    if (known > 0 || to.size() - start + dictionary_.plain().size() < values_.size()) return true;
+std::span<const uint32_t> ChunkWriter::indices() const {
+  return {reinterpret_cast<const uint32_t*>(indices_.data()), indices_.size() / sizeof(uint32_t)};
+}
+
+// Like parquet-java, this gives the dictionary up when it is full.
+void ChunkWriter::IndexValues() {
+  const size_t size_before = indices_.size();
+  const size_t count = value_count_ - indices().size();
+  if (dictionary_.Encode(values_.view(), {indices_.Extend<uint32_t>(count), count},
+                         workspace_.spec.dictionary_bytes)) {
+    return values_.Truncate(0);
   }
-  to.Truncate(start);
-  dictionary_.Freeze(known);
-  return false;
+  indices_.Truncate(size_before);
+  GiveUpDictionary();
+}
+
+// And this if it does not shrink the first page. Then nothing is appended.
+void ChunkWriter::AppendIndices(PageBuffer& to) {
+  const size_t start = to.size();
+  const int bits = std::bit_width(std::max(dictionary_.size(), 2U) - 1);
+  *to.Extend(1) = static_cast<char>(bits);
+  AppendHybrid(indices(), bits, to);
+  if (used_entries_ == 0 && to.size() - start + dictionary_.plain().size() >= plain_size_) {
+    to.Truncate(start);
+    return GiveUpDictionary();
+  }
+  if (used_entries_ == 0) values_ = PageBuffer();
+  used_entries_ = dictionary_.size();
+}
+
+void ChunkWriter::GiveUpDictionary() {
+  PageBuffer all;
+  all.Reserve(plain_size_);
+  dictionary_.Decode(indices(), all);
+  all.Append(values_.view());
+  values_ = std::move(all);
+  indices_ = PageBuffer();
+  dictionary_.Freeze(used_entries_);
+  indexing_ = false;
+}
+
+std::optional<Bounds> ChunkWriter::BoundsOfPage() {
+  if (!indexing_) return Bounds::Of(leaf_, values_.view());
+  PageBuffer& distinct = workspace_.page;
+  distinct.Truncate(0);
+  dictionary_.AppendUsed(indices(), distinct);
+  return Bounds::Of(leaf_, distinct.view());
 }
 
 void ChunkWriter::AddToBloomFilter(std::string_view plain) {
@@ -175,10 +200,11 @@ EncodedChunk ChunkWriter::Finish() {
     AddToBloomFilter(dictionary_.plain());
     chunk_.bloom_filter->FoldToTargetFpp(leaf_.bloom_fpp);
   }
-  for (PageBuffer* buffer : {&values_, &repetition_, &definition_}) *buffer = PageBuffer();
+  for (PageBuffer* buffer : {&indices_, &values_, &repetition_, &definition_})
+    *buffer = PageBuffer();
   chunk_.dictionary = std::exchange(dictionary_, Dictionary(leaf_.width));
   indexing_ = leaf_.dictionary;
-  held_bytes_ = 0;
+  held_bytes_ = used_entries_ = 0;
   return std::exchange(chunk_, {});
 }
 

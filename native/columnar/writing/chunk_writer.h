@@ -2,8 +2,8 @@
 //
 // Parquet C++'s column writers do not serve here: their statistics treat NaN and zero otherwise
 // than stock's, they cannot drop a dictionary that does not pay, and each starts with buffers that
-// a thousand open files cannot afford. Ours keeps a page's values plain until it is full, and only
-// then finds their bounds and tries the dictionary.
+// a thousand open files cannot afford. Ours keeps a chunk's first page plain until it is full, and
+// only then tries a dictionary.
 #pragma once
 
 #include <cstddef>
@@ -27,13 +27,12 @@ namespace millrace::writing {
 // What the writers of one thread use in turn.
 struct Workspace {
   explicit Workspace(const WriteSpec& spec) : spec(spec), compressor(spec) {}
-  size_t memory() const { return compressor.memory() + page.capacity() + indices.capacity(); }
+  size_t memory() const { return compressor.memory() + page.capacity(); }
 
   const WriteSpec& spec;
   Compressor compressor;
   Arena arena;
   PageBuffer page;
-  PageBuffer indices;
 };
 
 struct EncodedPage {
@@ -70,31 +69,41 @@ class ChunkWriter {
   size_t RowsThatFit() const;
   size_t row_bytes() const { return row_bytes_; }
   // As parquet-java estimates it: the compressed pages, and the open one's plain values.
-  size_t size() const { return held_bytes_ + values_.size(); }
+  size_t size() const { return held_bytes_ + plain_size_; }
   size_t memory() const;
   const FloatSummary& floats() const { return floats_; }
 
  private:
-  size_t page_size() const { return values_.size() + repetition_.size() + definition_.size(); }
+  size_t page_size() const { return plain_size_ + repetition_.size() + definition_.size(); }
   void EndPage();
   int32_t AppendLevels(const PageBuffer& levels, uint8_t max, PageBuffer& to) const;
-  bool AppendIndices(std::span<uint32_t> indices, PageBuffer& to);
+  std::span<const uint32_t> indices() const;
+  void IndexValues();
+  void AppendIndices(PageBuffer& to);
+  void GiveUpDictionary();
+  std::optional<Bounds> BoundsOfPage();
   void AddToBloomFilter(std::string_view plain);
 
   const Leaf& leaf_;
   Workspace& workspace_;
   size_t row_bytes_ = 0;
-  FloatSummary floats_;  // Of the whole file.
+  // Of the whole file.
+  FloatSummary floats_;
+  Compressor::History history_;
 
-  // The open page. It has no definition levels until an entry lacks a value.
+  // The open page. Its first values may be indices, and the others are plain. It has no definition
+  // levels until an entry lacks a value.
+  PageBuffer indices_;
   PageBuffer values_;
   PageBuffer repetition_;
   PageBuffer definition_;
   size_t entries_ = 0;
   size_t value_count_ = 0;
+  size_t plain_size_ = 0;  // Of all its values.
   uint32_t rows_ = 0;
 
   Dictionary dictionary_;
+  uint32_t used_entries_ = 0;  // By the pages that have ended.
   bool indexing_;
   EncodedChunk chunk_;
   size_t held_bytes_ = 0;

@@ -4,8 +4,33 @@
 #include <parquet/exception.h>
 
 #include <array>
+#include <string>
 
 namespace millrace::writing {
+namespace {
+
+constexpr size_t kTellingPage = 64 << 10;
+constexpr int kPagesBetweenTrials = 7;
+
+// What makes `size` bytes valid Snappy: their count, and the tag of one literal.
+std::string SnappyFrame(size_t size) {
+  std::string frame;
+  size_t rest = size;
+  for (; rest >= 0x80; rest >>= 7) frame += static_cast<char>(rest | 0x80);
+  frame += static_cast<char>(rest);
+  frame += static_cast<char>(63 << 2);
+  AppendWord(static_cast<uint32_t>(size - 1), frame);
+  return frame;
+}
+
+PageBuffer Join(std::string_view first, std::string_view second, std::string_view third) {
+  PageBuffer joined;
+  joined.Reserve(first.size() + second.size() + third.size());
+  for (const std::string_view part : {first, second, third}) joined.Append(part);
+  return joined;
+}
+
+}  // namespace
 
 // parquet-java's defaults, which are not Arrow's.
 int CodecLevel(const WriteSpec& spec) {
@@ -19,19 +44,34 @@ arrow::Compression::type ArrowCodec(Codec codec) {
   return std::array{UNCOMPRESSED, SNAPPY, GZIP, ZSTD, LZ4}[static_cast<size_t>(codec)];
 }
 
-Compressor::Compressor(const WriteSpec& spec) {
+Compressor::Compressor(const WriteSpec& spec) : is_snappy_(spec.codec == Codec::kSnappy) {
   PARQUET_ASSIGN_OR_THROW(codec_,
                           arrow::util::Codec::Create(ArrowCodec(spec.codec), CodecLevel(spec)));
 }
 
 Compressor::~Compressor() = default;
 
-std::string_view Compressor::Compress(std::string_view page) {
-  if (codec_ == nullptr) return page;
-  const auto* input = reinterpret_cast<const uint8_t*>(page.data());
-  const int64_t room = codec_->MaxCompressedLen(page.size(), input);
+PageBuffer Compressor::Compress(std::string_view page, size_t kept, History& history) {
+  const std::string_view levels = page.substr(0, kept);
+  const std::string_view rest = page.substr(kept);
+  if (codec_ == nullptr || rest.empty()) return Join(levels, {}, rest);
+  const bool may_frame = is_snappy_ && rest.size() >= kTellingPage;
+  if (may_frame && history.pages_to_frame > 0) {
+    --history.pages_to_frame;
+    return Join(levels, SnappyFrame(rest.size()), rest);
+  }
+  const std::string_view compressed = Run(rest);
+  if (may_frame && compressed.size() > rest.size() - rest.size() / 32) {
+    history.pages_to_frame = kPagesBetweenTrials;
+  }
+  return Join(levels, {}, compressed);
+}
+
+std::string_view Compressor::Run(std::string_view bytes) {
+  const auto* input = reinterpret_cast<const uint8_t*>(bytes.data());
+  const int64_t room = codec_->MaxCompressedLen(bytes.size(), input);
   char* output = output_.Reserve(room);
-  PARQUET_ASSIGN_OR_THROW(const int64_t size, codec_->Compress(page.size(), input, room,
+  PARQUET_ASSIGN_OR_THROW(const int64_t size, codec_->Compress(bytes.size(), input, room,
                                                                reinterpret_cast<uint8_t*>(output)));
   return {output, static_cast<size_t>(size)};
 }

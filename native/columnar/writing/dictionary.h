@@ -1,5 +1,5 @@
-// The distinct values of a column chunk, in the order of their first use. It takes a page at a
-// time, and no memory before the first.
+// The distinct values of a column chunk, in the order of their first use. It takes no memory
+// before the first.
 #pragma once
 
 #include <cstddef>
@@ -27,7 +27,8 @@ class Dictionary {
   bool Encode(std::string_view plain, std::span<uint32_t> indices, size_t limit);
   // Keeps the first `size` entries. Encode must not be called again.
   void Freeze(uint32_t size);
-  // Appends the entries that `indices` name, once each.
+  // These append the entries that `indices` name: in their order, or once each.
+  void Decode(std::span<const uint32_t> indices, PageBuffer& to) const;
   void AppendUsed(std::span<const uint32_t> indices, PageBuffer& to) const;
 
  private:
@@ -38,6 +39,11 @@ class Dictionary {
 
   template <size_t kWidth>
   bool EncodeAll(std::string_view plain, std::span<uint32_t> indices, size_t limit);
+  template <size_t kWidth>
+  bool FindOrAdd(std::string_view entry, uint32_t hash, size_t limit, uint32_t& index);
+  std::string_view EntryAt(uint32_t index) const {
+    return {entries_.data() + OffsetOf(index), OffsetOf(index + 1) - OffsetOf(index)};
+  }
   size_t OffsetOf(uint32_t index) const { return width_ == 0 ? offsets_[index] : index * width_; }
   void Add(std::string_view entry, uint32_t hash, Slot& slot);
 

@@ -50,6 +50,7 @@ NodePtr NodeOf(const SchemaNode& node, const WriteSpec& spec) {
         leaf.physical == Physical::kFixed ? static_cast<int>(leaf.width) : -1, node.id);
   }
   parquet::schema::NodeVector children;
+  children.reserve(node.children.size());
   for (const SchemaNode& child : node.children) children.push_back(NodeOf(child, spec));
   if (node.annotation != "MAP_KEY_VALUE") {
     return GroupNode::Make(node.name, repetition, children,

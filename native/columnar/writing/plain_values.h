@@ -1,4 +1,4 @@
-// Flink's values in Parquet's PLAIN encoding, in which a page waits until it is full.
+// Flink's values in Parquet's PLAIN encoding.
 // Counterparts: the ParquetRowDataWriter of flink-parquet and of Paimon, and Iceberg's
 // FlinkParquetWriters. We store the same numbers, also where theirs are odd.
 #pragma once

@@ -36,6 +36,7 @@ class Shredder {
     if (node.leaf >= 0) return visit_(node.leaf, levels, values);
     if (type.id != TypeId::kRow) return VisitCollections(node, type, levels, values);
     const Column& row = *values.column;
+    MILLRACE_CHECK(row.field_count == node.children.size(), "a row of another type");
     for (size_t i = 0; i < node.children.size(); ++i) {
       values.column = &row.fields[i];
       Visit(node.children[i], type.children[i], levels, values);

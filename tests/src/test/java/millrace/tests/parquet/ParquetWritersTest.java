@@ -56,7 +56,8 @@ class ParquetWritersTest {
     @Test
     void aFileHasTheSchemaThatItIsGiven() throws Exception {
         String fields =
-                "skipped INT, t TIME(3), z TIMESTAMP_LTZ(6), n TIMESTAMP(9), d DECIMAL(9, 2), e DECIMAL(18, 2), u BINARY(16), m MAP<INT, INT>";
+                "skipped INT, t TIME(3), z TIMESTAMP_LTZ(6), n TIMESTAMP(9), d DECIMAL(9, 2),"
+                        + " e DECIMAL(18, 2), u BINARY(16), m MAP<INT, INT>";
         MessageType schema =
                 schema(
                         """
@@ -67,7 +68,10 @@ class ParquetWritersTest {
                         optional int64 e (DECIMAL(18,2)) = 5;
                         optional fixed_len_byte_array(16) u (UUID) = 6;
                         optional group m (MAP) = 0 {
-                          repeated group key_value { required int32 key = 8; optional int32 value = 9; }
+                          repeated group key_value {
+                            required int32 key = 8;
+                            optional int32 value = 9;
+                          }
                         }
                         """);
         RowData row =

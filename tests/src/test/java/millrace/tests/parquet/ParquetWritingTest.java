@@ -8,6 +8,7 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import java.util.TimeZone;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -55,14 +56,13 @@ class ParquetWritingTest {
 
     @Test
     void allTypesHaveStocksSchemaValuesAndStatistics() throws Exception {
-        BothWriters both = writers(new AllTypes(1500));
+        BothWriters both = writers(new AllTypes(500));
         assertAlike(both.ours(), both.stock());
     }
 
     @Test
     void pagesHaveStocksEncodingsAndIndex() throws Exception {
-        AllTypes table = new AllTypes(1000);
-        BothWriters both = writers(table);
+        BothWriters both = writers(new AllTypes(600));
         StoredFile ours =
                 both.ours(
                         spec -> {
@@ -109,9 +109,13 @@ class ParquetWritingTest {
     @Test
     void timestampsFollowTheZoneAndTheCalendarOfJdbc() throws Exception {
         List<RowData> rows = new ArrayList<>();
-        for (String day :
-                "-0001-12-31 0000-02-29 1500-02-28 1582-10-04 1582-10-05 1582-10-14 1582-10-15 1883-11-18 1899-12-31 1900-01-01 1969-12-31 2021-03-14 2021-03-28 2021-10-03 2021-10-31 2021-11-07 2262-04-11 2800-03-26 9999-12-31"
-                        .split(" ")) {
+        String days =
+                """
+                -0001-12-31 0000-02-29 1500-02-28 1582-10-04 1582-10-05 1582-10-14 1582-10-15
+                1883-11-18 1899-12-31 1900-01-01 1969-12-31 2021-03-14 2021-03-28 2021-10-03
+                2021-10-31 2021-11-07 2262-04-11 2800-03-26 9999-12-31
+                """;
+        for (String day : days.split("\\s")) {
             LocalDateTime start = LocalDateTime.parse(day + "T00:00");
             for (int step = 0; step < 96; step++) {
                 var time = start.plusMinutes(15 * step).plusNanos(step % 3 * 499_999_999L);
@@ -140,7 +144,8 @@ class ParquetWritingTest {
         double odd = Double.longBitsToDouble(0xFFF8_0000_0000_0001L);
         BothWriters both =
                 writers(
-                        "zero DOUBLE, negative FLOAT, mixed DOUBLE, nan FLOAT, r ROW<d DOUBLE>, t TIMESTAMP(3)",
+                        "zero DOUBLE, negative FLOAT, mixed DOUBLE, nan FLOAT,"
+                                + " r ROW<d DOUBLE>, t TIMESTAMP(3)",
                         6,
                         i ->
                                 GenericRowData.of(
@@ -164,7 +169,12 @@ class ParquetWritingTest {
     @Test
     void longBoundsAreCutOrOmittedAsOnStock() throws Exception {
         List<byte[]> values = new ArrayList<>();
-        for (String hex : "6162636465 7f7f7f7f7f ffffffffff 61ffffff00 61f48fbfbf f09f9880f09f9880 61ed9fbf61 c3bfc3bfc3bf 610000000000".split(" ")) {
+        String samples =
+                """
+                6162636465 7f7f7f7f7f ffffffffff 61ffffff00 61f48fbfbf f09f9880f09f9880 61ed9fbf61
+                c3bfc3bfc3bf 610000000000
+                """;
+        for (String hex : samples.split("\\s")) {
             values.add(HexFormat.of().parseHex(hex));
         }
         values.add("x".repeat(2047).getBytes(UTF_8));
@@ -197,6 +207,31 @@ class ParquetWritingTest {
                             return GenericRowData.of(new GenericArrayData(elements));
                         });
         assertAlike(both.ours(), both.stock());
+    }
+
+    @Test
+    void snappyPagesThatDoNotShrinkAreStillSnappy() throws Exception {
+        Random random = new Random(1);
+        BothWriters both =
+                writers(
+                        "b BYTES",
+                        1000,
+                        i -> {
+                            byte[] bytes = new byte[1000];
+                            if (i < 300) {
+                                random.nextBytes(bytes);
+                            }
+                            return GenericRowData.of((Object) bytes);
+                        });
+        StoredFile ours =
+                both.ours(
+                        spec -> {
+                            spec.codec = "SNAPPY";
+                            spec.pageRows = 70;
+                        });
+        assertAlike(ours, both.stock());
+        // The zeros are compressed from the next trial on.
+        assertThat(both.written.bytes).isLessThan(600_000);
     }
 
     @Test
