@@ -29,10 +29,8 @@ import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.api.Binary;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** Our files against those of flink-parquet's writer, without a job. */
-@Isolated("changes the JVM's zone")
 class ParquetWritingTest {
     @TempDir Path folder;
 
