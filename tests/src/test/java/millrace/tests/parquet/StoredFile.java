@@ -17,6 +17,8 @@ import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.conf.HadoopParquetConfiguration;
+import org.apache.parquet.conf.ParquetConfiguration;
 import org.apache.parquet.example.DummyRecordConverter;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
@@ -29,10 +31,13 @@ import org.apache.parquet.schema.MessageType;
 
 /** What a file holds, as parquet-java reads it below any conversion to a type of Flink's. */
 record StoredFile(Path path) {
+    /** Making these parses Hadoop's defaults. */
+    private static final ParquetConfiguration OPTIONS = new HadoopParquetConfiguration();
+
     ParquetFileReader open() throws IOException {
         return ParquetFileReader.open(
                 new LocalInputFile(path),
-                ParquetReadOptions.builder().usePageChecksumVerification().build());
+                ParquetReadOptions.builder(OPTIONS).usePageChecksumVerification().build());
     }
 
     byte[] footerBytes() throws IOException {
@@ -58,13 +63,14 @@ record StoredFile(Path path) {
 
     /** Levels and values must be equal, wherever pages and row groups end. */
     void assertHoldsTheSameAs(StoredFile stock) throws IOException {
-        assertThat(schema().toString()).isEqualTo(stock.schema().toString());
+        MessageType schema = schema();
+        assertThat(schema.toString()).isEqualTo(stock.schema().toString());
         List<List<String>> ours = entries();
         List<List<String>> theirs = stock.entries();
         for (int leaf = 0; leaf < ours.size(); leaf++) {
             Object[] actual = ours.get(leaf).toArray();
             Object[] expected = theirs.get(leaf).toArray();
-            String name = schema().getColumns().get(leaf).toString();
+            String name = schema.getColumns().get(leaf).toString();
             assertThat(actual.length).as(name).isPositive().isEqualTo(expected.length);
             int at = Math.max(Arrays.mismatch(actual, expected), 0);
             assertThat(actual[at]).as("entry %d of %s", at, name).isEqualTo(expected[at]);
