@@ -27,8 +27,11 @@ _PLANTED = """public class Planted extends org.apache.flink.table.functions.Scal
 
 
 class AdoptionTest(unittest.TestCase):
+    release: Path
+    tool: Path
+
     @classmethod
-    def setUpClass(cls):
+    def setUpClass(cls) -> None:
         temporary = tempfile.TemporaryDirectory(prefix="a reléase ")
         cls.addClassCleanup(temporary.cleanup)
         made = subprocess.run([ROOT / "millrace", "release"], stdout=subprocess.PIPE, check=True)
@@ -37,14 +40,14 @@ class AdoptionTest(unittest.TestCase):
             archive.extractall(temporary.name)
         cls.tool = next(Path(temporary.name).glob("*/millrace"))
 
-    def setUp(self):
+    def setUp(self) -> None:
         temporary = tempfile.TemporaryDirectory(prefix="with spacé ")
         self.addCleanup(temporary.cleanup)
         self.folder = Path(temporary.name)
 
-    def launch(self, *arguments, status=0):
+    def launch(self, *arguments: object, status: int = 0) -> "subprocess.CompletedProcess[str]":
         result = subprocess.run(
-            [self.tool, *arguments],
+            [self.tool, *map(str, arguments)],
             cwd=self.folder,
             capture_output=True,
             encoding="utf-8",
@@ -53,7 +56,7 @@ class AdoptionTest(unittest.TestCase):
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         return result
 
-    def installation(self):
+    def installation(self) -> Path:
         home = self.folder / "flink"
         shutil.copytree(flink.default_home() / "conf", home / "conf")
         (home / "lib").mkdir()
@@ -61,7 +64,7 @@ class AdoptionTest(unittest.TestCase):
             (home / "lib" / jar.name).symlink_to(jar)
         return home
 
-    def test_the_release_has_its_checksums_and_licences(self):
+    def test_the_release_has_its_checksums_and_licences(self) -> None:
         sums = dict(
             line.split("  ")[::-1]
             for line in (self.release / "SHA256SUMS").read_text().splitlines()
@@ -74,7 +77,7 @@ class AdoptionTest(unittest.TestCase):
         self.assertIn(jar, (self.release / "pom.xml").read_text())
         self.assertIn("==== rocksdb", (self.release / "THIRD-PARTY-LICENSES").read_text())
 
-    def test_check_goes_on_after_errors_and_runs_nothing(self):
+    def test_check_goes_on_after_errors_and_runs_nothing(self) -> None:
         count = "INSERT INTO o SELECT k, COUNT(*), 'x' FROM t GROUP BY k;\n"
         (self.folder / "made.txt").write_text(f"{_NUMBERS}COMPILE PLAN 'b plan.json' FOR {count}")
         self.launch("run", "made.txt")
@@ -99,12 +102,12 @@ class AdoptionTest(unittest.TestCase):
         out = self.launch("check", "b plan.json", "-Dstate.backend.type=forst", status=3).stdout
         self.assertIn("Native: 0 of 1 jobs.", out)
 
-    def test_verify_finds_an_example_identical(self):
+    def test_verify_finds_an_example_identical(self) -> None:
         out = self.launch("verify", self.tool.parent / "examples/auctions.sql").stdout
         self.assertEqual(out.count(": native\n  the result: identical"), 2, out)
         self.assertRegex(out, r"CPU \(s\) +[\d.]+ +[\d.]+")
 
-    def test_verify_reports_a_planted_difference(self):
+    def test_verify_reports_a_planted_difference(self) -> None:
         (self.folder / "Planted.java").write_text(_PLANTED)
         javac = toolchain.java().with_name("javac")
         class_path = f"{flink.default_home()}/lib/*"
@@ -125,7 +128,7 @@ class AdoptionTest(unittest.TestCase):
         self.assertRegex(result.stderr, r"a\.sql:8: The source endless never ends.*number-of-rows")
         self.assertFalse((self.folder / "out").exists())
 
-    def test_install_mends_what_the_doctor_finds(self):
+    def test_install_mends_what_the_doctor_finds(self) -> None:
         home = self.installation()
         self.assertRegex(self.launch("doctor", home, status=3).stdout, "PROBLEM +jar .*install")
         self.launch("install", home)
@@ -142,13 +145,13 @@ class AdoptionTest(unittest.TestCase):
         out = self.launch("doctor", home, status=3).stdout
         self.assertRegex(out, r"PROBLEM +engine .*java\.io\.tmpdir.*\nPROBLEM +options .*qeury")
 
-    def test_another_flink_is_refused(self):
+    def test_another_flink_is_refused(self) -> None:
         (self.folder / "lib").mkdir()
         self.assertIn("no Flink installation", self.launch("install", ".", status=1).stderr)
         (self.folder / "lib/flink-dist-1.17.2.jar").touch()
         self.assertIn("is Flink 1.17", self.launch("install", ".", status=1).stderr)
 
-    def test_two_copies_of_the_jar_leave_a_job_on_flink(self):
+    def test_two_copies_of_the_jar_leave_a_job_on_flink(self) -> None:
         shutil.copy(next(self.release.glob("*.jar")), self.folder / "second.jar")
         (self.folder / "a.sql").write_text(f"{_NUMBERS}SELECT COUNT(*) AS n FROM t")
         out = self.launch("run", "--jar=second.jar", "a.sql").stdout
