@@ -169,21 +169,17 @@ void ColumnReader::ReadDecimals(const StoredField& field, Rows rows, Column& col
   }
 }
 
-// Arrow's unit is the coarsest of four that holds the precision.
+// The connector refuses a table with any TIME but one of seconds.
 void ColumnReader::ReadTimes(const StoredField& field, Rows rows, Column& column) {
-  const int precision = field.type.precision;
-  const size_t width = precision <= 3 ? sizeof(int32_t) : sizeof(int64_t);
-  const char* stored = Values(field.validity + 1, rows, width);
+  Require(field.type.precision == 0);
+  const auto* seconds =
+      reinterpret_cast<const uint32_t*>(Values(field.validity + 1, rows, sizeof(uint32_t)));
   auto* millis = arena_.Allocate<uint32_t>(rows.count);
-  for (uint32_t row = 0; row < rows.count; ++row, stored += width) {
-    millis[row] = precision == 0   ? Load<uint32_t>(stored) * 1000
-                  : precision <= 3 ? Load<uint32_t>(stored)
-                  : precision <= 6 ? static_cast<uint32_t>(Load<int64_t>(stored) / 1000)
-                                   : static_cast<uint32_t>(Load<int64_t>(stored) / 1'000'000);
-  }
+  for (uint32_t row = 0; row < rows.count; ++row) millis[row] = seconds[row] * 1000;
   column.values = millis;
 }
 
+// Arrow's unit is the coarsest of four that holds the precision.
 void ColumnReader::ReadTimestamps(const StoredField& field, Rows rows, Column& column) {
   const int precision = field.type.precision;
   auto* stored = reinterpret_cast<int64_t*>(Values(field.validity + 1, rows, sizeof(int64_t)));

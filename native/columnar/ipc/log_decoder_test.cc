@@ -78,7 +78,7 @@ std::vector<std::string> Decode(const Type& type, uint32_t rows, const std::stri
 
 Type Scalars() {
   return Type::Row({Type::Of(kBoolean), Type::Of(kSmallInt), Type::Of(kDecimal, 5, 2),
-                    Type::Of(kVarchar), Type::Of(kBinary, 2), Type::Of(kTime), Type::Of(kTime, 6),
+                    Type::Of(kVarchar), Type::Of(kBinary, 2), Type::Of(kTime),
                     Type::Of(kTimestamp), Type::Of(kTimestampLtz, 9),
                     Type::Row({Required(Type::Of(kInt)), Type::Of(kVarbinary)})});
 }
@@ -91,7 +91,6 @@ std::vector<Field> ScalarValues() {
           {arrow::utf8(), R"(["a", null, ""])"},
           {arrow::fixed_size_binary(2), R"(["ab", null, "cd"])"},
           {arrow::time32(TimeUnit::SECOND), "[2, null, 0]"},
-          {arrow::time64(TimeUnit::MICRO), "[2999, null, 0]"},
           {arrow::timestamp(TimeUnit::SECOND), "[3, null, -3]"},
           {arrow::timestamp(TimeUnit::NANO), "[4000007, null, -4000000]"},
           {arrow::struct_({arrow::field("a", arrow::int32()), arrow::field("b", arrow::binary())}),
@@ -101,9 +100,9 @@ std::vector<Field> ScalarValues() {
 TEST(LogDecoder, ReadsScalarsInEachCompression) {
   for (const Codec codec : {Codec::UNCOMPRESSED, Codec::ZSTD, Codec::LZ4_FRAME}) {
     EXPECT_THAT(Decode(Scalars(), 3, MessageOf(ScalarValues(), codec)),
-                ElementsAre("+I true, 1, 1.50, 'a', 'ab', 2000, 2, 3000, 4:7, (1, 'x') @5",
-                            "+I NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL @5",
-                            "+I false, -3, -999.99, '', 'cd', 0, 0, -3000, -4, (3, NULL) @5"));
+                ElementsAre("+I true, 1, 1.50, 'a', 'ab', 2000, 3000, 4:7, (1, 'x') @5",
+                            "+I NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL @5",
+                            "+I false, -3, -999.99, '', 'cd', 0, -3000, -4, (3, NULL) @5"));
   }
 }
 

@@ -4,20 +4,17 @@ import static millrace.tests.fluss.Fluss.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
-import millrace.tests.harness.Await;
-import org.apache.fluss.metadata.Schema;
-import org.apache.fluss.metadata.TableDescriptor;
 import org.apache.fluss.row.BinaryString;
 import org.apache.fluss.row.GenericArray;
 import org.apache.fluss.row.GenericMap;
 import org.apache.fluss.row.InternalRow;
 import org.apache.fluss.row.TimestampNtz;
-import org.apache.fluss.types.DataTypes;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What Fluss alters or fails at is left to its own code. */
+@Tag("long")
 class FlussOddValuesTest {
     private static Fluss fluss;
 
@@ -43,7 +40,6 @@ class FlussOddValuesTest {
     }
 
     @Test
-    @Tag("long")
     void aTimeThatFlussCannotReadFailsAlsoIfNobodyReadsIt() throws Exception {
         fluss.execute("CREATE TABLE early (r ROW<id INT, ts TIMESTAMP(6)>)");
         fluss.append("early", i -> row(row(i, TimestampNtz.fromMillis(-5, 1000))), 0, 1);
@@ -52,37 +48,11 @@ class FlussOddValuesTest {
     }
 
     @Test
-    @Tag("long")
     void aNullWhereNoneIsAllowed() throws Exception {
         fluss.execute("CREATE TABLE strict (id INT, numbers ARRAY<INT NOT NULL>)");
         fluss.append("strict", i -> row(i, new GenericArray(new Object[] {1, null})), 0, 1);
         assertThat(new Queries(fluss).add("SELECT id + 1, numbers FROM strict", 0).assertSameFailure())
                 .contains("null");
-    }
-
-    @Test
-    @Tag("long")
-    void finerTimesThanTheCatalogHas() throws Exception {
-        Schema schema =
-                Schema.newBuilder()
-                        .column("t", DataTypes.TIME(3))
-                        .column("stamps", DataTypes.ARRAY(DataTypes.TIMESTAMP(9)))
-                        .build();
-        TableDescriptor table = TableDescriptor.builder().schema(schema).distributedBy(1).build();
-        Await.result(fluss.admin().createTable(Fluss.path("fine"), table, false));
-        fluss.append(
-                "fine",
-                i -> row(1001 * i, new GenericArray(new Object[] {TimestampNtz.fromMillis(i, i)})),
-                0,
-                100);
-        new Queries(fluss)
-                .setUp(
-                        """
-                        CREATE TEMPORARY TABLE fine (t TIME(3), stamps ARRAY<TIMESTAMP(9)>) WITH (
-                          'connector' = 'fluss', 'bootstrap.servers' = '%s', 'bucket.num' = '1')"""
-                                .formatted(fluss.server.address()))
-                .add("SELECT * FROM fine", 100)
-                .assertSame();
     }
 
     /** Fluss cuts an element to its type's length, and orders a map by its own rows' hashes. */

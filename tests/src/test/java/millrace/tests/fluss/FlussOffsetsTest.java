@@ -1,6 +1,7 @@
 package millrace.tests.fluss;
 
 import static millrace.tests.fluss.Fluss.row;
+import static org.apache.flink.runtime.metrics.groups.UnregisteredMetricGroups.createUnregisteredOperatorMetricGroup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -8,7 +9,7 @@ import java.util.List;
 import millrace.fluss.adapter.ClientSeam;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsAddition;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
+import org.apache.flink.runtime.metrics.groups.InternalSourceReaderMetricGroup;
 import org.apache.fluss.flink.source.metrics.FlinkSourceReaderMetrics;
 import org.apache.fluss.flink.source.reader.FlinkSourceSplitReader;
 import org.apache.fluss.flink.source.reader.RecordAndPos;
@@ -32,7 +33,8 @@ class FlussOffsetsTest {
                         table.getRowType(),
                         null,
                         new FlinkSourceReaderMetrics(
-                                UnregisteredMetricsGroup.createSourceReaderMetricGroup()),
+                                InternalSourceReaderMetricGroup.wrap(
+                                        createUnregisteredOperatorMetricGroup())),
                         null);
         new ClientSeam().giveRuns(reader, 10);
         LogSplit split = new LogSplit(new TableBucket(table.getTableId(), 0), null, 7, 29);

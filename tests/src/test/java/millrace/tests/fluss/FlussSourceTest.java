@@ -53,7 +53,7 @@ class FlussSourceTest {
                 "CREATE TABLE parts (id INT, part STRING) PARTITIONED BY (part)"
                         + " WITH ('bucket.num' = '3', 'bucket.key' = 'id')");
         fluss.append("grown", i -> row(i, name(i), second(i)), 0, 1, 2, 4097, 3, 9000, 1, 896);
-        fluss.execute("ALTER TABLE grown ADD extra ROW<a BIGINT, b ARRAY<INT>>");
+        fluss.execute("ALTER TABLE grown ADD extra ROW<a BIGINT, b ARRAY<TIMESTAMP(9)>>");
         fluss.append("grown", i -> row(i, name(i), second(i), extra(i)), 14_000, 5, 1, 994);
         fluss.append("parts", i -> row(i, "p" + i % 4), 0, 10, 990);
 
@@ -71,7 +71,7 @@ class FlussSourceTest {
                         .addUnordered("SELECT id FROM parts WHERE part = 'p1'", 250)
                         .assertSame();
         assertThat(results.get(0).get(13_999)).contains("NULL) @1");
-        assertThat(results.get(0).get(14_001)).contains("(14001, [14001, NULL])");
+        assertThat(results.get(0).get(14_001)).contains("14.001014001, NULL])");
     }
 
     @Test
@@ -113,6 +113,7 @@ class FlussSourceTest {
     }
 
     private static InternalRow extra(int i) {
-        return i % 3 == 2 ? null : row((long) i, new GenericArray(new Object[] {i, null}));
+        Object[] times = {TimestampNtz.fromMillis(i, i), null};
+        return i % 3 == 2 ? null : row((long) i, new GenericArray(times));
     }
 }

@@ -12,6 +12,7 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.util.IOUtils;
 import org.apache.fluss.flink.source.deserializer.FlussDeserializationSchema;
+import org.apache.fluss.flink.utils.FlinkConversions;
 import org.apache.fluss.record.LogRecord;
 import org.apache.fluss.types.RowType;
 
@@ -91,7 +92,7 @@ final class RunDecoder implements FlussDeserializationSchema<Object>, BatchSourc
 
     private int addSchema(LogLayout layout, short id) {
         return decoder.addSchema(
-                StoredTypes.of(layout.storedType(id)),
+                FlinkConversions.toFlinkRowType(layout.storedType(id)),
                 layout.origins(id, spec.type().getFieldCount()));
     }
 
