@@ -43,9 +43,9 @@ void Inflater::Reset() {
 arrow::util::Decompressor& Inflater::Ready(Compression compression) {
   auto& decompressor = decompressors_[static_cast<size_t>(compression)];
   if (decompressor == nullptr) {
-    const auto codec = arrow::util::Codec::Create(
-        compression == Compression::kZstd ? arrow::Compression::ZSTD
-                                          : arrow::Compression::LZ4_FRAME);
+    const auto codec = arrow::util::Codec::Create(compression == Compression::kZstd
+                                                      ? arrow::Compression::ZSTD
+                                                      : arrow::Compression::LZ4_FRAME);
     Require(codec.ok());
     const auto made = (*codec)->MakeDecompressor();
     Require(made.ok());

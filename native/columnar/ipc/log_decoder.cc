@@ -108,9 +108,9 @@ const Column* LogDecoder::ReadColumns(const Schema& schema, uint32_t first, uint
   auto* columns = arena_.Allocate<Column>(schema.origins.size());
   for (size_t i = 0; i < schema.origins.size(); ++i) {
     const int origin = schema.origins[i];
-    new (&columns[i]) Column(
-        origin < 0 ? Column::Absent(type_.children[i], arena_)
-                   : reader.Read(schema.fields[origin], {first, count}, demand_.field(i)));
+    new (&columns[i])
+        Column(origin < 0 ? Column::Absent(type_.children[i], arena_)
+                          : reader.Read(schema.fields[origin], {first, count}, demand_.field(i)));
   }
   return columns;
 }

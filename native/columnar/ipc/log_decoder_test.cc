@@ -78,8 +78,8 @@ std::vector<std::string> Decode(const Type& type, uint32_t rows, const std::stri
 
 Type Scalars() {
   return Type::Row({Type::Of(kBoolean), Type::Of(kSmallInt), Type::Of(kDecimal, 5, 2),
-                    Type::Of(kVarchar), Type::Of(kBinary, 2), Type::Of(kTime),
-                    Type::Of(kTimestamp), Type::Of(kTimestampLtz, 9),
+                    Type::Of(kVarchar), Type::Of(kBinary, 2), Type::Of(kTime), Type::Of(kTimestamp),
+                    Type::Of(kTimestampLtz, 9),
                     Type::Row({Required(Type::Of(kInt)), Type::Of(kVarbinary)})});
 }
 
@@ -140,8 +140,8 @@ TEST(LogDecoder, OrdersAMapAsJavaDoes) {
   LogDecoder decoder(type, Demand::Everything());
   decoder.Begin(false);
   Load(decoder, decoder.AddSchema(type, {0}), 1,
-       MessageOf({{arrow::map(arrow::int32(), arrow::int32()),
-                   "[[[3, 0], [17, 1], [1, 2], [3, 4]]]"}}));
+       MessageOf(
+           {{arrow::map(arrow::int32(), arrow::int32()), "[[[3, 0], [17, 1], [1, 2], [3, 4]]]"}}));
   ASSERT_TRUE(decoder.Append(0, 1, 0));
   const std::string_view map = decoder.Finish().columns[0].data<std::string_view>()[0];
   const ArrayView keys(MapKeys(map));

@@ -13,11 +13,6 @@
   <artifactId>millrace-upstream-fluss</artifactId>
   <description>The tests of SQL that Fluss publishes with fluss-flink-common.</description>
 
-  <properties>
-    <!-- The subclasses here inherit warnings. -->
-    <maven.compiler.failOnWarning>false</maven.compiler.failOnWarning>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.apache.fluss</groupId>
@@ -78,18 +73,6 @@
     </dependency>
     <dependency>
       <groupId>org.apache.fluss</groupId>
-      <artifactId>fluss-client</artifactId>
-      <version>${fluss.version}</version>
-      <classifier>tests</classifier>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.fluss</groupId>
       <artifactId>fluss-common</artifactId>
       <version>${fluss.version}</version>
       <classifier>tests</classifier>
@@ -111,11 +94,6 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-api-java-bridge</artifactId>
-      <version>${flink.version}</version>
-    </dependency>
   </dependencies>
 
   <build>
@@ -123,6 +101,10 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration combine.self="merge">
+          <jvm>${project.basedir}/../loopback/bin/java</jvm>
+          <environmentVariables>
+            <SUITE_JAVA_HOME>${java.home}</SUITE_JAVA_HOME>
+          </environmentVariables>
           <includes>
             <include>**/Published*$*.class</include>
           </includes>

@@ -51,8 +51,8 @@ class FlussOddValuesTest {
     void aNullWhereNoneIsAllowed() throws Exception {
         fluss.execute("CREATE TABLE strict (id INT, numbers ARRAY<INT NOT NULL>)");
         fluss.append("strict", i -> row(i, new GenericArray(new Object[] {1, null})), 0, 1);
-        assertThat(new Queries(fluss).add("SELECT id + 1, numbers FROM strict", 0).assertSameFailure())
-                .contains("null");
+        Queries query = new Queries(fluss).add("SELECT id + 1, numbers FROM strict", 0);
+        assertThat(query.assertSameFailure()).contains("null");
     }
 
     /** Fluss cuts an element to its type's length, and orders a map by its own rows' hashes. */

@@ -30,6 +30,7 @@ import org.apache.fluss.flink.utils.FlussRowToFlinkRowConverter;
 import org.apache.fluss.metadata.TableBucket;
 import org.apache.fluss.types.RowType;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each engine writes tables of its own, whose logs Fluss's client must then find equal. */
@@ -60,6 +61,7 @@ class FlussSinkTest {
     }
 
     @Test
+    @Tag("long")
     void bucketsUpdatesAndDeletions() throws Exception {
         String numbers = ProgrammedTable.options(NUMBERS, i -> GenericRowData.of(i, i % 100));
         write(

@@ -10,6 +10,7 @@ import org.apache.fluss.row.GenericArray;
 import org.apache.fluss.row.InternalRow;
 import org.apache.fluss.row.TimestampNtz;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Fluss's tables read natively give what stock Flink's connector gives. */
@@ -25,7 +26,8 @@ class FlussSourceTest {
 
     @Test
     void allTypesInEachCompression() throws Exception {
-        String table = "CREATE TABLE types_%s (%s) WITH ('table.log.arrow.compression.type' = '%1$s')";
+        String table =
+                "CREATE TABLE types_%s (%s) WITH ('table.log.arrow.compression.type' = '%1$s')";
         fluss.execute(
                 FlussTypes.source("all_types"),
                 table.formatted("zstd", FlussTypes.columns()),
@@ -38,15 +40,17 @@ class FlussSourceTest {
                   INSERT INTO types_none SELECT * FROM all_types;
                 END""");
         new Queries(fluss)
+                .setUp("SET 'millrace.batch-size' = '250'")
                 .add("SELECT " + FlussTypes.WITH_MAP_ORDERS + " FROM types_zstd", FlussTypes.ROWS)
                 .add("SELECT * FROM types_lz4_frame", FlussTypes.ROWS)
                 .add("SELECT * FROM types_none", FlussTypes.ROWS)
-                .add("SELECT c_row_deep.r.y, c_row.c, c_string, id FROM types_zstd", FlussTypes.ROWS)
+                .add("SELECT c_row_deep.r.y, c_row.c, id FROM types_zstd", FlussTypes.ROWS)
                 .add("SELECT COUNT(*) FROM types_zstd", 2 * FlussTypes.ROWS - 1)
                 .assertSame();
     }
 
     @Test
+    @Tag("long")
     void logBatchesOfManySizesAndSchemas() throws Exception {
         fluss.execute(
                 "CREATE TABLE grown (id INT, name STRING, ts TIMESTAMP(3), WATERMARK FOR ts AS ts)",

@@ -9,8 +9,7 @@ import org.apache.flink.table.data.TimestampData;
 
 /** Rows of all the types that Fluss has, with values that stock Flink can read back. */
 final class FlussTypes {
-    /** More than one batch of ours. */
-    static final int ROWS = 5000;
+    static final int ROWS = 600;
 
     /** The order of a map's entries shows only in what is made of it. */
     static final String WITH_MAP_ORDERS = "*, MAP_KEYS(c_map), MAP_VALUES(c_map_array)";

@@ -10,7 +10,7 @@ import org.apache.fluss.client.table.scanner.log.LogFetchCollector;
 import org.apache.fluss.config.Configuration;
 import org.apache.fluss.metadata.TableBucket;
 
-/** Takes slices from the client's collector until a poll is large enough, and makes runs of them. */
+/** Takes slices from the client's collector until a poll is large enough, and joins them. */
 final class SliceCollector extends LogFetchCollector {
     /** Flink queues a few polls, and each keeps its log batches on the heap. */
     private static final int POLL_BYTES = 1 << 20;
@@ -53,7 +53,8 @@ final class SliceCollector extends LogFetchCollector {
         int rows = 0;
         for (int i = 0; i < slices.size(); i++) {
             Slice slice = slices.get(i);
-            if (rows + slice.count > batchSize || (i > 0 && stopsBetween(slices.get(i - 1), slice))) {
+            if (rows + slice.count > batchSize
+                    || (i > 0 && stopsBetween(slices.get(i - 1), slice))) {
                 runs.add(new Run(bucket, slices.subList(first, i)));
                 first = i;
                 rows = 0;
