@@ -105,6 +105,9 @@
           <environmentVariables>
             <SUITE_JAVA_HOME>${java.home}</SUITE_JAVA_HOME>
           </environmentVariables>
+          <!-- The tests leave clients running, and have no time limits of their own. -->
+          <reuseForks>false</reuseForks>
+          <forkedProcessTimeoutInSeconds>1800</forkedProcessTimeoutInSeconds>
           <includes>
             <include>**/Published*$*.class</include>
           </includes>
