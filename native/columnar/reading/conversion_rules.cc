@@ -137,22 +137,23 @@ class Rules {
                                : unit == Unit::MICROS ? 1000
                                                       : 1;
     }
-    if (int96 || scan_.is_flink()) result_.negative_step = kNanosPerMilli;
+    if (int96) result_.keeps_order = false;
     switch (scan_.conventions) {
       case Conventions::kFlinkLocal:
         result_.negative_step = kNanosPerMilli * kMillisPerSecond;
         result_.zone = &scan_.zone;
         result_.keeps_order = false;
-        [[fallthrough]];
+        return int96 || flat_flink_;
       case Conventions::kFlinkUtc:
+        result_.negative_step = kNanosPerMilli;
         return int96 || flat_flink_;
       case Conventions::kIceberg:
         return !int96;
       case Conventions::kPaimon:  // Below nanoseconds, it converts other units than its own.
-        result_.negative_step = 1;
         if (type_.precision > 6) return true;
         return !int96 && result_.nanos_per_unit == (type_.stores_nanos() ? 1000 : kNanosPerMilli);
       case Conventions::kDelta:
+        result_.negative_step = 1000;  // Kernel rounds negative nanoseconds up.
         for (int digits = std::min(type_.precision, 6); digits < 9; ++digits)
           result_.nanos_step *= 10;
         return int96 || result_.nanos_per_unit > 1;

@@ -99,7 +99,7 @@ record Outcome(List<String> rows, Throwable failure) {
                         InternalTypeInfo.of(type),
                         List.of(),
                         null,
-                        2048,
+                        70,
                         utc,
                         true);
         var path = new org.apache.flink.core.fs.Path(file.toUri());
