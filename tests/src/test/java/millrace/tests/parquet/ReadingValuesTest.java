@@ -23,8 +23,11 @@ import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.utils.TypeConversions;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The native reader against flink-parquet's and pyarrow's, without a job. */
 class ReadingValuesTest {
@@ -58,6 +61,13 @@ class ReadingValuesTest {
                            f" TO '{args[0]}/duck{version}'"
                            f" (FORMAT parquet, PARQUET_VERSION {version})")
             """;
+
+    private static final AllTypes OWN =
+            new AllTypes(600)
+                    .with("c_array_map", "ARRAY<MAP<INT NOT NULL, ROW<a ARRAY<INT>, b STRING>>>")
+                    .with("c_deep", "ARRAY<ROW<a ARRAY<ROW<x INT NOT NULL, y ARRAY<BYTES>>>>>")
+                    .with("c_required_row", "ROW<a ARRAY<INT> NOT NULL, b DATE> NOT NULL")
+                    .with("c_rows_in_arrays", "ARRAY<ARRAY<ROW<a INT, b STRING>>>");
 
     private static final AllTypes FOREIGN =
             new AllTypes(400)
@@ -109,28 +119,25 @@ class ReadingValuesTest {
 
     @Test
     void readsFlinksFilesAsFlinkDoes() throws IOException {
-        AllTypes table =
-                new AllTypes(600)
-                        .with("c_array_map", "ARRAY<MAP<INT NOT NULL, ROW<a ARRAY<INT>, b STRING>>>")
-                        .with("c_deep", "ARRAY<ROW<a ARRAY<ROW<x INT NOT NULL, y ARRAY<BYTES>>>>>")
-                        .with("c_required_row", "ROW<a ARRAY<INT> NOT NULL, b DATE> NOT NULL")
-                        .with("c_rows_in_arrays", "ARRAY<ARRAY<ROW<a INT, b STRING>>>");
-        RowType type = table.type();
-        List<RowData> rows = table.rows();
-        int number = 0;
-        for (String options :
-                List.of(
-                        "compression=snappy",
-                        "compression=zstd enable.dictionary=false",
-                        "compression=gzip writer.version=PARQUET_2_0",
-                        "write.int64.timestamp=true timestamp.time.unit=millis",
-                        "write.int64.timestamp=true timestamp.time.unit=micros")) {
-            Path file = folder.resolve("flink" + number++);
-            FlinkFiles.write(file, type, rows, true, options.split(" "));
-            assertThat(compare(file, type, true)).isGreaterThan(options.contains("2_0") ? 10 : 30);
-        }
-        // These have the year 0.
-        assertThat(compare(folder.resolve("flink0"), type, false, "c_timestamp0")).isGreaterThan(28);
+        Path file = FlinkFiles.write(folder.resolve("flink"), OWN.type(), OWN.rows(), true);
+        assertThat(compare(file, OWN.type(), true)).isGreaterThan(30);
+        // That column has the year 0.
+        assertThat(compare(file, OWN.type(), false, "c_timestamp0")).isGreaterThan(28);
+    }
+
+    @Tag("long")
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "compression=zstd enable.dictionary=false",
+                "compression=gzip writer.version=PARQUET_2_0",
+                "write.int64.timestamp=true timestamp.time.unit=millis",
+                "write.int64.timestamp=true timestamp.time.unit=micros"
+            })
+    void readsWhatFlinksOptionsGive(String options, @TempDir Path own) throws IOException {
+        Path file =
+                FlinkFiles.write(own.resolve("f"), OWN.type(), OWN.rows(), true, options.split(" "));
+        assertThat(compare(file, OWN.type(), true)).isGreaterThan(options.contains("2_0") ? 10 : 30);
     }
 
     @Test
@@ -167,6 +174,7 @@ class ReadingValuesTest {
     }
 
     @Test
+    @Tag("long")
     void takesOtherTypesOnlyWhereFlinkDoes() throws IOException {
         List<String> types =
                 List.of(
