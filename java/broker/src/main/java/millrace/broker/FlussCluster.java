@@ -9,7 +9,10 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
 
-/** A real Fluss cluster in one process: ZooKeeper, the coordinator and one tablet server. */
+/**
+ * A real Fluss cluster in one process: ZooKeeper, the coordinator and one tablet server. A restart
+ * cuts each log back to its high watermark as last noted on disk, which is every five seconds.
+ */
 public final class FlussCluster extends Server {
     private static final String SETTINGS =
             """

@@ -50,15 +50,17 @@ class FlussServerTest {
     @Test
     void aLostServerIsWaitedForAsOnStock() throws Exception {
         fluss.execute("CREATE TABLE lost (id INT)");
-        fluss.append("lost", i -> row(i), 0, 100);
+        fluss.append("lost", i -> row(i), 0, 101);
         List<Recording> sinks = List.of(new Recording(), new Recording());
         try (Job stock = follow(Engine.STOCK, sinks.get(0));
                 Job actual = follow(Engine.MILLRACE, sinks.get(1))) {
+            Path noted = directory.resolve("data/high-watermark-checkpoint");
+            Await.until("the rows are safe", () -> Files.readString(noted).contains(" 101\n"));
             fluss.server.kill();
             fluss.server.start();
-            fluss.execute("INSERT INTO lost VALUES (100), (101)");
-            stock.await("the later rows", () -> sinks.get(0).changes().size() >= 102);
-            actual.await("the later rows", () -> sinks.get(1).changes().size() >= 102);
+            fluss.execute("INSERT INTO lost VALUES (101), (102)");
+            stock.await("the later rows", () -> sinks.get(0).changes().size() >= 103);
+            actual.await("the later rows", () -> sinks.get(1).changes().size() >= 103);
         }
         Comparison.CHANGELOG.assertSame(Queries.lines(sinks.get(0)), Queries.lines(sinks.get(1)));
     }
@@ -103,7 +105,7 @@ class FlussServerTest {
     /** Returns once the job has the first rows. */
     private static Job follow(Engine engine, Recording sink) throws Exception {
         Job job = fluss.session(engine).start("SELECT id + 1 FROM lost", sink);
-        job.await("the first rows", () -> sink.changes().size() == 100);
+        job.await("the first rows", () -> sink.changes().size() == 101);
         return job;
     }
 
