@@ -20,6 +20,7 @@ class DeltaRecoveryTest {
     Path directory;
 
     @Test
+    @Tag("long")
     void sinkAcrossFailover() throws Exception {
         SinkRecovery.acrossFailover(table());
     }

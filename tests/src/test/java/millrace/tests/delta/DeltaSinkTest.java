@@ -50,6 +50,7 @@ class DeltaSinkTest {
     }
 
     @Test
+    @Tag("long")
     void jobsThatShareATableLoseAndRepeatNothing() throws Exception {
         String ddl =
                 ddl("t", SCHEMA, table, "'delta.checkpointInterval' = '2'", "'sink.parallelism' = '2'");
@@ -114,6 +115,7 @@ class DeltaSinkTest {
         assertThat(Files.readString(commit(table, 1))).contains("col-").doesNotContain("a part");
     }
 
+    @Tag("long")
     @ParameterizedTest
     @EnumSource
     void rollsFilesAndKeepsToItsLimits(Engine engine) throws Exception {
@@ -220,6 +222,7 @@ class DeltaSinkTest {
     }
 
     @Test
+    @Tag("long")
     void reachesOtherFileSystemsThroughHadoop() throws Exception {
         String mount = "'hadoop.fs.viewfs.mounttable.default.link./lake' = '%s'".formatted(directory.toUri());
         String ddl =

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import millrace.columnar.ParquetScan;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,6 +136,7 @@ class DeltaSnapshotTest {
                 .containsExactlyInAnyOrderElementsOf(expected);
     }
 
+    @Tag("long")
     @ParameterizedTest
     @EnumSource
     void namesWhatIsWrongWithAFile(Engine engine) throws Exception {

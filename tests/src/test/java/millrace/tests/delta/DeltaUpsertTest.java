@@ -27,6 +27,7 @@ import millrace.tests.lake.Python;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -38,6 +39,7 @@ class DeltaUpsertTest {
     @TempDir Path directory;
 
     /** Keys move between partitions, and the small buffer spreads each over several files. */
+    @Tag("long")
     @ParameterizedTest
     @EnumSource
     void endsWithTheLastRowOfEachKeyAcrossAFailure(Engine engine) throws Exception {

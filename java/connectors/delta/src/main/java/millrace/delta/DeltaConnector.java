@@ -38,7 +38,7 @@ public final class DeltaConnector implements NativeConnector {
             return Claim.notMine();
         }
         DeltaSink sink = (DeltaSink) ((SinkTransformation<?, ?>) table.transformation()).getSink();
-        Optional<String> refusal = sink.nativeRefusal(((DeltaTableSink) table.table()).table);
-        return refusal.isPresent() ? Claim.declined(refusal.get()) : Claim.of(sink::encodeNatively);
+        String refusal = ((DeltaTableSink) table.table()).nativeRefusal;
+        return refusal == null ? Claim.of(sink::encodeNatively) : Claim.declined(refusal);
     }
 }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.time.ZoneId;
 import java.util.Optional;
 import java.util.Set;
-import millrace.delta.sink.TypeCheck;
+import millrace.delta.sink.DeltaSink;
 import millrace.delta.sink.WriteOptions;
 import millrace.delta.source.ScanOptions;
 import millrace.delta.table.DeltaException;
@@ -66,14 +66,15 @@ public final class DeltaTableFactory implements DynamicTableSourceFactory, Dynam
         ReadableConfig options = validatedOptions(context);
         TableLocation location = DeltaOptions.location(context.getCatalogTable());
         WriteOptions write = DeltaOptions.write(options, context.getCatalogTable());
-        TypeCheck.check(write);
         DeltaTable table = open(location, context);
+        Optional<String> refusal = DeltaSink.nativeRefusal(table.files(), write.draftShape(table));
         Optional<TableVersion> latest = table.findLatest();
         if (latest.isPresent()) {
             write.shapeIn(table, latest.get());
             SchemaMatch.requireAllDeclared(table, latest.get().layout(), write.type);
         }
-        return new DeltaTableSink(table, location, write, options.get(FactoryUtil.SINK_PARALLELISM));
+        Integer parallelism = options.get(FactoryUtil.SINK_PARALLELISM);
+        return new DeltaTableSink(location, write, parallelism, refusal.orElse(null));
     }
 
     private ReadableConfig validatedOptions(Context context) {

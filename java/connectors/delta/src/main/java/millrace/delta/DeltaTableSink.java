@@ -4,7 +4,6 @@ import java.util.Map;
 import millrace.delta.sink.DeltaSink;
 import millrace.delta.sink.WriteOptions;
 import millrace.delta.table.DeltaException;
-import millrace.delta.table.DeltaTable;
 import millrace.delta.table.TableLocation;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.table.connector.ChangelogMode;
@@ -16,14 +15,19 @@ import org.apache.flink.types.RowKind;
 
 /** A Delta table as the target of an INSERT. */
 final class DeltaTableSink implements DynamicTableSink, SupportsPartitioning {
-    final DeltaTable table;
+    /** Why C++ cannot write its files, or null. */
+    final String nativeRefusal;
+
     private final TableLocation location;
     private final WriteOptions options;
     private final Integer parallelism;
 
     DeltaTableSink(
-            DeltaTable table, TableLocation location, WriteOptions options, Integer parallelism) {
-        this.table = table;
+            TableLocation location,
+            WriteOptions options,
+            Integer parallelism,
+            String nativeRefusal) {
+        this.nativeRefusal = nativeRefusal;
         this.location = location;
         this.options = options;
         this.parallelism = parallelism;
@@ -57,7 +61,7 @@ final class DeltaTableSink implements DynamicTableSink, SupportsPartitioning {
 
     @Override
     public DynamicTableSink copy() {
-        return new DeltaTableSink(table, location, options, parallelism);
+        return new DeltaTableSink(location, options, parallelism, nativeRefusal);
     }
 
     @Override

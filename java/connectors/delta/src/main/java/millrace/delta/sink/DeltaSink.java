@@ -1,15 +1,11 @@
 package millrace.delta.sink;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import millrace.delta.table.Column;
 import millrace.delta.table.DataFiles;
 import millrace.delta.table.DeltaTable;
 import millrace.delta.table.FileShape;
-import millrace.delta.table.SchemaMatch;
-import millrace.delta.table.TableLayout;
 import millrace.delta.table.TableLocation;
 import millrace.delta.table.TableVersion;
 import millrace.runtime.NativeLibrary;
@@ -58,12 +54,9 @@ public final class DeltaSink
         return "millrace-" + UUID.randomUUID();
     }
 
-    /** Why C++ cannot write its files, as a phrase for EXPLAIN. */
-    public Optional<String> nativeRefusal(DeltaTable table) {
-        TableLayout layout = table.draft(options.type, options.partitionColumns);
-        List<Column> columns = SchemaMatch.forWriting(table, layout, options.type);
-        FileShape shape = new FileShape(columns, options.codec.name(), 0);
-        return NativeEncoding.spec(table.files(), shape).refusal();
+    /** Why C++ cannot write such files, as a phrase for EXPLAIN. */
+    public static Optional<String> nativeRefusal(DataFiles files, FileShape shape) {
+        return NativeEncoding.spec(files, shape).refusal();
     }
 
     /** From now on it takes batches too, and encodes in C++. */

@@ -8,10 +8,10 @@ import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
 /** Refuses, while a job is planned, what a Delta table cannot hold. */
-public final class TypeCheck {
+final class TypeCheck {
     private TypeCheck() {}
 
-    public static void check(WriteOptions options) {
+    static void check(WriteOptions options) {
         for (RowType.RowField field : options.type.getFields()) {
             String name = field.getName();
             check(field.getType(), name);
@@ -22,9 +22,6 @@ public final class TypeCheck {
                                 + " Delta table.",
                         name);
             }
-        }
-        if (options.partitionColumns.size() == options.type.getFieldCount()) {
-            throw new DeltaException("A Delta table needs a column that is no partition column.");
         }
     }
 

@@ -57,11 +57,14 @@ public final class WriteOptions implements Serializable {
     }
 
     FileShape shape(List<Column> columns, TableVersion version) {
-        FileShape shape = new FileShape(columns, codec.name(), version.indexedColumns());
-        if (shape.stored.length == 0) {
-            throw new DeltaException("A Delta table needs a column that is no partition column.");
-        }
-        return shape;
+        return new FileShape(columns, codec.name(), version.indexedColumns());
+    }
+
+    /** About the files that a new table would get. Throws if there can be no such table. */
+    public FileShape draftShape(DeltaTable table) {
+        TypeCheck.check(this);
+        TableLayout layout = table.draft(type, partitionColumns);
+        return new FileShape(SchemaMatch.forWriting(table, layout, type), codec.name(), 0);
     }
 
     private static boolean sameNames(List<String> left, List<String> right) {

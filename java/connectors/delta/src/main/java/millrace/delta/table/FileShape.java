@@ -28,6 +28,9 @@ public final class FileShape {
                         .sorted(Comparator.comparingInt(field -> columns.get(field).position))
                         .mapToInt(field -> field)
                         .toArray();
+        if (stored.length == 0) {
+            throw new DeltaException("A Delta table needs a column that is no partition column.");
+        }
     }
 
     /** The fields that name a file's folder, from the outermost on. */
