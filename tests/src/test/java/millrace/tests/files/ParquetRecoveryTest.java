@@ -48,13 +48,14 @@ class ParquetRecoveryTest {
         SinkRecovery.acrossSavepoints(table(PARTITIONED, COMPACTED), directory);
     }
 
-    @Tag("long")
     @Test
     void sourceFailover() throws Exception {
         SourceRecovery.following(table("", SMALL_GROUPS), directory).acrossFailover();
         ParquetFiles.assertReadBy(Engine.MILLRACE, folder());
     }
 
+    /** Flink waits 30 s for its reader of Parquet when a job ends in mid-file. */
+    @Tag("long")
     @Test
     void sourceSavepoints() throws Exception {
         SourceRecovery.scanning(table("", SMALL_GROUPS), directory).acrossSavepoints();

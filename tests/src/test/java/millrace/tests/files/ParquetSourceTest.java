@@ -129,6 +129,8 @@ class ParquetSourceTest {
         assertRowsRead(condition, rows);
     }
 
+    /** Flink waits 30 s for its reader of Parquet when a job ends in mid-file. */
+    @Tag("long")
     @Test
     void aConditionFailsInARowGroupThatAnotherRulesOut() throws Exception {
         String query = "SELECT id FROM parquet_in WHERE CAST(digits AS INT) > 0 AND id = 4000";
