@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "columnar/reading/footer_weight.h"
 #include "columnar/reading/pool_buffer.h"
 #include "columnar/reading/refusal.h"
 #include "core/unaligned.h"
@@ -17,10 +18,8 @@ namespace {
 constexpr int64_t kTailBytes = 64 << 10;
 constexpr int64_t kMagicBytes = 4;
 constexpr int64_t kTrailerBytes = 8;
-// Parsed, a footer takes several times its size, and not from the pool.
+// A larger footer is not even fetched.
 constexpr size_t kMemoryPerFooterByte = 8;
-// Thrift makes room for a list before it reads the first element.
-constexpr int64_t kLongestList = 50'000;
 constexpr int32_t kLargestPageHeader = 4 << 20;
 constexpr size_t kSmallestRead = size_t{64} << 10;
 constexpr size_t kLargestRead = size_t{1} << 20;
@@ -98,9 +97,10 @@ ParquetFile::ParquetFile(const Scan& scan, Input& input)
 
   std::string bytes(size, '\0');
   Read(length_ - kTrailerBytes - size, bytes);
+  CheckFooterWeight(bytes, scan.memory_limit);
   parquet::ReaderProperties properties(scan.pool.get());
   properties.set_thrift_string_size_limit(static_cast<int32_t>(size));
-  properties.set_thrift_container_size_limit(static_cast<int32_t>(std::min(size, kLongestList)));
+  properties.set_thrift_container_size_limit(static_cast<int32_t>(size));
   footer_ = parquet::FileMetaData::Make(bytes.data(), size, properties);
   Require(!footer_->is_encryption_algorithm_set(), "it has encrypted columns");
 }
