@@ -79,6 +79,7 @@ class FlussSourceTest {
     }
 
     @Test
+    @Tag("long")
     void aChangelogWithAndWithoutASnapshot() throws Exception {
         fluss.execute("CREATE TABLE keyed (id INT PRIMARY KEY NOT ENFORCED, name STRING)");
         UpsertWriter writer = fluss.table("keyed").newUpsert().createWriter();
