@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.parquet.ParquetUtil;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.ParquetMetadata;
@@ -29,6 +30,13 @@ final class DataFiles {
         try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(path(file)))) {
             return reader.getFooter();
         }
+    }
+
+    /** Those of the footer. A deletion vector has none. */
+    static Map<String, String> keysAndValues(ContentFile<?> file) throws IOException {
+        return file.format() == FileFormat.PARQUET
+                ? new TreeMap<>(footer(file).getFileMetaData().getKeyValueMetaData())
+                : Map.of();
     }
 
     /** C++ wrote it, and its manifest is right about its bytes. */

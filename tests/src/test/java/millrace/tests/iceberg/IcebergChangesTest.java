@@ -80,6 +80,7 @@ class IcebergChangesTest {
                 if (engine.isNative() && !byPosition) {
                     DataFiles.assertNative(file);
                 }
+                lines.add(name + " " + DataFiles.keysAndValues(file));
                 lines.add(
                         "%s %s %s %s"
                                 .formatted(

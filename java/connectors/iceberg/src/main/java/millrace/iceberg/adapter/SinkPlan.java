@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import millrace.runtime.NativeLibrary;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
@@ -88,7 +89,13 @@ final class SinkPlan implements Serializable {
         Schema deleted = Members.read(files, "equalityDeleteRowSchema");
         RowType taken = Members.read(files, "equalityDeleteInputSchema");
         boolean upsert = Members.read(stock, "upsert");
-        return new FileLayout(deleted, upsert ? taken : type, taken, properties, "deleteContext");
+        FileLayout deletes =
+                new FileLayout(deleted, upsert ? taken : type, taken, properties, "deleteContext");
+        deletes.spec.footer.put("delete-type", "equality");
+        deletes.spec.footer.put(
+                "delete-field-ids",
+                keys.stream().map(String::valueOf).collect(Collectors.joining(", ")));
+        return deletes;
     }
 
     /** That of a partition field's source among the columns, or -1 if it is nested. */
