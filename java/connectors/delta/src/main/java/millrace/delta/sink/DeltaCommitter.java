@@ -83,12 +83,16 @@ final class DeltaCommitter implements Committer<Written> {
         return latest.commit(first.writer, first.transaction, files, List.of(), false);
     }
 
-    /** If committing throws, the commit may stand, so no file is deleted. */
+    /**
+     * If committing throws, the commit may stand, so no file is deleted. A conflict may be with our
+     * own commit, if the file system's client has sent it twice.
+     */
     private boolean merge(List<Written> changes, TableVersion latest) throws IOException {
         KeyMerge merge = new KeyMerge(table, latest, changes, options);
         Written first = changes.get(0);
         boolean committed =
-                latest.commit(first.writer, first.transaction, merge.added, merge.removed, true);
+                latest.commit(first.writer, first.transaction, merge.added, merge.removed, true)
+                        || table.latest().hasCommitted(first.writer, first.transaction);
         for (DataFile file : committed ? merge.spent : merge.copies) {
             table.files().delete(file.path);
         }
