@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.ZoneId;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import millrace.delta.sink.DeltaSink;
 import millrace.delta.sink.WriteOptions;
 import millrace.delta.source.ScanOptions;
@@ -21,6 +22,7 @@ import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.util.TemporaryClassLoaderContext;
 
 /** The connector 'delta-kernel'. Every job loads this class, with or without Kernel's jars. */
 public final class DeltaTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
@@ -43,6 +45,22 @@ public final class DeltaTableFactory implements DynamicTableSourceFactory, Dynam
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
+        return withSessionsLoader(context, this::source);
+    }
+
+    @Override
+    public DynamicTableSink createDynamicTableSink(Context context) {
+        return withSessionsLoader(context, this::sink);
+    }
+
+    /** Hadoop and Kernel ask the thread's loader, which need not have what ADD JAR has added. */
+    private static <T> T withSessionsLoader(Context context, Function<Context, T> creation) {
+        try (var unused = TemporaryClassLoaderContext.of(context.getClassLoader())) {
+            return creation.apply(context);
+        }
+    }
+
+    private DynamicTableSource source(Context context) {
         ReadableConfig options = validatedOptions(context);
         TableLocation location = DeltaOptions.location(context.getCatalogTable());
         ScanOptions scan = DeltaOptions.scan(options, zone(context.getConfiguration()));
@@ -61,8 +79,7 @@ public final class DeltaTableFactory implements DynamicTableSourceFactory, Dynam
     }
 
     /** An absent table is created only when the job runs. */
-    @Override
-    public DynamicTableSink createDynamicTableSink(Context context) {
+    private DynamicTableSink sink(Context context) {
         ReadableConfig options = validatedOptions(context);
         TableLocation location = DeltaOptions.location(context.getCatalogTable());
         WriteOptions write = DeltaOptions.write(options, context.getCatalogTable());
