@@ -2,14 +2,8 @@ package millrace.files;
 
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.AND;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.CAST;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.EQUALS;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.GREATER_THAN;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.GREATER_THAN_OR_EQUAL;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.IS_NOT_NULL;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.IS_NULL;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.LESS_THAN;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.LESS_THAN_OR_EQUAL;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.NOT_EQUALS;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.OR;
 
 import java.math.BigDecimal;
@@ -18,8 +12,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import millrace.columnar.Comparison;
 import millrace.columnar.Filter;
 import millrace.columnar.Filter.Test;
 import org.apache.flink.table.data.DecimalData;
@@ -42,24 +36,6 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeCasts;
  * every row that they pass. An empty result stands for a filter that passes all.
  */
 final class RowGroupFilter {
-    /** A comparison holds if one of its tests does. */
-    private static final Map<FunctionDefinition, List<Test>> COMPARISONS =
-            Map.of(
-                    EQUALS, List.of(Test.EQUAL),
-                    NOT_EQUALS, List.of(Test.LESS, Test.GREATER),
-                    LESS_THAN, List.of(Test.LESS),
-                    LESS_THAN_OR_EQUAL, List.of(Test.LESS_OR_EQUAL),
-                    GREATER_THAN, List.of(Test.GREATER),
-                    GREATER_THAN_OR_EQUAL, List.of(Test.GREATER_OR_EQUAL));
-
-    private static final Map<Test, Test> MIRRORED =
-            Map.of(
-                    Test.EQUAL, Test.EQUAL,
-                    Test.LESS, Test.GREATER,
-                    Test.LESS_OR_EQUAL, Test.GREATER_OR_EQUAL,
-                    Test.GREATER, Test.LESS,
-                    Test.GREATER_OR_EQUAL, Test.LESS_OR_EQUAL);
-
     private final RowType type;
     private final List<String> names;
 
@@ -102,33 +78,18 @@ final class RowGroupFilter {
                     .map(field -> Filter.test(Test.IS_NULL, field, List.of()))
                     .map(isNull -> function == IS_NULL ? isNull : Filter.not(isNull));
         }
-        List<Test> tests = COMPARISONS.get(function);
-        if (tests == null) {
-            return Optional.empty();
-        }
-        return compare(operands.get(0), tests, operands.get(1), false)
-                .or(() -> compare(operands.get(1), tests, operands.get(0), true));
+        return Comparison.of((CallExpression) condition).flatMap(this::compare);
     }
 
-    private Optional<Filter> compare(
-            ResolvedExpression column,
-            List<Test> tests,
-            ResolvedExpression literal,
-            boolean mirror) {
-        int[] field = field(column).orElse(null);
-        if (field == null || !(literal instanceof ValueLiteralExpression)) {
+    private Optional<Filter> compare(Comparison comparison) {
+        int[] field = field(comparison.subject).orElse(null);
+        Object value = field == null ? null : value(comparison.literal, typeAt(field)).orElse(null);
+        if (value == null) {
             return Optional.empty();
         }
-        return value((ValueLiteralExpression) literal, typeAt(field))
-                .map(
-                        value -> {
-                            List<Filter> any = new ArrayList<>();
-                            for (Test test : tests) {
-                                Test asked = mirror ? MIRRORED.get(test) : test;
-                                any.add(Filter.test(asked, field, List.of(value)));
-                            }
-                            return Filter.or(any);
-                        });
+        List<Filter> any = new ArrayList<>();
+        comparison.tests.forEach(test -> any.add(Filter.test(test, field, List.of(value))));
+        return Optional.of(Filter.or(any));
     }
 
     /** The place of a primitive field, seen through a cast to a wider integer. */

@@ -1,15 +1,9 @@
 package millrace.delta.source;
 
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.AND;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.EQUALS;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.GREATER_THAN;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.GREATER_THAN_OR_EQUAL;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.IS_NOT_NULL;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.IS_NULL;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.LESS_THAN;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.LESS_THAN_OR_EQUAL;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.NOT;
-import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.NOT_EQUALS;
 import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.OR;
 
 import java.math.BigDecimal;
@@ -17,9 +11,9 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import millrace.columnar.Comparison;
 import millrace.delta.table.Condition;
 import millrace.delta.table.Condition.Kind;
 import millrace.delta.table.ValueText;
@@ -27,7 +21,6 @@ import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.Expression;
 import org.apache.flink.table.expressions.FieldReferenceExpression;
-import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.expressions.ValueLiteralExpression;
 import org.apache.flink.table.functions.FunctionDefinition;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -35,22 +28,6 @@ import org.apache.flink.table.types.logical.LogicalTypeFamily;
 
 /** Finds the condition in a query's filter. What it does not understand may always hold. */
 public final class PushedFilters {
-    private static final Map<FunctionDefinition, List<Kind>> COMPARISONS =
-            Map.of(
-                    EQUALS, List.of(Kind.EQUAL),
-                    NOT_EQUALS, List.of(Kind.LESS, Kind.GREATER),
-                    LESS_THAN, List.of(Kind.LESS),
-                    LESS_THAN_OR_EQUAL, List.of(Kind.LESS_OR_EQUAL),
-                    GREATER_THAN, List.of(Kind.GREATER),
-                    GREATER_THAN_OR_EQUAL, List.of(Kind.GREATER_OR_EQUAL));
-    private static final Map<Kind, Kind> MIRRORED =
-            Map.of(
-                    Kind.EQUAL, Kind.EQUAL,
-                    Kind.LESS, Kind.GREATER,
-                    Kind.LESS_OR_EQUAL, Kind.GREATER_OR_EQUAL,
-                    Kind.GREATER, Kind.LESS,
-                    Kind.GREATER_OR_EQUAL, Kind.LESS_OR_EQUAL);
-
     private PushedFilters() {}
 
     public static Condition condition(Expression filter) {
@@ -67,11 +44,9 @@ public final class PushedFilters {
                     operands.stream().map(PushedFilters::condition).collect(Collectors.toList());
             return function == AND ? Condition.all(parts) : Condition.any(parts);
         }
-        if (COMPARISONS.containsKey(function)) {
-            return Condition.any(
-                    COMPARISONS.get(function).stream()
-                            .map(kind -> comparison(kind, operands.get(0), operands.get(1)))
-                            .collect(Collectors.toList()));
+        Optional<Comparison> comparison = Comparison.of((CallExpression) filter);
+        if (comparison.isPresent()) {
+            return compare(comparison.get());
         }
         if (operands.size() != 1 || !(operands.get(0) instanceof FieldReferenceExpression)) {
             return Condition.ALWAYS;
@@ -83,17 +58,20 @@ public final class PushedFilters {
         return function == NOT ? Condition.test(Kind.EQUAL, column, "false") : Condition.ALWAYS;
     }
 
-    private static Condition comparison(Kind kind, Expression left, Expression right) {
-        if (left instanceof ValueLiteralExpression && right instanceof FieldReferenceExpression) {
-            return comparison(MIRRORED.get(kind), right, left);
-        }
-        if (!(left instanceof FieldReferenceExpression && right instanceof ValueLiteralExpression)) {
+    private static Condition compare(Comparison comparison) {
+        LogicalType type = comparison.subject.getOutputDataType().getLogicalType();
+        Optional<String> text =
+                comparison.subject instanceof FieldReferenceExpression
+                        ? text(comparison.literal, type)
+                        : Optional.empty();
+        if (text.isEmpty()) {
             return Condition.ALWAYS;
         }
-        LogicalType type = ((ResolvedExpression) left).getOutputDataType().getLogicalType();
-        return text((ValueLiteralExpression) right, type)
-                .map(text -> Condition.test(kind, name(left), text))
-                .orElse(Condition.ALWAYS);
+        String column = name(comparison.subject);
+        return Condition.any(
+                comparison.tests.stream()
+                        .map(test -> Condition.test(Kind.valueOf(test.name()), column, text.get()))
+                        .collect(Collectors.toList()));
     }
 
     /** Empty unless the literal is exactly a value of the type. */
