@@ -96,6 +96,6 @@ class DeltaUpsertTest {
                         IntStream.range(0, 6000).filter(id -> id % 3 != 0 || id == 3000).boxed().toList());
         assertThat(Files.readString(DeltaTables.commit(table, 1)))
                 .contains("\"remove\":{\"path\":\"b.parquet\"")
-                .doesNotContain("a.parquet");
+                .doesNotContain("\"a.parquet\"");
     }
 }
