@@ -3,6 +3,7 @@ package millrace.planner;
 import java.util.List;
 import java.util.Optional;
 import millrace.runtime.PrivateField;
+import millrace.runtime.connector.NativeSource;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.operator.OperatorSpec;
 import millrace.runtime.operator.SourceSpec;
@@ -43,7 +44,7 @@ final class PushedWatermark {
     }
 
     /** Only Flink's generator may call a user's function, or a row would be given to it twice. */
-    SourceSpec.Watermarks plan(int batchSize, RexBuilder rexBuilder) {
+    SourceSpec.Watermarks plan(NativeSource source, int batchSize, RexBuilder rexBuilder) {
         StreamExecCalc node = asCalc();
         Stage stage = new Stage("watermark", node, null, 1, writer.describe(node));
         OperatorSpec calc = null;
@@ -56,7 +57,8 @@ final class PushedWatermark {
         WatermarkParams params = PrivateField.read(spec, "watermarkParams", WatermarkParams.class);
         return new SourceSpec.Watermarks(
                 jvmExpressions.isEmpty() ? calc : null,
-                params != null && params.getEmitStrategy().isOnEvent());
+                source.emitsWatermarksOnEvent()
+                        || (params != null && params.getEmitStrategy().isOnEvent()));
     }
 
     /** Requires: it was planned. */

@@ -258,7 +258,8 @@ final class Wiring {
         PushedWatermark pushed = query.watermarks.get(source);
         SourceSpec.Watermarks watermarks = null;
         if (pushed != null) {
-            watermarks = pushed.plan(batchSize, new RexBuilder(query.planner.getTypeFactory()));
+            RexBuilder rexBuilder = new RexBuilder(query.planner.getTypeFactory());
+            watermarks = pushed.plan(producer.source, batchSize, rexBuilder);
             producer.demand = NativePlanner.joinDemands(producer.demand, pushed.demand());
             pushed.jvmExpressions()
                     .forEach(text -> jvmWatermarks.add(query.nameOf(source) + ": " + text));

@@ -148,6 +148,23 @@ class PaimonSourceTest {
     }
 
     @Test
+    void byDefaultEachRowMovesTheWatermark() throws Exception {
+        stock.setUp(
+                """
+                CREATE TABLE lake.db.t (%s, t AS TO_TIMESTAMP_LTZ(id * 1000, 3),
+                  WATERMARK FOR t AS t - INTERVAL '1' SECOND)"""
+                        .formatted(COLUMNS));
+        // The second hundred are late.
+        warehouse.commit("t", 200, i -> row(i % 100));
+        compare(
+                """
+                SELECT TUMBLE_START(t, INTERVAL '10' SECOND), COUNT(*) FROM lake.db.t %s
+                GROUP BY TUMBLE(t, INTERVAL '10' SECOND)"""
+                        .formatted(BOUNDED),
+                1);
+    }
+
+    @Test
     @Tag("long")
     void streamsWithChangelogsAndWatermarks() throws Exception {
         createKeyed("keyed", "'changelog-producer' = 'input'");

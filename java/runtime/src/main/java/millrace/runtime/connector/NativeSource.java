@@ -9,4 +9,9 @@ public interface NativeSource {
      * SourceOutlet. Must not fail.
      */
     void install(SourceSpec spec);
+
+    /** Whether the connector emits a pushed watermark behind each row, whatever Flink is told. */
+    default boolean emitsWatermarksOnEvent() {
+        return false;
+    }
 }

@@ -7,14 +7,18 @@ import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.operator.SourceSpec;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
 import org.apache.paimon.CoreOptions;
+import org.apache.paimon.flink.FlinkConnectorOptions;
+import org.apache.paimon.flink.FlinkConnectorOptions.WatermarkEmitStrategy;
 import org.apache.paimon.flink.LogicalTypeConversion;
 import org.apache.paimon.flink.NestedProjectedRowData;
 import org.apache.paimon.flink.source.ContinuousFileStoreSource;
 import org.apache.paimon.flink.source.FlinkSource;
 import org.apache.paimon.flink.source.PaimonDataStreamSource;
 import org.apache.paimon.flink.source.StaticFileStoreSource;
+import org.apache.paimon.options.Options;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.Table;
 import org.apache.paimon.table.source.ReadBuilder;
@@ -53,7 +57,21 @@ final class SourceSwap {
         NestedProjectedRowData nested =
                 PrivateField.read(files, "rowData", NestedProjectedRowData.class);
         PrivateField source = new PrivateField(SourceTransformation.class, "source");
-        return Claim.of(spec -> source.set(scan, new BatchSource(files, readType, nested, spec)));
+        WatermarkEmitStrategy watermarks =
+                Options.fromMap(table.options())
+                        .get(FlinkConnectorOptions.SCAN_WATERMARK_EMIT_STRATEGY);
+        return Claim.of(
+                new NativeSource() {
+                    @Override
+                    public void install(SourceSpec spec) {
+                        source.set(scan, new BatchSource(files, readType, nested, spec));
+                    }
+
+                    @Override
+                    public boolean emitsWatermarksOnEvent() {
+                        return watermarks == WatermarkEmitStrategy.ON_EVENT;
+                    }
+                });
     }
 
     private static Optional<String> refusal(CoreOptions options, RowType readType) {
