@@ -35,8 +35,10 @@ JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_BatchSlicer_slice(JNIEnv* env
   });
 }
 
-JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_BatchSlicer_gather(
-    JNIEnv* env, jclass, jlong handle, jlong address, jintArray java_rows, jint first, jint count) {
+JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_BatchSlicer_gather(JNIEnv* env, jclass,
+                                                                      jlong handle, jlong address,
+                                                                      jintArray java_rows,
+                                                                      jint first, jint count) {
   return Guarded(env, [&] {
     auto& slicer = FromHandle<BatchSlicer>(handle);
     const auto& batch = FromHandle<Batch>(address);

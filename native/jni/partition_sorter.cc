@@ -23,7 +23,7 @@ struct PartitionSorter {
 extern "C" {
 
 JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_PartitionSorter_create(JNIEnv* env, jclass,
-                                                                   jbyteArray keys) {
+                                                                          jbyteArray keys) {
   return Guarded(env, [&] {
     auto sorter = std::make_unique<PartitionSorter>();
     sorter->keys = Json::Parse(FromJavaBytes(env, keys)).AsInts();
@@ -32,9 +32,9 @@ JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_PartitionSorter_create(JNIEnv
 }
 
 // Returns the sorted batch.
-JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_PartitionSorter_sort(JNIEnv* env, jclass, jlong handle,
-                                                                 jlong address,
-                                                                 jintArray group_ends) {
+JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_PartitionSorter_sort(JNIEnv* env, jclass,
+                                                                        jlong handle, jlong address,
+                                                                        jintArray group_ends) {
   return Guarded(env, [&] {
     auto& [keys, arena, sorted] = FromHandle<PartitionSorter>(handle);
     const auto& batch = FromHandle<Batch>(address);
@@ -47,7 +47,8 @@ JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_PartitionSorter_sort(JNIEnv* 
   });
 }
 
-JNIEXPORT void JNICALL Java_millrace_runtime_edge_PartitionSorter_destroy(JNIEnv*, jclass, jlong handle) {
+JNIEXPORT void JNICALL Java_millrace_runtime_edge_PartitionSorter_destroy(JNIEnv*, jclass,
+                                                                          jlong handle) {
   DeleteHandle<PartitionSorter>(handle);
 }
 

@@ -118,8 +118,8 @@ class MetricsTest {
                 .containsExactlyInAnyOrderElementsOf(stock);
     }
 
-    private static List<String> metricsOf(Engine engine, String queries, Map<String, String> options)
-            throws Exception {
+    private static List<String> metricsOf(
+            Engine engine, String queries, Map<String, String> options) throws Exception {
         Session session = session(engine, options).set("millrace.fallback", "fail");
         StatementSet statements = session.tables().createStatementSet();
         for (String query : queries.split(";")) {

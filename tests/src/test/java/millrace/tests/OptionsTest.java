@@ -100,7 +100,8 @@ class OptionsTest {
 
     @Test
     void aDisabledFunctionAloneRunsInTheJvm() throws Exception {
-        String query = "SELECT UPPER(name), SUM(ABS(v)) FROM sales WHERE v > 3 GROUP BY UPPER(name)";
+        String query =
+                "SELECT UPPER(name), SUM(ABS(v)) FROM sales WHERE v > 3 GROUP BY UPPER(name)";
         assertThat(session.explain(query).jvmParts()).isEmpty();
         session.set("millrace.disabled-functions", "upper;SUM");
 

@@ -5,7 +5,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.flink.util.FileUtils;
 
-/** A command's temporary folder. Flink unpacks its planner there, and does not clear it all away. */
+/**
+ * A command's temporary folder. Flink unpacks its planner there, and does not clear it all away.
+ */
 public final class Scratch {
     private final Path folder = Files.createTempDirectory("millrace-run");
 

@@ -39,6 +39,8 @@ final class JvmOnlyCalls {
         JsonNode operands = call.path("operands");
         return name.matches("(NOT )?(LIKE|SIMILAR TO)")
                 && (operands.size() != 2
-                        || !PLAIN_PATTERN.matcher(operands.get(1).path("value").asText("")).matches());
+                        || !PLAIN_PATTERN
+                                .matcher(operands.get(1).path("value").asText(""))
+                                .matches());
     }
 }

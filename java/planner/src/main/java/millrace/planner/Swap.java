@@ -70,7 +70,8 @@ final class Swap {
         for (Stage stage : query.stages) {
             Optional<String> refusal = stage.refusal(builtRows);
             if (options.disabledOperators().contains(stage.name)) {
-                verdict.decline(stage.name + ": it is named in " + MillraceOptions.DISABLED_OPERATORS);
+                verdict.decline(
+                        stage.name + ": it is named in " + MillraceOptions.DISABLED_OPERATORS);
             } else if (refusal.isPresent()) {
                 verdict.refuse(stage.name + ": " + refusal.get());
             } else {

@@ -35,7 +35,8 @@ public final class Examination {
         if (wrongFlink.isPresent()) {
             notes.problem("Flink", "The jar does not fit: " + wrongFlink.get(), "Change either.");
         } else {
-            notes.ok("Flink", EnvironmentInformation.getVersion() + " on Java " + Runtime.version());
+            notes.ok(
+                    "Flink", EnvironmentInformation.getVersion() + " on Java " + Runtime.version());
         }
         examineJar();
         examineLibraries();

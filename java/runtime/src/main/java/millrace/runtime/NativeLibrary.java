@@ -88,7 +88,11 @@ public final class NativeLibrary {
                 loadAll(readList(name.toLowerCase(Locale.ROOT) + "-libraries"));
             } catch (IOException | LinkageError e) {
                 throw new IOException(
-                        "The TaskManager on " + hostName() + " cannot load Millrace's " + name + ".",
+                        "The TaskManager on "
+                                + hostName()
+                                + " cannot load Millrace's "
+                                + name
+                                + ".",
                         e);
             }
             LOADED_SIDES.add(name);

@@ -28,7 +28,8 @@ final class CaseRunner {
 
     private static final boolean ON_RECORDING_FLINK =
             EnvironmentInformation.getVersion().equals("2.2.1");
-    private static final boolean AS_RECORDED = ON_RECORDING_FLINK && Runtime.version().feature() == 17;
+    private static final boolean AS_RECORDED =
+            ON_RECORDING_FLINK && Runtime.version().feature() == 17;
 
     private final CaseFile file;
     private final Map<String, Result> recorded;

@@ -24,14 +24,14 @@ final class Marks {
 
     static void check(Query query, Explanation explanation, String kind) {
         Map<String, String> required = required(query, explanation);
-            String mark = query.marks().get(kind);
-            if (mark == null ? required.containsKey(kind) : !mark.equals(required.get(kind))) {
-                throw new AssertionError(
-                        "its '-- %s' mark is %s, but EXPLAIN says:%n%s"
-                                .formatted(
-                                        kind,
-                                        mark == null ? "missing" : "'" + mark + "'",
-                                        String.join("\n", explanation.section())));
+        String mark = query.marks().get(kind);
+        if (mark == null ? required.containsKey(kind) : !mark.equals(required.get(kind))) {
+            throw new AssertionError(
+                    "its '-- %s' mark is %s, but EXPLAIN says:%n%s"
+                            .formatted(
+                                    kind,
+                                    mark == null ? "missing" : "'" + mark + "'",
+                                    String.join("\n", explanation.section())));
         }
     }
 

@@ -20,7 +20,9 @@ import millrace.tests.lake.Lines;
  * killed while input keeps coming. Flink's logs stay in the scenario's folder.
  */
 public final class LakeFault {
-    /** Where the connector's jars lie. Hadoop is always in lib/, where Flink itself looks for it. */
+    /**
+     * Where the connector's jars lie. Hadoop is always in lib/, where Flink itself looks for it.
+     */
     public enum Packaging {
         LIB("lib"),
         JOB("usrlib");

@@ -51,7 +51,10 @@ class DeltaLogTest {
             List<Callable<Boolean>> writers = new ArrayList<>();
             for (int i = 0; i < 16; i++) {
                 String name = "w" + i;
-                writers.add(() -> table.at(start.number()).commit(name, 1, files(name), List.of(), false));
+                writers.add(
+                        () ->
+                                table.at(start.number())
+                                        .commit(name, 1, files(name), List.of(), false));
             }
             for (Future<Boolean> result : threads.invokeAll(writers)) {
                 assertThat(result.get()).isTrue();
@@ -86,12 +89,14 @@ class DeltaLogTest {
                         return name.startsWith("io/delta/kernel") ? null : super.getResource(name);
                     }
                 };
-        assertThatThrownBy(() -> new TableLocation(directory.toString(), Map.of()).open(withoutKernel))
+        assertThatThrownBy(
+                        () -> new TableLocation(directory.toString(), Map.of()).open(withoutKernel))
                 .hasMessageContaining("lacks these jars: delta-kernel-api, delta-kernel-defaults.");
     }
 
     private DeltaTable create(Map<String, String> properties) throws IOException {
-        DeltaTable table = new TableLocation(directory.toString(), Map.of()).open(getClass().getClassLoader());
+        DeltaTable table =
+                new TableLocation(directory.toString(), Map.of()).open(getClass().getClassLoader());
         table.create(RowType.of(new IntType()), List.of(), properties);
         return table;
     }

@@ -53,7 +53,12 @@ class DeltaSinkTest {
     @Tag("long")
     void jobsThatShareATableLoseAndRepeatNothing() throws Exception {
         String ddl =
-                ddl("t", SCHEMA, table, "'delta.checkpointInterval' = '2'", "'sink.parallelism' = '2'");
+                ddl(
+                        "t",
+                        SCHEMA,
+                        table,
+                        "'delta.checkpointInterval' = '2'",
+                        "'sink.parallelism' = '2'");
         List<Job> jobs = new ArrayList<>();
         List<Playback> playbacks = new ArrayList<>();
         for (Engine engine : Engine.values()) {
@@ -67,7 +72,8 @@ class DeltaSinkTest {
                 playbacks.forEach(playback -> playback.holdAt(share));
                 first.awaitHeld(playbacks.get(0));
                 second.awaitHeld(playbacks.get(1));
-                Await.result(CompletableFuture.allOf(first.startCheckpoint(), second.startCheckpoint()));
+                Await.result(
+                        CompletableFuture.allOf(first.startCheckpoint(), second.startCheckpoint()));
             }
             playbacks.forEach(Playback::release);
             first.awaitEnd();
@@ -75,14 +81,17 @@ class DeltaSinkTest {
         }
         // The same statement again, without state.
         Session batch = new Session(Engine.STOCK, Map.of("execution.runtime-mode", "batch"));
-        String numbers = "'fields.id.kind' = 'sequence', 'fields.id.start' = '0', 'fields.id.end' = '99'";
+        String numbers =
+                "'fields.id.kind' = 'sequence', 'fields.id.start' = '0', 'fields.id.end' = '99'";
         batch.setUp(
                 "CREATE TABLE numbers (id BIGINT) WITH ('connector' = 'datagen', 'number-of-rows' = '100', %s)"
                         .formatted(numbers),
                 ddl);
         insert(batch, COPY);
 
-        assertThat(filesEndingIn(".json", table)).as("a version for each checkpoint with rows").hasSize(10);
+        assertThat(filesEndingIn(".json", table))
+                .as("a version for each checkpoint with rows")
+                .hasSize(10);
         assertThat(filesEndingIn(".checkpoint.parquet", table)).isNotEmpty();
         Files.delete(commit(table, 0));
         Files.delete(commit(table, 1));
@@ -104,12 +113,22 @@ class DeltaSinkTest {
         String schema = "(l ARRAY<BIGINT>, r ROW<x INT, y STRING>, `a part` STRING, id BIGINT)";
         Session session =
                 session(engine, 1, ddl("by_id", schema, sample("mapped_id", directory)))
-                        .setUp(ddl("by_name", schema, table, "'delta.columnMapping.mode' = 'name'"));
+                        .setUp(
+                                ddl(
+                                        "by_name",
+                                        schema,
+                                        table,
+                                        "'delta.columnMapping.mode' = 'name'"));
         String rows = "SELECT ARRAY[id], ROW(2, 'b'), 'q', id FROM numbers;";
         insert(
                 session,
-                "EXECUTE STATEMENT SET BEGIN INSERT INTO by_id %s INSERT INTO by_name %1$s END".formatted(rows));
-        assertThat(texts(DeltaTables.read(session, "SELECT * FROM by_id UNION ALL SELECT * FROM by_name")))
+                "EXECUTE STATEMENT SET BEGIN INSERT INTO by_id %s INSERT INTO by_name %1$s END"
+                        .formatted(rows));
+        assertThat(
+                        texts(
+                                DeltaTables.read(
+                                        session,
+                                        "SELECT * FROM by_id UNION ALL SELECT * FROM by_name")))
                 .containsExactlyInAnyOrder(
                         "null, +I[4, five], p, 1", "[0], +I[2, b], q, 0", "[0], +I[2, b], q, 0");
         assertThat(Files.readString(commit(table, 1))).contains("col-").doesNotContain("a part");
@@ -123,23 +142,37 @@ class DeltaSinkTest {
                 session(
                         engine,
                         20_000,
-                        ddl("t", SCHEMA + " PARTITIONED BY (part)", table, "'sink.file-size' = '8 kb'",
-                                "'sink.buffer-size' = '256 kb'", "'sink.max-open-files' = '3'", "'sink.compression' = 'zstd'"));
-        insert(session, "INSERT INTO t SELECT id, CASE WHEN id < 10 THEN REPEAT('a', CAST(MOD(id, 5) AS INT))"
-                + " ELSE CAST(MOD(id, 2) AS STRING) END FROM numbers");
+                        ddl(
+                                "t",
+                                SCHEMA + " PARTITIONED BY (part)",
+                                table,
+                                "'sink.file-size' = '8 kb'",
+                                "'sink.buffer-size' = '256 kb'",
+                                "'sink.max-open-files' = '3'",
+                                "'sink.compression' = 'zstd'"));
+        insert(
+                session,
+                "INSERT INTO t SELECT id, CASE WHEN id < 10 THEN REPEAT('a', CAST(MOD(id, 5) AS INT))"
+                        + " ELSE CAST(MOD(id, 2) AS STRING) END FROM numbers");
         assertThat(filesEndingIn(".parquet", table.resolve("part=0")).size()).isGreaterThan(1);
         assertThat(texts(session.run("SELECT id FROM t"))).hasSize(20_000).doesNotHaveDuplicates();
-        assertThat(texts(session.run("SELECT id FROM t WHERE part IS NULL"))).containsExactlyInAnyOrder("0", "5");
+        assertThat(texts(session.run("SELECT id FROM t WHERE part IS NULL")))
+                .containsExactlyInAnyOrder("0", "5");
     }
 
     @Tag("long")
     @ParameterizedTest
     @EnumSource
     void keepsAThousandPartitionsOpen(Engine engine) throws Exception {
-        Session session = session(engine, 50_000, ddl("t", SCHEMA + " PARTITIONED BY (part)", table));
+        Session session =
+                session(engine, 50_000, ddl("t", SCHEMA + " PARTITIONED BY (part)", table));
         insert(session, "INSERT INTO t SELECT id, CAST(MOD(id, 1000) AS STRING) FROM numbers");
         assertThat(filesEndingIn(".parquet", table)).hasSize(1000);
-        assertThat(texts(DeltaTables.read(session, "SELECT id FROM t WHERE MOD(id, 1000) = CAST(part AS INT)")))
+        assertThat(
+                        texts(
+                                DeltaTables.read(
+                                        session,
+                                        "SELECT id FROM t WHERE MOD(id, 1000) = CAST(part AS INT)")))
                 .hasSize(50_000)
                 .doesNotHaveDuplicates();
     }
@@ -186,9 +219,18 @@ class DeltaSinkTest {
     @EnumSource
     void commitsNothingOfAJobWithABadRow(Engine engine) throws Exception {
         Session session =
-                session(engine, 9, ddl("t", "(id BIGINT NOT NULL, part STRING NOT NULL) PARTITIONED BY (part)", table))
+                session(
+                                engine,
+                                9,
+                                ddl(
+                                        "t",
+                                        "(id BIGINT NOT NULL, part STRING NOT NULL) PARTITIONED BY (part)",
+                                        table))
                         .setUp(ddl("lenient", SCHEMA, table));
-        assertThat(failure(session, "INSERT INTO t SELECT COALESCE(id, 0), IF(id = 5, '', 'a') FROM numbers"))
+        assertThat(
+                        failure(
+                                session,
+                                "INSERT INTO t SELECT COALESCE(id, 0), IF(id = 5, '', 'a') FROM numbers"))
                 .contains("empty value in the partition column part");
         assertThat(failure(session, "INSERT INTO lenient SELECT NULLIF(id, 5), 'a' FROM numbers"))
                 .containsPattern("(?i)NULL.* id|id.* NULL");
@@ -217,21 +259,30 @@ class DeltaSinkTest {
         insert(session, COPY);
         insert(session, COPY);
         Session reader = new Session(Engine.STOCK).setUp(ddl("t", SCHEMA, table));
-        assertThat(String.join("", texts(reader.run("SELECT id FROM t")))).isEqualTo("012345678956789");
+        assertThat(String.join("", texts(reader.run("SELECT id FROM t"))))
+                .isEqualTo("012345678956789");
         assertThat(commit(table, 4)).doesNotExist();
     }
 
     @Test
     @Tag("long")
     void reachesOtherFileSystemsThroughHadoop() throws Exception {
-        String mount = "'hadoop.fs.viewfs.mounttable.default.link./lake' = '%s'".formatted(directory.toUri());
+        String mount =
+                "'hadoop.fs.viewfs.mounttable.default.link./lake' = '%s'"
+                        .formatted(directory.toUri());
         String ddl =
-                ddl("t", SCHEMA + " PARTITIONED BY (part)", table, mount, "'delta.checkpointInterval' = '1'")
+                ddl(
+                                "t",
+                                SCHEMA + " PARTITIONED BY (part)",
+                                table,
+                                mount,
+                                "'delta.checkpointInterval' = '1'")
                         .replace(table.toString(), "viewfs:///lake/t");
         Session session = session(Engine.MILLRACE, 2, ddl);
         insert(session, "INSERT INTO t SELECT id, 'a/b %' FROM numbers");
         assertThat(filesEndingIn(".checkpoint.parquet", table)).hasSize(1);
-        assertThat(texts(DeltaTables.read(session, "SELECT * FROM t"))).containsExactly("0, a/b %", "1, a/b %");
+        assertThat(texts(DeltaTables.read(session, "SELECT * FROM t")))
+                .containsExactly("0, a/b %", "1, a/b %");
     }
 
     @Test
@@ -239,14 +290,22 @@ class DeltaSinkTest {
         Path history = sample("history", directory);
         assertRefused("(id BIGINT)", sample("future", directory), "timeMachine");
         assertRefused("(id BIGINT)", sample("checked", directory), "checkConstraints");
-        assertRefused("(id BIGINT PRIMARY KEY NOT ENFORCED)", sample("append_only", directory), "feature appendOnly");
+        assertRefused(
+                "(id BIGINT PRIMARY KEY NOT ENFORCED)",
+                sample("append_only", directory),
+                "feature appendOnly");
         assertRefused("(id BIGINT)", history, "the table's column extra is not declared");
-        assertRefused("(id INT, extra STRING)", history, "declared as INT, but the table has BIGINT");
+        assertRefused(
+                "(id INT, extra STRING)", history, "declared as INT, but the table has BIGINT");
         assertRefused("(id BIGINT, extra STRING, more INT)", history, "no column more");
-        assertRefused("(id BIGINT, extra STRING) PARTITIONED BY (extra)", history, "partitioned by [], not by [extra]");
+        assertRefused(
+                "(id BIGINT, extra STRING) PARTITIONED BY (extra)",
+                history,
+                "partitioned by [], not by [extra]");
         assertRefused("(t TIME)", table, "Delta has no type for TIME(0), which the column t has");
         assertRefused("(a ARRAY<TIMESTAMP(9)>)", table, "Its timestamps have 6 digits");
-        assertRefused("(id INT) PARTITIONED BY (id)", table, "a column that is no partition column");
+        assertRefused(
+                "(id INT) PARTITIONED BY (id)", table, "a column that is no partition column");
 
         Session session = session(Engine.MILLRACE, 1, ddl("t", SCHEMA, table));
         assertThat(failure(session, "INSERT INTO t SELECT COUNT(*), 'a' FROM numbers"))
@@ -266,6 +325,7 @@ class DeltaSinkTest {
 
     private static Session session(Engine engine, int count, String ddl) {
         String rows = ProgrammedTable.options(count, id -> GenericRowData.of((long) id));
-        return new Session(engine).setUp("CREATE TABLE numbers (id BIGINT) WITH (" + rows + ")", ddl);
+        return new Session(engine)
+                .setUp("CREATE TABLE numbers (id BIGINT) WITH (" + rows + ")", ddl);
     }
 }

@@ -42,9 +42,17 @@ class DeltaSnapshotTest {
                         .setUp(
                                 ddl("latest", "(extra STRING, ID BIGINT)", table),
                                 ddl("v0", IDS, table, "'scan.version' = '0'"),
-                                ddl("local_time", IDS, table, "'scan.timestamp' = '2020-01-04 20:59:59'"),
+                                ddl(
+                                        "local_time",
+                                        IDS,
+                                        table,
+                                        "'scan.timestamp' = '2020-01-04 20:59:59'"),
                                 ddl("utc", IDS, table, "'scan.timestamp' = '2020-01-04T12:00:00Z'"),
-                                ddl("later", IDS, table, "'scan.timestamp' = '2030-01-01 00:00:00'"));
+                                ddl(
+                                        "later",
+                                        IDS,
+                                        table,
+                                        "'scan.timestamp' = '2030-01-01 00:00:00'"));
         String query =
                 """
                 SELECT CONCAT('latest ', COALESCE(extra, '-')), ID FROM latest
@@ -52,8 +60,18 @@ class DeltaSnapshotTest {
                 UNION ALL SELECT 'utc', id FROM utc UNION ALL SELECT 'later', -1 FROM later""";
         assertThat(texts(read(session, query)))
                 .containsExactlyInAnyOrder(
-                        "latest -, 0", "latest x, 3", "latest y, 5", "v0, 0", "local, 0", "local, 1",
-                        "utc, 0", "utc, 1", "utc, 3", "later, -1", "later, -1", "later, -1");
+                        "latest -, 0",
+                        "latest x, 3",
+                        "latest y, 5",
+                        "v0, 0",
+                        "local, 0",
+                        "local, 1",
+                        "utc, 0",
+                        "utc, 1",
+                        "utc, 3",
+                        "later, -1",
+                        "later, -1",
+                        "later, -1");
     }
 
     @ParameterizedTest
@@ -76,11 +94,20 @@ class DeltaSnapshotTest {
         Path table = sample("vectors", directory);
         Session session =
                 new Session(engine)
-                        .setUp(ddl("t", IDS, table, "'scan.split-size' = '4 kb'", "'scan.parallelism' = '2'"));
+                        .setUp(
+                                ddl(
+                                        "t",
+                                        IDS,
+                                        table,
+                                        "'scan.split-size' = '4 kb'",
+                                        "'scan.parallelism' = '2'"));
         long before = ParquetScan.filesRead();
         assertThat(texts(read(session, "SELECT id FROM t WHERE id > 1200")).stream().sorted())
                 .containsExactlyElementsOf(
-                        IntStream.range(1200, 6000).filter(id -> id % 3 != 0).mapToObj(String::valueOf).toList());
+                        IntStream.range(1200, 6000)
+                                .filter(id -> id % 3 != 0)
+                                .mapToObj(String::valueOf)
+                                .toList());
         assertThat(ParquetScan.filesRead() - before > 2).isEqualTo(engine.isNative());
     }
 
@@ -88,7 +115,12 @@ class DeltaSnapshotTest {
     @EnumSource
     void readsFilesOfTypesThatWereWidened(Engine engine) throws Exception {
         Session session =
-                new Session(engine).setUp(ddl("t", "(id DOUBLE, d TIMESTAMP(3))", sample("widened", directory)));
+                new Session(engine)
+                        .setUp(
+                                ddl(
+                                        "t",
+                                        "(id DOUBLE, d TIMESTAMP(3))",
+                                        sample("widened", directory)));
         assertThat(texts(session.run("SELECT * FROM t"))).containsExactly("7.0, 1970-01-02T00:00");
     }
 
@@ -141,7 +173,8 @@ class DeltaSnapshotTest {
     @EnumSource
     void namesWhatIsWrongWithAFile(Engine engine) throws Exception {
         Path torn = sample("vectors", directory);
-        Files.write(torn.resolve("b.parquet"), new byte[(int) Files.size(torn.resolve("b.parquet"))]);
+        Files.write(
+                torn.resolve("b.parquet"), new byte[(int) Files.size(torn.resolve("b.parquet"))]);
         Path vacuumed = sample("vectors", directory);
         Files.delete(vacuumed.resolve("a.parquet"));
         Path noVector = sample("vectors", directory);
@@ -152,11 +185,17 @@ class DeltaSnapshotTest {
                                 ddl("torn", IDS, torn),
                                 ddl("vacuumed", IDS, vacuumed),
                                 ddl("no_vector", IDS, noVector),
-                                ddl("has_null", "(gap INT NOT NULL)", sample("skipping", directory)));
-        assertThat(failure(session, "SELECT * FROM torn")).contains("b.parquet is not a Parquet file");
+                                ddl(
+                                        "has_null",
+                                        "(gap INT NOT NULL)",
+                                        sample("skipping", directory)));
+        assertThat(failure(session, "SELECT * FROM torn"))
+                .contains("b.parquet is not a Parquet file");
         assertThat(failure(session, "SELECT * FROM vacuumed")).contains("a.parquet does not exist");
-        assertThat(failure(session, "SELECT * FROM no_vector")).contains("deletion vector of", "b.parquet");
-        assertThat(failure(session, "SELECT * FROM has_null")).contains("NULL in gap, which is declared NOT NULL");
+        assertThat(failure(session, "SELECT * FROM no_vector"))
+                .contains("deletion vector of", "b.parquet");
+        assertThat(failure(session, "SELECT * FROM has_null"))
+                .contains("NULL in gap, which is declared NOT NULL");
     }
 
     @Test
@@ -170,7 +209,8 @@ class DeltaSnapshotTest {
         assertRefused("(r ROW<z INT>)", sample("mapped_id", directory), "no column r.z");
         assertRefused("(extra STRING)", history, "no column extra", "'scan.version' = '1'");
         assertRefused(IDS, history, "version 9", "'scan.version' = '9'");
-        assertRefused(IDS, history, "before the earliest", "'scan.timestamp' = '2019-01-01 00:00:00'");
+        assertRefused(
+                IDS, history, "before the earliest", "'scan.timestamp' = '2019-01-01 00:00:00'");
         assertRefused(IDS, history, "'scan.timestamp' must be like", "'scan.timestamp' = 'noon'");
         assertRefused(IDS, history, "Unsupported options", "'versionAsOf' = '1'");
     }

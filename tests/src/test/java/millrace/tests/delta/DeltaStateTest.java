@@ -18,9 +18,11 @@ import org.junit.jupiter.api.Test;
 /** The bytes of version 1 of the connector's state. Every later release must read them. */
 class DeltaStateTest {
     private static final TableLayout LAYOUT = new TableLayout("t", "{}", "id", List.of("é"));
-    private static final String LAYOUT_BYTES = "00000001 74 00000002 7b7d 00000002 6964 00000001 00000002 c3a9";
+    private static final String LAYOUT_BYTES =
+            "00000001 74 00000002 7b7d 00000002 6964 00000001 00000002 c3a9";
 
-    private static final DataFile FILE = new DataFile("f", Collections.singletonMap("p", null), 1, 2, "s", "v");
+    private static final DataFile FILE =
+            new DataFile("f", Collections.singletonMap("p", null), 1, 2, "s", "v");
     private static final String FILE_BYTES =
             "00000001 66 00000001 00000001 70 ffffffff 0000000000000001 0000000000000002"
                     + " 00000001 73 00000001 76";
@@ -49,15 +51,19 @@ class DeltaStateTest {
         assertStored(
                 Written.SERIALIZER,
                 new Written("w", 8, LAYOUT, List.of("k"), List.of(FILE)),
-                "00000001 77 0000000000000008" + LAYOUT_BYTES + "00000001 00000001 6b 00000001" + FILE_BYTES);
+                "00000001 77 0000000000000008"
+                        + LAYOUT_BYTES
+                        + "00000001 00000001 6b 00000001"
+                        + FILE_BYTES);
     }
 
-    private static <T> void assertStored(SimpleVersionedSerializer<T> serializer, T value, String hex)
-            throws IOException {
+    private static <T> void assertStored(
+            SimpleVersionedSerializer<T> serializer, T value, String hex) throws IOException {
         byte[] stored = HexFormat.of().parseHex(hex.replace(" ", ""));
         assertThat(serializer.deserialize(1, stored)).usingRecursiveComparison().isEqualTo(value);
         assertThat(serializer.getVersion()).isOne();
         assertThat(serializer.serialize(value)).isEqualTo(stored);
-        assertThatThrownBy(() -> serializer.deserialize(2, stored)).hasMessageContaining("a later release");
+        assertThatThrownBy(() -> serializer.deserialize(2, stored))
+                .hasMessageContaining("a later release");
     }
 }

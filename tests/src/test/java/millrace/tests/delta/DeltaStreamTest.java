@@ -39,7 +39,8 @@ class DeltaStreamTest {
     void rewind() throws Exception {
         table = sample("history", directory);
         future = directory.resolve("future");
-        Files.move(table.resolve("_delta_log"), Files.createDirectory(future).resolve("_delta_log"));
+        Files.move(
+                table.resolve("_delta_log"), Files.createDirectory(future).resolve("_delta_log"));
         Files.createDirectory(table.resolve("_delta_log"));
         publish(0);
     }

@@ -29,13 +29,16 @@ final class DeltaTables {
                         name,
                         schema,
                         table,
-                        Stream.of(options).map(option -> ", " + option).collect(Collectors.joining()));
+                        Stream.of(options)
+                                .map(option -> ", " + option)
+                                .collect(Collectors.joining()));
     }
 
     /** A copy of a table of delta_tables.py, in a new folder within {@code directory}. */
     static synchronized Path sample(String name, Path directory) throws Exception {
         if (samples == null) {
-            Path made = Files.createTempDirectory(Files.createDirectories(Path.of("target")), "delta");
+            Path made =
+                    Files.createTempDirectory(Files.createDirectories(Path.of("target")), "delta");
             Python.run("import delta_tables; delta_tables.make(args[0])", made.toAbsolutePath());
             samples = made;
         }
@@ -44,7 +47,9 @@ final class DeltaTables {
         try (Stream<Path> files = Files.walk(original)) {
             for (Path file : files.toList()) {
                 Files.copy(
-                        file, copy.resolve(original.relativize(file)), StandardCopyOption.COPY_ATTRIBUTES);
+                        file,
+                        copy.resolve(original.relativize(file)),
+                        StandardCopyOption.COPY_ATTRIBUTES);
             }
         }
         return copy;

@@ -26,8 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Tables of all types pass both ways between deltalake and each form of the connector. */
 class DeltaTypesTest {
     /**
-     * For each of our tables: what deltalake reads, what DuckDB finds in the files, who wrote those,
-     * and the statistics. Then deltalake writes the rows into a table of its own.
+     * For each of our tables: what deltalake reads, what DuckDB finds in the files, who wrote
+     * those, and the statistics. Then deltalake writes the rows into a table of its own.
      */
     private static final String EXCHANGE =
             """
@@ -57,8 +57,19 @@ class DeltaTypesTest {
             PARTITIONED BY (z, s, b, i8, i16, i32, i64, f, d, n, born, t)""";
 
     private static final List<String> ODD_TEXTS =
-            List.of("..", "a/b", "100%", "%41", "a b+c", "x=y:z#?*", "\"q\\\n", "é😀", "e\u0301", "null",
-                    "__HIVE_DEFAULT_PARTITION__", "long".repeat(100));
+            List.of(
+                    "..",
+                    "a/b",
+                    "100%",
+                    "%41",
+                    "a b+c",
+                    "x=y:z#?*",
+                    "\"q\\\n",
+                    "é😀",
+                    "e\u0301",
+                    "null",
+                    "__HIVE_DEFAULT_PARTITION__",
+                    "long".repeat(100));
 
     @TempDir Path directory;
 
@@ -74,7 +85,8 @@ class DeltaTypesTest {
             DeltaTables.insert(session, "INSERT INTO t SELECT * FROM src WHERE id >= 0");
         }
         Path theirs = directory.resolve("theirs");
-        List<String> output = Python.run(EXCHANGE, theirs, table(Engine.STOCK), table(Engine.MILLRACE));
+        List<String> output =
+                Python.run(EXCHANGE, theirs, table(Engine.STOCK), table(Engine.MILLRACE));
         List<List<String>> parts =
                 Stream.of(String.join("\n", output).split("\n--\n?"))
                         .map(part -> part.lines().toList())
@@ -96,7 +108,8 @@ class DeltaTypesTest {
 
             for (Path table : List.of(theirs, table(Engine.values()[1 - engine.ordinal()]))) {
                 Session session = new Session(engine).setUp(ddl("t", schema, table));
-                Lines.assertSame(all.lines(), Lines.of(DeltaTables.read(session, "SELECT * FROM t")));
+                Lines.assertSame(
+                        all.lines(), Lines.of(DeltaTables.read(session, "SELECT * FROM t")));
             }
         }
     }
@@ -112,19 +125,32 @@ class DeltaTypesTest {
                             LocalDateTime.of(2021, 3, 28, 2, 30, 0, 1000 * (rows.size() - 1)));
             rows.add(
                     GenericRowData.of(
-                            n, StringData.fromString(text), n > 0, (byte) n, (short) (n * 999), n << 28,
-                            (long) n << 60, n / 7f, n * 1e30, DecimalData.fromBigDecimal(BigDecimal.valueOf(n * n, 3), 20, 3),
-                            n * 100_000, time, time));
+                            n,
+                            StringData.fromString(text),
+                            n > 0,
+                            (byte) n,
+                            (short) (n * 999),
+                            n << 28,
+                            (long) n << 60,
+                            n / 7f,
+                            n * 1e30,
+                            DecimalData.fromBigDecimal(BigDecimal.valueOf(n * n, 3), 20, 3),
+                            n * 100_000,
+                            time,
+                            time));
         }
         String source =
                 "CREATE TABLE src %s WITH (%s)"
                         .formatted(
                                 PARTITIONS.substring(0, PARTITIONS.indexOf("PARTITIONED")),
                                 ProgrammedTable.options(rows.size(), rows::get));
-        List<String> expected = Lines.of(new Session(Engine.STOCK).setUp(source).run("SELECT * FROM src"));
+        List<String> expected =
+                Lines.of(new Session(Engine.STOCK).setUp(source).run("SELECT * FROM src"));
         for (Engine engine : Engine.values()) {
-            Session session = new Session(engine).setUp(source, ddl("t", PARTITIONS, table(engine)));
-            DeltaTables.insert(session, "INSERT INTO t SELECT * FROM src WHERE id IS NULL OR id > -9");
+            Session session =
+                    new Session(engine).setUp(source, ddl("t", PARTITIONS, table(engine)));
+            DeltaTables.insert(
+                    session, "INSERT INTO t SELECT * FROM src WHERE id IS NULL OR id > -9");
             assertThat(DeltaTables.filesEndingIn(".parquet", table(engine)))
                     .hasSameSizeAs(rows)
                     .allMatch(file -> table(engine).relativize(file).getNameCount() == 13);

@@ -60,8 +60,11 @@ class DeltaUpsertTest {
                         .setUp(
                                 "CREATE TABLE changes (k STRING NOT NULL, v INT) WITH (%s)"
                                         .formatted(ProgrammedTable.options(CHANGES, changes::get)),
-                                ddl("t", "(k STRING PRIMARY KEY NOT ENFORCED, v INT, part INT) PARTITIONED BY (part)",
-                                        table, "'sink.buffer-size' = '32 kb'"));
+                                ddl(
+                                        "t",
+                                        "(k STRING PRIMARY KEY NOT ENFORCED, v INT, part INT) PARTITIONED BY (part)",
+                                        table,
+                                        "'sink.buffer-size' = '32 kb'"));
         Playback playback = session.holdAt(0.2);
         String upsert =
                 """
@@ -76,24 +79,35 @@ class DeltaUpsertTest {
         }
         Lines.assertSame(
                 model.values().stream().filter(Objects::nonNull).toList(),
-                Python.run("import deltalake; emit(deltalake.DeltaTable(args[0]).to_pyarrow_table())", table));
+                Python.run(
+                        "import deltalake; emit(deltalake.DeltaTable(args[0]).to_pyarrow_table())",
+                        table));
         assertThat(filesEndingIn(".json", table)).hasSize(4);
     }
 
     @ParameterizedTest
     @EnumSource
-    void copiesOnlyTheFilesThatHaveItsKeysAndKeepsDeletedRowsDeleted(Engine engine) throws Exception {
+    void copiesOnlyTheFilesThatHaveItsKeysAndKeepsDeletedRowsDeleted(Engine engine)
+            throws Exception {
         Path table = sample("vectors", directory);
         Session session =
                 new Session(engine)
                         .setUp(
                                 ddl("t", "(id BIGINT PRIMARY KEY NOT ENFORCED)", table),
                                 "CREATE TABLE ids (id BIGINT NOT NULL) WITH (%s)"
-                                        .formatted(ProgrammedTable.options(4, i -> GenericRowData.of(i % 2L))));
+                                        .formatted(
+                                                ProgrammedTable.options(
+                                                        4, i -> GenericRowData.of(i % 2L))));
         insert(session, "INSERT INTO t SELECT id + 3000 FROM ids");
-        assertThat(texts(session.run("SELECT * FROM t")).stream().mapToInt(Integer::parseInt).sorted())
+        assertThat(
+                        texts(session.run("SELECT * FROM t")).stream()
+                                .mapToInt(Integer::parseInt)
+                                .sorted())
                 .containsExactlyElementsOf(
-                        IntStream.range(0, 6000).filter(id -> id % 3 != 0 || id == 3000).boxed().toList());
+                        IntStream.range(0, 6000)
+                                .filter(id -> id % 3 != 0 || id == 3000)
+                                .boxed()
+                                .toList());
         assertThat(Files.readString(DeltaTables.commit(table, 1)))
                 .contains("\"remove\":{\"path\":\"b.parquet\"")
                 .doesNotContain("\"a.parquet\"");

@@ -51,7 +51,8 @@ class CompactionTest {
     }
 
     private void assertSame(AllTypes types, String format, String options) throws Exception {
-        Lines.assertSame(write(STOCK, types, format, options), write(MILLRACE, types, format, options));
+        Lines.assertSame(
+                write(STOCK, types, format, options), write(MILLRACE, types, format, options));
     }
 
     /** Returns what stock Flink reads back. */

@@ -42,7 +42,8 @@ class ParquetBadFileTest {
         AllTypes types = new AllTypes(1000).only("c_string").tame("c_string");
         String small = ", 'parquet.block.size' = '2000'";
         ParquetFiles.insert(
-                new Session(STOCK).setUp(types.ddl("t"), ParquetFiles.table("f", TABLE, folder, small)),
+                new Session(STOCK)
+                        .setUp(types.ddl("t"), ParquetFiles.table("f", TABLE, folder, small)),
                 "INSERT INTO f SELECT * FROM t");
         Path file = ParquetFiles.committed(folder).get(0);
         sound = Files.readAllBytes(file);
@@ -91,7 +92,8 @@ class ParquetBadFileTest {
                 pq.write_table(pa.table(columns), args[0])
                 """,
                 folder.resolve("file"));
-        assertFailsAlike(Files.readAllBytes(folder.resolve("file")), "(id INT, c_string DECIMAL(5))");
+        assertFailsAlike(
+                Files.readAllBytes(folder.resolve("file")), "(id INT, c_string DECIMAL(5))");
     }
 
     @Tag("long")

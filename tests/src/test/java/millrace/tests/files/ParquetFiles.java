@@ -62,7 +62,8 @@ final class ParquetFiles {
 
     static List<Path> committed(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            return files.filter(file -> file.getFileName().toString().matches("(compacted-)?part-.*"))
+            return files.filter(
+                            file -> file.getFileName().toString().matches("(compacted-)?part-.*"))
                     .sorted()
                     .toList();
         }

@@ -18,7 +18,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ParquetRecoveryTest {
     private static final String PARTITIONED = " PARTITIONED BY (part)";
     private static final String SMALL_GROUPS = ", 'parquet.block.size' = '20000'";
-    private static final String COMPACTED = ", 'auto-compaction' = 'true', 'sink.parallelism' = '2'";
+    private static final String COMPACTED =
+            ", 'auto-compaction' = 'true', 'sink.parallelism' = '2'";
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path directory;

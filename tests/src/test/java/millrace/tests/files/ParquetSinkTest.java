@@ -46,14 +46,16 @@ class ParquetSinkTest {
         Map<String, String> sinks =
                 Map.of(
                         "chained", ", 'sink.partition-commit.policy.kind' = 'success-file'",
-                        "hashed", ", 'sink.shuffle-by-partition.enable' = 'true', 'sink.parallelism' = '3'",
+                        "hashed",
+                                ", 'sink.shuffle-by-partition.enable' = 'true', 'sink.parallelism' = '3'",
                         "dealt", ", 'sink.parallelism' = '2'");
         for (Engine engine : Engine.values()) {
             Session session = session(engine).set("millrace.skip-unprofitable", true);
             StringBuilder inserts = new StringBuilder("EXECUTE STATEMENT SET BEGIN ");
             for (String sink : sinks.keySet()) {
                 Path folder = folder(engine).resolve(sink);
-                session.setUp(ParquetFiles.table(sink + "_out", PARTITIONED, folder, sinks.get(sink)));
+                session.setUp(
+                        ParquetFiles.table(sink + "_out", PARTITIONED, folder, sinks.get(sink)));
                 inserts.append("INSERT INTO %s_out SELECT * FROM json_in; ".formatted(sink));
             }
             run(session, inserts + "END");
@@ -61,7 +63,9 @@ class ParquetSinkTest {
 
         assertThat(topologies.get(MILLRACE)).isEqualTo(topologies.get(STOCK));
         assertThat(counters.get(MILLRACE)).isEqualTo(counters.get(STOCK));
-        assertThat(names(MILLRACE)).isEqualTo(names(STOCK)).anyMatch(name -> name.endsWith("_SUCCESS"));
+        assertThat(names(MILLRACE))
+                .isEqualTo(names(STOCK))
+                .anyMatch(name -> name.endsWith("_SUCCESS"));
         // Flink cannot read a table that has the default partition.
         assertSameRows(Comparison.BAG, COLUMNS, "");
         assertSameRows(Comparison.BAG, COLUMNS, "hashed/p=a%2Fb 2");
@@ -83,11 +87,15 @@ class ParquetSinkTest {
         assertThat(files).filteredOn(file -> file.toFile().length() < 20 << 10).hasSizeLessThan(2);
         for (Path file : files) {
             List<BlockMetaData> groups = ParquetFiles.footer(file).getBlocks();
-            assertThat(groups.get(groups.size() - 1).getStartingPos()).isLessThanOrEqualTo(20 << 10);
+            assertThat(groups.get(groups.size() - 1).getStartingPos())
+                    .isLessThanOrEqualTo(20 << 10);
             assertThat(groups).allMatch(group -> group.getCompressedSize() < 16_000);
             assertThat(groups.get(0).getColumns())
                     .allMatch(column -> column.getCodec() == CompressionCodecName.UNCOMPRESSED)
-                    .allMatch(column -> column.getEncodings().stream().noneMatch(Encoding::usesDictionary));
+                    .allMatch(
+                            column ->
+                                    column.getEncodings().stream()
+                                            .noneMatch(Encoding::usesDictionary));
         }
     }
 
@@ -95,7 +103,8 @@ class ParquetSinkTest {
     @Test
     void rowsAndBatchesShareTheFiles() throws Exception {
         writeInput(3000, 4);
-        String rows = FileTables.table("foreign_rows", COLUMNS, "foreign", directory.resolve("in"), "");
+        String rows =
+                FileTables.table("foreign_rows", COLUMNS, "foreign", directory.resolve("in"), "");
         for (Engine engine : Engine.values()) {
             String sink = ParquetFiles.table("mixed", PARTITIONED, folder(engine), "");
             run(
@@ -116,7 +125,9 @@ class ParquetSinkTest {
         Session session =
                 session(MILLRACE)
                         .set("pipeline.name", "uncounted")
-                        .setUp(ParquetFiles.table("parquet_out", PARTITIONED, folder(MILLRACE), small));
+                        .setUp(
+                                ParquetFiles.table(
+                                        "parquet_out", PARTITIONED, folder(MILLRACE), small));
         try (Job job = FileTables.startInsert(session, COPY)) {
             assertThat(job.awaitFailure()).isPresent();
         }
@@ -194,7 +205,8 @@ class ParquetSinkTest {
         String query = "SELECT id + 1, p, s FROM ";
 
         assertThat(session.explain(insert).rowEdges())
-                .containsExactly("source json_in -> sink a (the format avro has no native file writer)");
+                .containsExactly(
+                        "source json_in -> sink a (the format avro has no native file writer)");
         session.tables().executeSql(insert).await();
         assertThat(session.explain(query + "a").rowEdges())
                 .contains("source a -> Calc (the format avro has no native file reader)");

@@ -61,8 +61,7 @@ class ParquetSourceTest {
                     os.makedirs(os.path.dirname(f"{args[0]}/{name}"))
                     pq.write_table(table, f"{args[0]}/{name}", row_group_size=500, use_dictionary=["s", "small", "dt"])
                 """,
-                directory,
-                ROWS);
+                directory, ROWS);
     }
 
     @Test
@@ -74,7 +73,8 @@ class ParquetSourceTest {
                 changed TIMESTAMP_LTZ(3) METADATA FROM 'file.modification-time')
                 PARTITIONED BY (p, n)"""
                         .formatted(COLUMNS);
-        String query = "SELECT size, r.y, n, absent, path, id + 1, p, name, changed FROM parquet_in";
+        String query =
+                "SELECT size, r.y, n, absent, path, id + 1, p, name, changed FROM parquet_in";
 
         assertSame(Comparison.BAG, "parts", table, query);
 
@@ -162,7 +162,9 @@ class ParquetSourceTest {
         String options = ", 'source.monitor-interval' = '10 ms'";
         Session session =
                 new Session(MILLRACE)
-                        .setUp(ParquetFiles.table("parquet_in", "(id INT, s STRING)", folder, options));
+                        .setUp(
+                                ParquetFiles.table(
+                                        "parquet_in", "(id INT, s STRING)", folder, options));
         FileTables.assertNativeCodecs(session, query);
         Recording sink = new Recording();
         try (Job job = session.start(query, sink)) {
@@ -186,7 +188,8 @@ class ParquetSourceTest {
 
     private void assertSame(Comparison comparison, String folder, String table, String query)
             throws Exception {
-        comparison.assertSame(run(STOCK, folder, table, query), run(MILLRACE, folder, table, query));
+        comparison.assertSame(
+                run(STOCK, folder, table, query), run(MILLRACE, folder, table, query));
     }
 
     private List<String> run(Engine engine, String folder, String table, String query)

@@ -54,7 +54,8 @@ class ParquetTypesTest {
                 emit(duck(args[1]))
                 """;
         String[] tables =
-                String.join("\n", Python.run(script, folder(MILLRACE), folder(STOCK))).split("\n\n");
+                String.join("\n", Python.run(script, folder(MILLRACE), folder(STOCK)))
+                        .split("\n\n");
         Lines.assertSame(types.lines(), tables[0].lines().toList());
         // DuckDB cuts INT96 to microseconds.
         Lines.assertSame(tables[2].lines().toList(), tables[1].lines().toList());
@@ -75,10 +76,10 @@ class ParquetTypesTest {
         "Europe/Berlin, false, micros, lz4_raw",
         "Europe/Berlin, true, nanos, snappy"
     })
-    void zonesUnitsAndCodecs(String zone, boolean utc, String unit, String codec)
-            throws Exception {
+    void zonesUnitsAndCodecs(String zone, boolean utc, String unit, String codec) throws Exception {
         String options =
-                ", 'parquet.utc-timezone' = '%s', 'parquet.compression' = '%s'".formatted(utc, codec);
+                ", 'parquet.utc-timezone' = '%s', 'parquet.compression' = '%s'"
+                        .formatted(utc, codec);
         if (unit != null) {
             // Flink cannot read a nested timestamp from INT64.
             types.tameTimes().without("c_array_row");

@@ -36,10 +36,14 @@ class FlussServerTest {
         fluss =
                 new Fluss(
                         Map.of(
-                                "data.dir", directory.resolve("data").toString(),
-                                "remote.data.dir", directory.resolve("remote").toString(),
-                                "log.segment.file-size", "16kb",
-                                "remote.log.task-interval-duration", "500ms"));
+                                "data.dir",
+                                directory.resolve("data").toString(),
+                                "remote.data.dir",
+                                directory.resolve("remote").toString(),
+                                "log.segment.file-size",
+                                "16kb",
+                                "remote.log.task-interval-duration",
+                                "500ms"));
     }
 
     @AfterAll

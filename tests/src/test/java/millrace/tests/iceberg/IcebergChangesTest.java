@@ -53,13 +53,18 @@ class IcebergChangesTest {
                                     Warehouse.source("src", COLUMNS, 3000, IcebergChangesTest::row),
                                     create.formatted("upserts", COLUMNS, "", format, true),
                                     create.formatted(
-                                            "changes", COLUMNS, "PARTITIONED BY (p)", format, false))
+                                            "changes",
+                                            COLUMNS,
+                                            "PARTITIONED BY (p)",
+                                            format,
+                                            false))
                             .set("table.exec.iceberg.use-v2-sink", sinkV2);
             String insert =
                     """
                     INSERT INTO lake.db.%s /*+ OPTIONS('write-parallelism' = '2') */
                     SELECT k, p, MAX(v), COUNT(*) FROM src GROUP BY k, p HAVING COUNT(*) < 5""";
-            Warehouse.insert(session, TABLES.stream().map(insert::formatted).toArray(String[]::new));
+            Warehouse.insert(
+                    session, TABLES.stream().map(insert::formatted).toArray(String[]::new));
             files.add(describe(lake, engine));
             String both = "SELECT * FROM lake.db.upserts UNION ALL SELECT * FROM lake.db.changes";
             rows.add(Lines.of(lake.session(STOCK).run(both)));
@@ -87,7 +92,9 @@ class IcebergChangesTest {
                                         name,
                                         file.content(),
                                         file.equalityFieldIds(),
-                                        byPosition ? file.recordCount() : DataFiles.statistics(file)));
+                                        byPosition
+                                                ? file.recordCount()
+                                                : DataFiles.statistics(file)));
             }
         }
         return lines;

@@ -75,7 +75,9 @@ class IcebergMismatchTest {
             folder.toUri().toURL(), Table.class.getProtectionDomain().getCodeSource().getLocation()
         };
         String[] shared = {"java.", "org.apache.flink.", "org.slf4j."};
-        try (var job = new ChildFirstClassLoader(path, getClass().getClassLoader(), shared, e -> {});
+        try (var job =
+                        new ChildFirstClassLoader(
+                                path, getClass().getClassLoader(), shared, e -> {});
                 var context = TemporaryClassLoaderContext.of(job)) {
             TableEnvironment tables =
                     TableEnvironment.create(

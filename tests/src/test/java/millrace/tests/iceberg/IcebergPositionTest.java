@@ -85,6 +85,8 @@ public class IcebergPositionTest {
     private static Session session(Warehouse lake, Engine engine, String savepoint) {
         Session session = lake.session(engine).set("millrace.batch-size", 300);
         session.tables().createTemporarySystemFunction("paced", Paced.class);
-        return savepoint == null ? session : session.set("execution.state-recovery.path", savepoint);
+        return savepoint == null
+                ? session
+                : session.set("execution.state-recovery.path", savepoint);
     }
 }

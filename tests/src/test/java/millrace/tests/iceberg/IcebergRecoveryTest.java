@@ -86,7 +86,8 @@ class IcebergRecoveryTest {
 
     private LakeTable table(String clauses) {
         String create =
-                "CREATE TABLE IF NOT EXISTS lake.db.t (%s) %s".formatted(LakeTable.COLUMNS, clauses);
+                "CREATE TABLE IF NOT EXISTS lake.db.t (%s) %s"
+                        .formatted(LakeTable.COLUMNS, clauses);
         return new LakeTable("lake.db.t", lake().statements(create))
                 .set("table.exec.iceberg.infer-source-parallelism", false)
                 .followWith(

@@ -42,13 +42,20 @@ class IcebergSinkTest {
                     optional(2, "s", Types.StringType.get()),
                     optional(3, "ts", Types.TimestampType.withoutZone()),
                     optional(4, "d", Types.DecimalType.of(9, 2)),
-                    optional(5, "r", Types.StructType.of(optional(7, "n", Types.IntegerType.get()))),
+                    optional(
+                            5, "r", Types.StructType.of(optional(7, "n", Types.IntegerType.get()))),
                     optional(6, "f", Types.DoubleType.get()));
 
     /** Some lie on the edges of hours, also before 1970. */
     private static final long[] MICROS = {
-        0, -1, -3_599_000_001L, -3_600_000_000L, 3_599_999_999L, 3_600_000_000L,
-        4096 * 3_600_000_000L, 1_700_000_000_000_000L
+        0,
+        -1,
+        -3_599_000_001L,
+        -3_600_000_000L,
+        3_599_999_999L,
+        3_600_000_000L,
+        4096 * 3_600_000_000L,
+        1_700_000_000_000_000L
     };
 
     private Warehouse lake;
@@ -101,7 +108,8 @@ class IcebergSinkTest {
             lake = new Warehouse(lake.folder().resolve(engine.name()));
             List<String> inserts = new ArrayList<>();
             for (var entry : new TreeMap<>(specs).entrySet()) {
-                PartitionSpec spec = entry.getValue().apply(PartitionSpec.builderFor(SCHEMA)).build();
+                PartitionSpec spec =
+                        entry.getValue().apply(PartitionSpec.builderFor(SCHEMA)).build();
                 lake.create(entry.getKey(), SCHEMA, spec, "write.target-file-size-bytes", "1");
                 inserts.add(
                         """
@@ -136,8 +144,7 @@ class IcebergSinkTest {
     @Tag("long")
     void whatStaysWithIcebergSaysWhy() {
         lake.create("t", SCHEMA, PartitionSpec.builderFor(SCHEMA).identity("s").build());
-        Session session =
-                lake.session(MILLRACE, source(1));
+        Session session = lake.session(MILLRACE, source(1));
         Map<String, String> reasons =
                 Map.of(
                         "t /*+ OPTIONS('write-format' = 'orc') */", "the format ORC",
@@ -195,7 +202,8 @@ class IcebergSinkTest {
         assertThat(files).hasSize(1000).anyMatch(file -> file.splitOffsets().size() > 1);
         DataFiles.assertNative(files.get(0));
         Session stock = lake.session(STOCK, source(200_000));
-        Lines.assertSame(Lines.of(stock.run(query)), Lines.of(stock.run("SELECT * FROM lake.db.t")));
+        Lines.assertSame(
+                Lines.of(stock.run(query)), Lines.of(stock.run("SELECT * FROM lake.db.t")));
     }
 
     private static String copy(String table) {

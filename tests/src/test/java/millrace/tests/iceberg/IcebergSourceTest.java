@@ -69,7 +69,10 @@ class IcebergSourceTest {
         Warehouse.Read read =
                 lake.assertReadsAlike(
                         conditions.stream()
-                                .map(condition -> "SELECT id, p, r.b FROM lake.db.t WHERE " + condition)
+                                .map(
+                                        condition ->
+                                                "SELECT id, p, r.b FROM lake.db.t WHERE "
+                                                        + condition)
                                 .collect(Collectors.joining(" UNION ALL ")));
         assertThat(read.filesRead()).isGreaterThan(conditions.size());
         assertThat(read.filesRefused()).isZero();
@@ -111,7 +114,10 @@ class IcebergSourceTest {
                 FROM src WHERE MOD(id, 10) = %d""";
         Session writer = lake.session(STOCK, SOURCE);
         Warehouse.insert(
-                writer, rest.formatted("parquet", 1), rest.formatted("orc", 2), rest.formatted("avro", 3));
+                writer,
+                rest.formatted("parquet", 1),
+                rest.formatted("orc", 2),
+                rest.formatted("avro", 3));
 
         Warehouse.Read read =
                 lake.assertReadsAlike(
@@ -199,10 +205,14 @@ class IcebergSourceTest {
                 i,
                 i % 3 == 0 ? null : StringData.fromString(i % 3 == 1 ? "a" : "b"),
                 i % 7 == 0 ? null : i,
-                i % 11 == 0 ? null : i % 11 == 1 ? Float.NaN : i % 11 == 2 ? -0f : (Float) (float) i,
+                i % 11 == 0
+                        ? null
+                        : i % 11 == 1 ? Float.NaN : i % 11 == 2 ? -0f : (Float) (float) i,
                 i % 13 == 0 ? null : DecimalData.fromBigDecimal(BigDecimal.valueOf(i, 2), 9, 2),
                 i % 17 == 0 ? null : StringData.fromString((i % 2 == 0 ? "é" : "a") + i % 50),
                 TimestampData.fromEpochMillis(i * 1000L, 1000),
-                i % 19 == 0 ? null : GenericRowData.of(i % 2 == 0 ? null : i, StringData.fromString("b")));
+                i % 19 == 0
+                        ? null
+                        : GenericRowData.of(i % 2 == 0 ? null : i, StringData.fromString("b")));
     }
 }

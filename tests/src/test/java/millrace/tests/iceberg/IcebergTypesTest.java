@@ -24,7 +24,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Both engines write a table of all types under each metrics mode, and all read what they wrote. */
+/**
+ * Both engines write a table of all types under each metrics mode, and all read what they wrote.
+ */
 class IcebergTypesTest {
     private static final int ROWS = 600;
     private static final AllTypes ALL =
@@ -76,7 +78,11 @@ class IcebergTypesTest {
                                   'catalog-type' = 'hadoop', 'catalog-database' = 'db',
                                   'warehouse' = '%3$s', 'format-version' = '3', %4$s)"""
                                         .formatted(name + engine, ALL.columns(), folder, options));
-                        inserts.add("INSERT INTO " + name + engine + " SELECT * FROM src WHERE id >= 0");
+                        inserts.add(
+                                "INSERT INTO "
+                                        + name
+                                        + engine
+                                        + " SELECT * FROM src WHERE id >= 0");
                     });
             Warehouse.insert(session, inserts.toArray(String[]::new));
         }
@@ -103,7 +109,8 @@ class IcebergTypesTest {
                         UNION ALL SELECT * FROM lake.db.wholeMILLRACE
                         UNION ALL SELECT * FROM lake.db.mixedMILLRACE""");
         assertThat(read.filesRead()).isEqualTo(4);
-        List<String> fourTimes = ALL.lines().stream().flatMap(l -> List.of(l, l, l, l).stream()).toList();
+        List<String> fourTimes =
+                ALL.lines().stream().flatMap(l -> List.of(l, l, l, l).stream()).toList();
         Lines.assertSame(fourTimes, read.lines());
     }
 

@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A folder of CSV files with the rows of a {@link LakeTable}: an exactly-once end of a scenario. */
+/**
+ * A folder of CSV files with the rows of a {@link LakeTable}: an exactly-once end of a scenario.
+ */
 public record CsvFolder(Path path) {
     public CsvFolder {
         path.toFile().mkdirs();
@@ -24,7 +26,8 @@ public record CsvFolder(Path path) {
 
     /** The rows from {@code from} up to {@code to} appear at once. */
     public void add(int from, int to) throws IOException {
-        Files.move(Files.write(path.resolve(".new"), lines(from, to)), path.resolve("from-" + from));
+        Files.move(
+                Files.write(path.resolve(".new"), lines(from, to)), path.resolve("from-" + from));
     }
 
     public List<String> committed() throws IOException {

@@ -37,7 +37,8 @@ class ScenariosTest {
         writer.tables().executeSql("INSERT INTO f SELECT * FROM t").await();
         Lines.assertSame(
                 all.lines(),
-                Python.run("import pyarrow.parquet as pq; emit(pq.read_table(args[0]))", directory));
+                Python.run(
+                        "import pyarrow.parquet as pq; emit(pq.read_table(args[0]))", directory));
     }
 
     @Test

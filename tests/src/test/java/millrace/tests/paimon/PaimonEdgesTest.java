@@ -135,7 +135,8 @@ class PaimonEdgesTest {
                 if (change != null) {
                     code = code.replace(change.get(0), change.get(1));
                 }
-                return defineClass(name, code.getBytes(StandardCharsets.ISO_8859_1), 0, code.length());
+                return defineClass(
+                        name, code.getBytes(StandardCharsets.ISO_8859_1), 0, code.length());
             } catch (IOException e) {
                 throw new ClassNotFoundException(name, e);
             }

@@ -74,11 +74,14 @@ class PaimonRecoveryTest {
     @Test
     @Tag("long")
     void aCoordinatorCommitsAtACheckpoint() throws Exception {
-        LakeTable table = table("'sink.coordinator-commit.enabled' = 'true', 'write-only' = 'true'");
+        LakeTable table =
+                table("'sink.coordinator-commit.enabled' = 'true', 'write-only' = 'true'");
         Session session =
                 new Session(MILLRACE, Session.CHECKPOINTS_ON_REQUEST)
                         .setUp(table.statements().toArray(String[]::new))
-                        .setUp(Warehouse.source("src", "id BIGINT", 200, i -> new Object[] {(long) i}));
+                        .setUp(
+                                Warehouse.source(
+                                        "src", "id BIGINT", 200, i -> new Object[] {(long) i}));
         Playback playback = session.holdAt(0.5);
         session.setUp("INSERT INTO lake.db.t SELECT id + 1, 'a', 'p' FROM src");
         try (Job job = Job.justSubmitted().assertRunsOn(MILLRACE)) {
@@ -142,7 +145,9 @@ class PaimonRecoveryTest {
                 'target-file-size' = '20 kb', 'parquet.page.row.count.limit' = '100'""";
         warehouse
                 .session(STOCK)
-                .setUp("CREATE TABLE lake.db.t (%s) WITH (%s)".formatted(LakeTable.COLUMNS, options));
+                .setUp(
+                        "CREATE TABLE lake.db.t (%s) WITH (%s)"
+                                .formatted(LakeTable.COLUMNS, options));
         warehouse.commit("t", 100_000, i -> row(RowKind.INSERT, i));
         warehouse.commit("t", 1000, i -> row(RowKind.DELETE, 97 * i));
         CsvFolder output = new CsvFolder(directory.resolve("out"));

@@ -58,30 +58,34 @@ class PaimonSinkTest {
         assertAlike(tables.keySet());
         Session reader = warehouse(MILLRACE).session(STOCK);
         Lines.assertSame(
-                all.lines(), Lines.of(reader.run("SELECT * FROM lake.db.plain " + Warehouse.BOUNDED)));
+                all.lines(),
+                Lines.of(reader.run("SELECT * FROM lake.db.plain " + Warehouse.BOUNDED)));
     }
 
     @Test
     void layouts() throws Exception {
         Map<String, String> tables =
                 Map.of(
-                        "rolled", "WITH ('target-file-size' = '1 kb')",
+                        "rolled",
+                        "WITH ('target-file-size' = '1 kb')",
                         "bucketed",
-                                BY_PART
-                                        + """
+                        BY_PART
+                                + """
                                         WITH ('bucket' = '2', 'bucket-key' = 'k',
                                           'sink.parallelism' = '3')""",
                         "hashed",
-                                BY_PART
-                                        + """
+                        BY_PART
+                                + """
                                         WITH ('partition.sink-strategy' = 'hash',
                                           'sink.parallelism' = '2', 'file.compression' = 'gzip')""",
-                        "spilled", BY_PART + "WITH ('write-max-writers-to-spill' = '3')",
+                        "spilled",
+                        BY_PART + "WITH ('write-max-writers-to-spill' = '3')",
                         "indexed",
-                                """
+                        """
                                 WITH ('file-index.bitmap.columns' = 'part',
                                   'target-file-size' = '1 kb')""",
-                        "tracked", "WITH ('row-tracking.enabled' = 'true')");
+                        "tracked",
+                        "WITH ('row-tracking.enabled' = 'true')");
         List<SortedMap<String, Long>> counts = writeOnBoth(rows(5500), COLUMNS, tables, Map.of());
         assertAlike(tables.keySet());
         assertThat(warehouse(MILLRACE).files("rolled")).hasSize(6);
@@ -214,7 +218,10 @@ class PaimonSinkTest {
             assertThat(warehouse(engine).table("t").latestSnapshot()).isEmpty();
             assertThat(warehouse(engine).path())
                     .isNotEmptyDirectory()
-                    .satisfies(path -> assertThat(path.resolve("db.db/t/bucket-0")).isEmptyDirectory());
+                    .satisfies(
+                            path ->
+                                    assertThat(path.resolve("db.db/t/bucket-0"))
+                                            .isEmptyDirectory());
         }
         assertThat(causes.get(1)).isEqualTo(causes.get(0)).contains("UPDATE_BEFORE");
     }
@@ -231,7 +238,9 @@ class PaimonSinkTest {
                             i * 7919L % 1013,
                             i % 11 == 0 ? null : "text " + i * 31 % 977,
                             i % 2 == 0 ? 0.0 : i / 7.0,
-                            i < 1500 ? "p" + i % 3 : i % 5 == 0 ? null : i % 7 == 0 ? "" : "p" + i % 2
+                            i < 1500
+                                    ? "p" + i % 3
+                                    : i % 5 == 0 ? null : i % 7 == 0 ? "" : "p" + i % 2
                         });
     }
 
@@ -246,7 +255,8 @@ class PaimonSinkTest {
                 session.setUp(
                         "CREATE TABLE IF NOT EXISTS lake.db.%s (%s) %s"
                                 .formatted(name, columns, tables.get(name)));
-                inserts.add("INSERT INTO lake.db.%s SELECT * FROM src WHERE id >= 0".formatted(name));
+                inserts.add(
+                        "INSERT INTO lake.db.%s SELECT * FROM src WHERE id >= 0".formatted(name));
             }
             counts.add(Warehouse.insert(session, inserts.toArray(String[]::new)));
         }

@@ -228,7 +228,12 @@ class PaimonSourceTest {
 
         for (byte[] bad :
                 Arrays.asList(
-                        scrambled, absurd, foreign, Arrays.copyOf(sound, 5000), new byte[0], null)) {
+                        scrambled,
+                        absurd,
+                        foreign,
+                        Arrays.copyOf(sound, 5000),
+                        new byte[0],
+                        null)) {
             Files.delete(file);
             if (bad != null) {
                 Files.write(file, bad);
@@ -250,7 +255,9 @@ class PaimonSourceTest {
         }
     }
 
-    /** Has 20,000 rows, of which a second commit updates 50 and deletes 50, all in one partition. */
+    /**
+     * Has 20,000 rows, of which a second commit updates 50 and deletes 50, all in one partition.
+     */
     private void createKeyed(String name, String options) throws Exception {
         stock.setUp(
                 """

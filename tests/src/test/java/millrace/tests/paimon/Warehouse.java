@@ -72,7 +72,10 @@ record Warehouse(Path path) {
         return value instanceof String text ? StringData.fromString(text) : value;
     }
 
-    /** Runs INSERTs as one job, in which only a table with a primary key has a row edge. Returns its counts. */
+    /**
+     * Runs INSERTs as one job, in which only a table with a primary key has a row edge. Returns its
+     * counts.
+     */
     static SortedMap<String, Long> insert(Session session, String... inserts) throws Exception {
         String all = "STATEMENT SET BEGIN " + String.join("; ", inserts) + "; END";
         if (session.engine().isNative()) {

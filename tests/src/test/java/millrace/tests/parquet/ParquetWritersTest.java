@@ -48,7 +48,8 @@ class ParquetWritersTest {
         return new BothWriters(folder, type(fields), List.of(rows));
     }
 
-    private StoredFile write(String field, String node, Conventions conventions, Object value) throws IOException {
+    private StoredFile write(String field, String node, Conventions conventions, Object value)
+            throws IOException {
         WriteSpec spec = BothWriters.spec(type(field), schema(node), conventions);
         return writers(field, GenericRowData.of(value)).ours(spec);
     }
@@ -86,10 +87,19 @@ class ParquetWritersTest {
                         new GenericMapData(Collections.singletonMap(4, null)));
         int[] written = IntStream.range(1, 8).toArray();
         StoredFile file =
-                writers(fields, row).ours(new WriteSpec(type(fields), written, schema, Conventions.ICEBERG));
+                writers(fields, row)
+                        .ours(new WriteSpec(type(fields), written, schema, Conventions.ICEBERG));
         assertThat(file.schema().toString()).isEqualTo(schema.toString());
         assertThat(file.entries().stream().flatMap(List::stream))
-                .containsExactly("0 1 1000", "0 0 -1", "0 1 7", "0 1 -2", "0 1 3", "0 1 " + "00".repeat(16), "0 2 4", "0 2 ");
+                .containsExactly(
+                        "0 1 1000",
+                        "0 0 -1",
+                        "0 1 7",
+                        "0 1 -2",
+                        "0 1 3",
+                        "0 1 " + "00".repeat(16),
+                        "0 2 4",
+                        "0 2 ");
     }
 
     @Test
@@ -99,13 +109,31 @@ class ParquetWritersTest {
                 .hasMessageContaining("'v' expected not null");
         assertThatThrownBy(() -> write("v INT", "required int32 v;", Conventions.ICEBERG, null))
                 .isInstanceOf(NullPointerException.class);
-        assertThatThrownBy(() -> write("v BYTES", "required fixed_len_byte_array(2) v;", Conventions.ICEBERG, new byte[3]))
+        assertThatThrownBy(
+                        () ->
+                                write(
+                                        "v BYTES",
+                                        "required fixed_len_byte_array(2) v;",
+                                        Conventions.ICEBERG,
+                                        new byte[3]))
                 .hasMessageContaining("size 3 does not match field type length 2 in 'v'");
         DecimalData large = DecimalData.fromUnscaledLong(-100, 2, 0);
-        assertThatThrownBy(() -> write("v DECIMAL(2, 0)", "required int32 v (DECIMAL(2,0));", Conventions.DELTA, large))
+        assertThatThrownBy(
+                        () ->
+                                write(
+                                        "v DECIMAL(2, 0)",
+                                        "required int32 v (DECIMAL(2,0));",
+                                        Conventions.DELTA,
+                                        large))
                 .hasMessageContaining("'v': too large");
         TimestampData late = TimestampData.fromEpochMillis(Long.MAX_VALUE / 999);
-        assertThatThrownBy(() -> write("v TIMESTAMP(6)", "required int64 v (TIMESTAMP(MICROS,false));", Conventions.PAIMON, late))
+        assertThatThrownBy(
+                        () ->
+                                write(
+                                        "v TIMESTAMP(6)",
+                                        "required int64 v (TIMESTAMP(MICROS,false));",
+                                        Conventions.PAIMON,
+                                        late))
                 .isInstanceOf(ArithmeticException.class);
         RowData nullKey = GenericRowData.of(new GenericMapData(Collections.singletonMap(null, 1)));
         assertThatThrownBy(() -> writers("m MAP<INT, INT>", nullKey).ours())
@@ -127,7 +155,12 @@ class ParquetWritersTest {
         MessageType variant = schema("optional group v { required binary metadata; }");
         assertThat(BothWriters.spec(type("v VARIANT"), variant, Conventions.PAIMON).refusal())
                 .contains("the type VARIANT in Parquet");
-        assertThat(BothWriters.spec(type("v INT"), schema("optional int64 v;"), Conventions.DELTA).refusal())
+        assertThat(
+                        BothWriters.spec(
+                                        type("v INT"),
+                                        schema("optional int64 v;"),
+                                        Conventions.DELTA)
+                                .refusal())
                 .contains("the type INT in Parquet");
         assertThat(BothWriters.spec(type("v INT"), "no schema", Conventions.DELTA).refusal())
                 .contains("an unknown version of parquet-java");
@@ -160,7 +193,8 @@ class ParquetWritersTest {
         ByteArrayOutputStream abandoned = new ByteArrayOutputStream();
         ParquetWriter last;
         try (ParquetWriters writers = new ParquetWriters(spec);
-                BatchBuilder builder = new BatchBuilder(type("v INT"), BatchBuilder.EVERYTHING, 150)) {
+                BatchBuilder builder =
+                        new BatchBuilder(type("v INT"), BatchBuilder.EVERYTHING, 150)) {
             IntStream.range(0, 150).forEach(i -> builder.add(GenericRowData.of(i)));
             ParquetWriter writer = writers.open(failing);
             assertThatThrownBy(() -> writer.write(builder.build())).isSameAs(full);
@@ -226,13 +260,17 @@ class ParquetWritersTest {
         Random random = new Random(1);
         try (ParquetWriters writers = new ParquetWriters(spec);
                 var stock =
-                        new ParquetRowDataBuilder(new LocalOutputFile(folder.resolve("f")), type(fields), true)
+                        new ParquetRowDataBuilder(
+                                        new LocalOutputFile(folder.resolve("f")),
+                                        type(fields),
+                                        true)
                                 .withCompressionCodec(CompressionCodecName.SNAPPY)
                                 .build()) {
             ParquetWriter ours = writers.open(OutputStream.nullOutputStream());
             for (long id = 1; id <= 50_000; id++) {
                 StringData few = StringData.fromString("kind " + random.nextInt(50));
-                RowData row = GenericRowData.of(id, few, StringData.fromString("n" + random.nextLong()));
+                RowData row =
+                        GenericRowData.of(id, few, StringData.fromString("n" + random.nextLong()));
                 ours.write(row);
                 stock.write(row);
                 if (id % 7000 == 0) {

@@ -44,7 +44,8 @@ class ParquetWritingTest {
     }
 
     private BothWriters writers(String fields, int count, IntFunction<RowData> row) {
-        return new BothWriters(folder, type(fields), IntStream.range(0, count).mapToObj(row).toList());
+        return new BothWriters(
+                folder, type(fields), IntStream.range(0, count).mapToObj(row).toList());
     }
 
     private static void assertAlike(StoredFile ours, StoredFile stock) throws Exception {
@@ -99,7 +100,9 @@ class ParquetWritingTest {
             assertThat(ours.footer().row_groups).hasSize(4);
             assertThat(ours.footer().row_groups.get(0).columns.get(0).meta_data.codec.name())
                     .isEqualToIgnoringCase(codecs.get(round));
-            assertThat(ColumnIndexValidator.checkContractViolations(new LocalInputFile(ours.path())))
+            assertThat(
+                            ColumnIndexValidator.checkContractViolations(
+                                    new LocalInputFile(ours.path())))
                     .isEmpty();
         }
     }
@@ -122,7 +125,8 @@ class ParquetWritingTest {
         }
         TimeZone before = TimeZone.getDefault();
         try {
-            for (String zone : "UTC GMT-03:30 Europe/Berlin America/New_York Australia/Lord_Howe".split(" ")) {
+            for (String zone :
+                    "UTC GMT-03:30 Europe/Berlin America/New_York Australia/Lord_Howe".split(" ")) {
                 TimeZone.setDefault(TimeZone.getTimeZone(zone));
                 for (String unit : List.of("int96", "millis", "micros", "nanos")) {
                     BothWriters both = new BothWriters(folder, type("t TIMESTAMP(9)"), rows);
@@ -177,8 +181,10 @@ class ParquetWritingTest {
         }
         values.add("x".repeat(2047).getBytes(UTF_8));
         values.add("y".repeat(2048).getBytes(UTF_8));
-        List<String> fields = IntStream.range(0, values.size()).mapToObj(i -> "b" + i + " BYTES").toList();
-        BothWriters both = writers(String.join(",", fields), 2, i -> GenericRowData.of(values.toArray()));
+        List<String> fields =
+                IntStream.range(0, values.size()).mapToObj(i -> "b" + i + " BYTES").toList();
+        BothWriters both =
+                writers(String.join(",", fields), 2, i -> GenericRowData.of(values.toArray()));
         for (int length : new int[] {1, 2, 3, 4, 2047, Integer.MAX_VALUE}) {
             assertAlike(
                     both.ours(spec -> spec.statisticsLength = length),
@@ -200,7 +206,8 @@ class ParquetWritingTest {
                             Object[] elements = new Object[i * 3000];
                             for (int e = 1; e < elements.length; e += 1 + e % 2) {
                                 var inner = new GenericArrayData(new int[e % 3]);
-                                elements[e] = GenericRowData.of(StringData.fromString("s" + e), inner);
+                                elements[e] =
+                                        GenericRowData.of(StringData.fromString("s" + e), inner);
                             }
                             return GenericRowData.of(new GenericArrayData(elements));
                         });
@@ -238,13 +245,19 @@ class ParquetWritingTest {
                 writers(
                         "s STRING, n BIGINT, few INT, plain INT",
                         5000,
-                        i -> GenericRowData.of(StringData.fromString("s" + (i < 1000 ? i % 9 : i)), 2L * i, i % 3, i % 3));
+                        i ->
+                                GenericRowData.of(
+                                        StringData.fromString("s" + (i < 1000 ? i % 9 : i)),
+                                        2L * i,
+                                        i % 3,
+                                        i % 3));
         StoredFile ours =
                 both.ours(
                         spec -> {
                             spec.pageRows = 1000;
                             spec.dictionaryBytes = 1000;
-                            List.of("s", "n", "few").forEach(c -> spec.column(c).bloomFilter = true);
+                            List.of("s", "n", "few")
+                                    .forEach(c -> spec.column(c).bloomFilter = true);
                             spec.column("n").bloomDistinct = 5000L;
                             spec.column("plain").dictionary = false;
                             spec.column("plain").statistics = false;
@@ -252,14 +265,18 @@ class ParquetWritingTest {
                         });
         ours.assertHoldsTheSameAs(both.stock());
         try (ParquetFileReader reader = ours.open()) {
-            assertThat(reader.getFileMetaData().getKeyValueMetaData()).containsEntry("a \"key\"", "välue\n");
+            assertThat(reader.getFileMetaData().getKeyValueMetaData())
+                    .containsEntry("a \"key\"", "välue\n");
             var chunks = reader.getRowGroups().get(0).getColumns();
             BloomFilter strings = reader.readBloomFilter(chunks.get(0));
             assertThat(IntStream.range(0, 5000).filter(i -> i < 9 || i >= 1000))
                     .allMatch(i -> strings.findHash(strings.hash(Binary.fromString("s" + i))));
             BloomFilter numbers = reader.readBloomFilter(chunks.get(1));
-            assertThat(IntStream.range(0, 5000)).allMatch(i -> numbers.findHash(numbers.hash(2L * i)));
-            assertThat(IntStream.range(0, 5000).filter(i -> numbers.findHash(numbers.hash(2L * i + 1))))
+            assertThat(IntStream.range(0, 5000))
+                    .allMatch(i -> numbers.findHash(numbers.hash(2L * i)));
+            assertThat(
+                            IntStream.range(0, 5000)
+                                    .filter(i -> numbers.findHash(numbers.hash(2L * i + 1))))
                     .hasSizeLessThan(100);
             assertThat(reader.readBloomFilter(chunks.get(2))).isNull();
             assertThat(chunks.get(2).hasDictionaryPage()).isTrue();

@@ -68,7 +68,9 @@ class ReadingLifeTest {
     @BeforeEach
     void open() throws IOException {
         List<RowData> rows =
-                IntStream.range(0, 20_000).<RowData>mapToObj(n -> GenericRowData.of(n * 7L)).toList();
+                IntStream.range(0, 20_000)
+                        .<RowData>mapToObj(n -> GenericRowData.of(n * 7L))
+                        .toList();
         file = FlinkFiles.write(folder.resolve("f"), TYPE, rows, true, "compression=uncompressed");
         scan = new ParquetScan(TYPE, "true", 4096, Conventions.FLINK_UTC);
     }
@@ -101,7 +103,8 @@ class ReadingLifeTest {
     @Test
     void theScanMayCloseDuringARead() throws IOException {
         try (ParquetReader first = reader(() -> {});
-                ParquetReader second = reader(() -> CompletableFuture.runAsync(scan::close).get())) {
+                ParquetReader second =
+                        reader(() -> CompletableFuture.runAsync(scan::close).get())) {
             DecodedBatch batch = first.read();
             assertThatThrownBy(second::read).hasMessageContaining("is closed");
             assertThatThrownBy(first::read).hasMessageContaining("is closed");

@@ -225,7 +225,8 @@ class ReadingRequestsTest {
         try (ParquetScan scan = new ParquetScan(id, "true", 64, Conventions.FLINK_UTC)) {
             for (long start = 0; start < Files.size(file); start += 7001) {
                 FileRequest request = new FileRequest(Outcome.byName(id)).bytes(start, 7001);
-                Outcome ours = Outcome.ofMillrace(scan, file, id, request, r -> Outcome.text(r, id));
+                Outcome ours =
+                        Outcome.ofMillrace(scan, file, id, request, r -> Outcome.text(r, id));
                 assertThat(ours).isEqualTo(Outcome.ofFlink(file, id, true, start, 7001));
                 total += ours.rows().size();
             }

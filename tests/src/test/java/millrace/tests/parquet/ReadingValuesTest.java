@@ -136,8 +136,10 @@ class ReadingValuesTest {
             })
     void readsWhatFlinksOptionsGive(String options, @TempDir Path own) throws IOException {
         Path file =
-                FlinkFiles.write(own.resolve("f"), OWN.type(), OWN.rows(), true, options.split(" "));
-        assertThat(compare(file, OWN.type(), true)).isGreaterThan(options.contains("2_0") ? 10 : 30);
+                FlinkFiles.write(
+                        own.resolve("f"), OWN.type(), OWN.rows(), true, options.split(" "));
+        assertThat(compare(file, OWN.type(), true))
+                .isGreaterThan(options.contains("2_0") ? 10 : 30);
     }
 
     @Test

@@ -9,8 +9,8 @@ import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.IOUtils;
 
 /**
- * A child JVM that runs one engine's jobs, one after another, in a {@link JobRunner}. Its CPU
- * time is that of Flink alone.
+ * A child JVM that runs one engine's jobs, one after another, in a {@link JobRunner}. Its CPU time
+ * is that of Flink alone.
  */
 final class EngineJvm implements AutoCloseable {
     static final String OPTIONS_FILE = "options";

@@ -22,7 +22,10 @@ final class EngineJvms implements AutoCloseable {
      * @param fresh whether each measurement gets a new JVM
      */
     EngineJvms(
-            TrialLauncher launcher, List<Engine> engines, Map<String, String> options, boolean fresh)
+            TrialLauncher launcher,
+            List<Engine> engines,
+            Map<String, String> options,
+            boolean fresh)
             throws Exception {
         this.launcher = launcher;
         this.engines = engines;

@@ -69,8 +69,7 @@ final class KafkaBench implements AutoCloseable {
     }
 
     boolean runLatency(int seconds) throws Exception {
-        Report report =
-                Report.ofDifference(System.out, jvms.engines(), Column.LATENCY, Column.P99);
+        Report report = Report.ofDifference(System.out, jvms.engines(), Column.LATENCY, Column.P99);
         report.start(
                 "Latency from topic to topic at %,d events a second, over %d s",
                 Latencies.EVENTS_PER_SECOND, seconds);
@@ -94,10 +93,7 @@ final class KafkaBench implements AutoCloseable {
         Report report = new Report(System.out, jvms.engines(), Column.KAFKA);
         report.start(
                 "%s, exactly once, on %s: %,d events timed, %,d untimed",
-                title,
-                settings.backend(),
-                settings.events(),
-                settings.checkEvents());
+                title, settings.backend(), settings.events(), settings.checkEvents());
         return report;
     }
 

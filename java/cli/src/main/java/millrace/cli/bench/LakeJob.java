@@ -12,12 +12,7 @@ import org.apache.flink.table.api.TableEnvironment;
  * @param awaited null unless {@code from} is a log
  */
 record LakeJob(
-        Query query,
-        LakeTable from,
-        LakeTable into,
-        boolean digests,
-        String awaited,
-        boolean timed)
+        Query query, LakeTable from, LakeTable into, boolean digests, String awaited, boolean timed)
         implements EngineJob {
 
     static LakeJob writing(Query query, LakeTable from, LakeTable into) {

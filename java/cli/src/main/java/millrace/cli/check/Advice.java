@@ -23,7 +23,8 @@ final class Advice {
                     Map.entry("ordering by", "Order by a column of another type."),
                     Map.entry("a join key of", "Cast both sides of the key to the same type."),
                     Map.entry("a left join pads", "Declare that column without NOT NULL."),
-                    Map.entry("the frame's bound", "Write UNBOUNDED PRECEDING, or a shorter frame."),
+                    Map.entry(
+                            "the frame's bound", "Write UNBOUNDED PRECEDING, or a shorter frame."),
                     Map.entry("has a colon in its name", "Rename the variable."),
                     Map.entry("that the query builds", "Pass the fields of that ROW singly."),
                     Map.entry("an upsert key of type", "Key the query by columns of other types."),

@@ -40,7 +40,8 @@ record Finding(
         List<String> lines =
                 start >= 0
                         ? explanation.substring(start + SECTION.length()).lines().toList()
-                        : List.of("fallback", "reason: " + inactive.orElse("Millrace is not active"));
+                        : List.of(
+                                "fallback", "reason: " + inactive.orElse("Millrace is not active"));
         return new Finding(
                 file,
                 line,

@@ -94,7 +94,8 @@ record Judgement(Outcome outcome, List<String> lines) {
         return lines;
     }
 
-    private static List<String> surplus(String label, Map<String, Long> more, Map<String, Long> less) {
+    private static List<String> surplus(
+            String label, Map<String, Long> more, Map<String, Long> less) {
         return more.entrySet().stream()
                 .filter(row -> row.getValue() > less.getOrDefault(row.getKey(), 0L))
                 .limit(SHOWN_ROWS)

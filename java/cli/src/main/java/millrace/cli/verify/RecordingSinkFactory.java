@@ -91,7 +91,8 @@ public final class RecordingSinkFactory implements DynamicTableSinkFactory {
         @Override
         public SinkWriter<RowData> createWriter(WriterInitContext context) throws IOException {
             Path file = Path.of(folder, "" + context.getTaskInfo().getIndexOfThisSubtask());
-            BufferedOutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16);
+            BufferedOutputStream out =
+                    new BufferedOutputStream(Files.newOutputStream(file), 1 << 16);
             RowDataSerializer serializer = new RowDataSerializer(type);
             DataOutputSerializer bytes = new DataOutputSerializer(256);
             return new SinkWriter<>() {

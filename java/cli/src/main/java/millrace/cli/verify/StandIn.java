@@ -97,8 +97,7 @@ final class StandIn {
             }
             Files.delete(file);
         }
-        List<Integer> key =
-                Arrays.stream(schema.getPrimaryKeyIndexes()).boxed().toList();
+        List<Integer> key = Arrays.stream(schema.getPrimaryKeyIndexes()).boxed().toList();
         return new JobRun.Output(name, schema.getColumnNames(), key, folder.toString());
     }
 

@@ -129,7 +129,8 @@ public final class Verify {
             repeated = run(false);
         }
         if (job >= repeated.size() || repeated.get(job).failure() != null) {
-            throw new IOException("A job that had run on stock Flink failed there the second time.");
+            throw new IOException(
+                    "A job that had run on stock Flink failed there the second time.");
         }
         return repeated.get(job).outputs();
     }

@@ -45,7 +45,10 @@ public final class ParquetReader implements Closeable {
         } catch (NativeReading.Refusal refusal) {
             scan.countRefused();
             String message =
-                    "Millrace leaves " + input.path() + " to the connector: " + refusal.getMessage();
+                    "Millrace leaves "
+                            + input.path()
+                            + " to the connector: "
+                            + refusal.getMessage();
             LoggerFactory.getLogger(ParquetReader.class).info(message);
             throw new UnsupportedFileException(message);
         } finally {

@@ -31,8 +31,11 @@ final class DeltaOptions {
     static final String PROPERTY_PREFIX = "delta.";
 
     private static final ConfigOption<ScanOptions.Mode> MODE =
-            key("scan.mode").enumType(ScanOptions.Mode.class).defaultValue(ScanOptions.Mode.SNAPSHOT);
-    private static final ConfigOption<Long> VERSION = key("scan.version").longType().noDefaultValue();
+            key("scan.mode")
+                    .enumType(ScanOptions.Mode.class)
+                    .defaultValue(ScanOptions.Mode.SNAPSHOT);
+    private static final ConfigOption<Long> VERSION =
+            key("scan.version").longType().noDefaultValue();
     private static final ConfigOption<String> TIMESTAMP =
             key("scan.timestamp").stringType().noDefaultValue();
     private static final ConfigOption<Duration> POLL_INTERVAL =
@@ -42,7 +45,9 @@ final class DeltaOptions {
     private static final ConfigOption<Boolean> SKIP_CHANGE_COMMITS =
             key("scan.skip-change-commits").booleanType().defaultValue(false);
     private static final ConfigOption<WriteOptions.Codec> COMPRESSION =
-            key("sink.compression").enumType(WriteOptions.Codec.class).defaultValue(WriteOptions.Codec.SNAPPY);
+            key("sink.compression")
+                    .enumType(WriteOptions.Codec.class)
+                    .defaultValue(WriteOptions.Codec.SNAPPY);
     private static final ConfigOption<MemorySize> FILE_SIZE =
             key("sink.file-size").memoryType().defaultValue(MemorySize.ofMebiBytes(128));
     private static final ConfigOption<MemorySize> BUFFER_SIZE =
@@ -82,7 +87,8 @@ final class DeltaOptions {
         ScanOptions scan = new ScanOptions();
         scan.mode = options.get(MODE);
         scan.version = options.get(VERSION);
-        scan.epochMillis = options.getOptional(TIMESTAMP).map(text -> millis(text, zone)).orElse(null);
+        scan.epochMillis =
+                options.getOptional(TIMESTAMP).map(text -> millis(text, zone)).orElse(null);
         scan.pollMillis = atLeast(1, options.get(POLL_INTERVAL).toMillis(), POLL_INTERVAL);
         scan.splitBytes = atLeast(1024, options.get(SPLIT_SIZE).getBytes(), SPLIT_SIZE);
         scan.skipsChangeCommits = options.get(SKIP_CHANGE_COMMITS);

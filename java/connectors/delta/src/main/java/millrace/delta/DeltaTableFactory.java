@@ -75,7 +75,8 @@ public final class DeltaTableFactory implements DynamicTableSourceFactory, Dynam
                 scan.version = latest.number();
             }
         }
-        return new DeltaTableSource(location, scan, type, options.get(FactoryUtil.SOURCE_PARALLELISM));
+        return new DeltaTableSource(
+                location, scan, type, options.get(FactoryUtil.SOURCE_PARALLELISM));
     }
 
     /** An absent table is created only when the job runs. */

@@ -30,7 +30,8 @@ final class DeltaTableSource
     private RowType type;
     private Condition condition = Condition.ALWAYS;
 
-    DeltaTableSource(TableLocation location, ScanOptions options, RowType type, Integer parallelism) {
+    DeltaTableSource(
+            TableLocation location, ScanOptions options, RowType type, Integer parallelism) {
         this.location = location;
         this.options = options;
         this.type = type;

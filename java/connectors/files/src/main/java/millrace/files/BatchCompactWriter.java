@@ -13,9 +13,7 @@ final class BatchCompactWriter extends CompactFileWriter<Object> {
     private final BucketFeeder feeder;
 
     BatchCompactWriter(Object stock, SinkBuckets buckets, BucketFeeder feeder) {
-        super(
-                PrivateField.read(stock, "bucketCheckInterval", Long.class),
-                buckets.builder);
+        super(PrivateField.read(stock, "bucketCheckInterval", Long.class), buckets.builder);
         this.feeder = feeder;
     }
 

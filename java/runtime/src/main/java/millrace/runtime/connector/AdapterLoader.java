@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 
 /**
  * Defines our adapters where they see a connector's classes. Those may be in a job's jar, which
- * nothing in Flink's lib folder sees. An adapter is any class of a package millrace.NAME.adapter. It
- * has no native method, and only other adapters name it.
+ * nothing in Flink's lib folder sees. An adapter is any class of a package millrace.NAME.adapter.
+ * It has no native method, and only other adapters name it.
  */
 public final class AdapterLoader extends ClassLoader {
     private static final Pattern ADAPTER = Pattern.compile("millrace\\.\\w+\\.adapter\\..+");

@@ -22,8 +22,8 @@ public interface NativeConnector {
     /**
      * The boundary's transformation is the first that the sink itself added, after the planner's
      * operators and its exchange by primary key: a OneInputTransformation, or the
-     * SinkTransformation of a Sink V2. Its input may be the sink's own PartitionTransformation,
-     * and then a claim needs a {@link NativeSink#exchange}.
+     * SinkTransformation of a Sink V2. Its input may be the sink's own PartitionTransformation, and
+     * then a claim needs a {@link NativeSink#exchange}.
      */
     default Claim<NativeSink> claimSink(TableBoundary sink) {
         return Claim.notMine();

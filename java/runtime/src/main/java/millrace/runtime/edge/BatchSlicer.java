@@ -4,7 +4,9 @@ package millrace.runtime.edge;
 public final class BatchSlicer implements AutoCloseable {
     private long handle = create();
 
-    /** Consecutive rows, which are not copied. Valid until the next call, and while the batch is. */
+    /**
+     * Consecutive rows, which are not copied. Valid until the next call, and while the batch is.
+     */
     public BatchRef slice(BatchRef batch, int first, int count) {
         return count == batch.size()
                 ? batch

@@ -28,8 +28,8 @@ import org.apache.parquet.io.api.Binary;
 
 /**
  * Turns a file's footer into the log's statistics. A bound that the log cannot hold exactly is
- * widened or left out. Kernel's own code for this reads the file again, needs parquet-java 1.16, and
- * keeps NaN and texts of any length.
+ * widened or left out. Kernel's own code for this reads the file again, needs parquet-java 1.16,
+ * and keeps NaN and texts of any length.
  */
 final class FooterStatistics {
     private static final int LONGEST_TEXT = 32;
@@ -57,7 +57,8 @@ final class FooterStatistics {
         FooterStatistics found = new FooterStatistics(footer, hasNaN, shape.indexedColumns);
         List<Column> stored = new ArrayList<>();
         Arrays.stream(shape.stored).forEach(field -> stored.add(shape.columns.get(field)));
-        StructType schema = found.visit(stored, new io.delta.kernel.expressions.Column(new String[0]));
+        StructType schema =
+                found.visit(stored, new io.delta.kernel.expressions.Column(new String[0]));
         long rows = footer.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum();
         return new DataFileStatistics(
                         rows, found.minima, found.maxima, found.nullCounts, Optional.empty())
@@ -111,7 +112,8 @@ final class FooterStatistics {
                                 .build());
     }
 
-    private void add(io.delta.kernel.expressions.Column path, LogicalType type, Statistics<?> found) {
+    private void add(
+            io.delta.kernel.expressions.Column path, LogicalType type, Statistics<?> found) {
         nullCounts.put(path, found.getNumNulls());
         if (found.hasNonNullValue()) {
             Literal least = bound(found.genericGetMin(), type, false);

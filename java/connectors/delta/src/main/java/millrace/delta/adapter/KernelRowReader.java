@@ -102,7 +102,9 @@ final class KernelRowReader implements DataFiles.RowReader {
             return;
         }
         ColumnarBatch batch = converters.getDataAsColumnarBatch(size);
-        for (int row = isDeleted.nextClearBit(0); row < size; row = isDeleted.nextClearBit(row + 1)) {
+        for (int row = isDeleted.nextClearBit(0);
+                row < size;
+                row = isDeleted.nextClearBit(row + 1)) {
             GenericRowData fields = new GenericRowData(ordinals.length);
             for (int field = 0; field < ordinals.length; field++) {
                 fields.setField(

@@ -176,7 +176,10 @@ final class KernelTable implements DeltaTable {
         try (CloseableIterator<Row> actions =
                 Utils.intoRows(
                         commit.getActions()
-                                .map(batch -> new FilteredColumnarBatch(batch, Optional.empty())))) {
+                                .map(
+                                        batch ->
+                                                new FilteredColumnarBatch(
+                                                        batch, Optional.empty())))) {
             while (actions.hasNext()) {
                 Row action = actions.next();
                 Row add = part(action, DeltaAction.ADD);

@@ -148,7 +148,11 @@ final class KernelTypes {
                             isMapped ? ColumnMapping.getColumnId(field) : null,
                             columns.size(),
                             IntStream.range(0, partitions.size())
-                                    .filter(i -> partitions.get(i).equalsIgnoreCase(field.getName()))
+                                    .filter(
+                                            i ->
+                                                    partitions
+                                                            .get(i)
+                                                            .equalsIgnoreCase(field.getName()))
                                     .findAny()
                                     .orElse(-1),
                             !field.isNullable(),

@@ -150,7 +150,12 @@ final class KernelVersion implements TableVersion {
                     hook.threadSafeInvoke(engine);
                 }
             } catch (IOException | RuntimeException e) {
-                LOG.warn("{} failed after version {} of {}.", hook.getType(), commit.getVersion(), path, e);
+                LOG.warn(
+                        "{} failed after version {} of {}.",
+                        hook.getType(),
+                        commit.getVersion(),
+                        path,
+                        e);
             }
         }
     }

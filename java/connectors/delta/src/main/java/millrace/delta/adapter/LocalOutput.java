@@ -136,7 +136,9 @@ final class LocalOutput implements OutputFile {
 
         NewFile(Path file) throws IOException {
             createFolder(file.getParent());
-            out = new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW));
+            out =
+                    new BufferedOutputStream(
+                            Files.newOutputStream(file, StandardOpenOption.CREATE_NEW));
         }
 
         @Override

@@ -19,8 +19,8 @@ import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
 
 /**
- * The schema of our data files, by rows and by batches. Kernel's own writer cannot serve: it refuses
- * arrays and maps under column mapping.
+ * The schema of our data files, by rows and by batches. Kernel's own writer cannot serve: it
+ * refuses arrays and maps under column mapping.
  */
 final class ParquetSchemas {
     static final int DIGITS_OF_INT = 9;
@@ -56,7 +56,9 @@ final class ParquetSchemas {
                         Types.buildGroup(repetition)
                                 .as(LogicalTypeAnnotation.mapType())
                                 .addField(
-                                        Types.repeatedGroup().addFields(children).named("key_value"));
+                                        Types.repeatedGroup()
+                                                .addFields(children)
+                                                .named("key_value"));
                 break;
             case ROW:
                 builder = Types.buildGroup(repetition).addFields(children);

@@ -115,7 +115,9 @@ final class RowWriteSupport extends WriteSupport<RowData> {
                 };
             case ROW:
                 Consumer<Object> children =
-                        fields(column.children, IntStream.range(0, column.children.size()).toArray());
+                        fields(
+                                column.children,
+                                IntStream.range(0, column.children.size()).toArray());
                 return value -> {
                     out.startGroup();
                     children.accept(value);

@@ -30,7 +30,9 @@ interface VectorGetter {
             VectorGetter present = ofPresent(column);
             getters[i] =
                     (vector, row) ->
-                            vector.isNullAt(row) ? column.checkRead(null) : present.get(vector, row);
+                            vector.isNullAt(row)
+                                    ? column.checkRead(null)
+                                    : present.get(vector, row);
         }
         return getters;
     }
@@ -68,7 +70,8 @@ interface VectorGetter {
             case ARRAY:
                 return (vector, row) -> array(vector.getArray(row).getElements(), children[0]);
             case MAP:
-                MapDataSerializer binary = (MapDataSerializer) InternalSerializers.<MapData>create(type);
+                MapDataSerializer binary =
+                        (MapDataSerializer) InternalSerializers.<MapData>create(type);
                 return (vector, row) -> binary.toBinaryMap(map(vector.getMap(row), children));
             case ROW:
                 return (vector, row) -> {

@@ -25,9 +25,9 @@ import org.apache.flink.streaming.api.datastream.DataStream;
  * committer makes them a version once that is complete.
  *
  * <p>The log itself tells whether restored files are committed: each commit names a writer and its
- * count of checkpoints. A writer takes a new name whenever it starts, so no other job or attempt can
- * pass for it, and it needs no state. Only in batch mode do all attempts share a name, since each
- * writes the same one commit.
+ * count of checkpoints. A writer takes a new name whenever it starts, so no other job or attempt
+ * can pass for it, and it needs no state. Only in batch mode do all attempts share a name, since
+ * each writes the same one commit.
  */
 public final class DeltaSink
         implements Sink<Object>,
@@ -70,7 +70,8 @@ public final class DeltaSink
         TableVersion version = table.findLatest().orElseGet(() -> create(table));
         FileShape shape = options.shapeIn(table, version);
         Encoding encoding = encoding(table.files(), shape, context);
-        PartitionedFiles files = new PartitionedFiles(table.files(), shape, encoding, options, ".parquet");
+        PartitionedFiles files =
+                new PartitionedFiles(table.files(), shape, encoding, options, ".parquet");
         return new DeltaWriter(
                 sharedName == null ? newName() : sharedName,
                 version.layout(),

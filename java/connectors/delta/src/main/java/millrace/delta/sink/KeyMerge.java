@@ -60,7 +60,8 @@ final class KeyMerge {
         key = keyColumns(columns, changes.get(0).primaryKey);
         binaryKeys = new RowDataSerializer(Column.rowType(key));
         FileShape shape = options.shape(columns, version);
-        try (PartitionedFiles survivors = PartitionedFiles.byRows(files, shape, options, ".parquet")) {
+        try (PartitionedFiles survivors =
+                PartitionedFiles.byRows(files, shape, options, ".parquet")) {
             for (Written written : changes) {
                 mergeOwn(written.files, survivors);
             }
@@ -100,7 +101,8 @@ final class KeyMerge {
                 spent.add(file);
                 continue;
             }
-            BitSet overridden = find(file, key, its -> deletedLater.contains(its) || !upserted.add(its));
+            BitSet overridden =
+                    find(file, key, its -> deletedLater.contains(its) || !upserted.add(its));
             if (overridden.isEmpty()) {
                 added.add(file);
             } else {
@@ -122,7 +124,8 @@ final class KeyMerge {
                     }
                 });
         for (DataFile file : candidates) {
-            BitSet overridden = find(file, key, its -> upserted.contains(its) || deleted.contains(its));
+            BitSet overridden =
+                    find(file, key, its -> upserted.contains(its) || deleted.contains(its));
             if (!overridden.isEmpty()) {
                 copyWithout(file, overridden, survivors);
                 removed.add(file);
@@ -151,7 +154,8 @@ final class KeyMerge {
 
     private static Condition limit(Condition.Kind kind, Column column, Object value) {
         boolean hasNoText =
-                value instanceof StringData && ValueText.decode(((StringData) value).toBytes()).isEmpty();
+                value instanceof StringData
+                        && ValueText.decode(((StringData) value).toBytes()).isEmpty();
         return hasNoText
                 ? Condition.ALWAYS
                 : Condition.test(kind, column.name, ValueText.format(value, column.type));
@@ -170,7 +174,8 @@ final class KeyMerge {
         return found;
     }
 
-    private void copyWithout(DataFile file, BitSet dropped, PartitionedFiles to) throws IOException {
+    private void copyWithout(DataFile file, BitSet dropped, PartitionedFiles to)
+            throws IOException {
         try (DataFiles.RowReader rows = files.readRows(file, 0, file.size, layout, columns)) {
             int number = 0;
             for (RowData row; (row = rows.read()) != null; number++) {

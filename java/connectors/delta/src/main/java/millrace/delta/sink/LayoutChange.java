@@ -52,7 +52,9 @@ final class LayoutChange {
         if (is.required && !was.required) {
             return Optional.of("the column " + is.name + " is now NOT NULL");
         }
-        if (was.children.isEmpty() ? !was.type.equals(is.type) : !is.type.is(was.type.getTypeRoot())) {
+        if (was.children.isEmpty()
+                ? !was.type.equals(is.type)
+                : !is.type.is(was.type.getTypeRoot())) {
             return Optional.of("the column " + is.name + " is now of the type " + is.type);
         }
         return harm(was.children, is.children);

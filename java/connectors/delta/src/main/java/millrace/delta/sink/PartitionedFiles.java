@@ -41,7 +41,11 @@ final class PartitionedFiles implements Destination {
 
     /** Takes the encoding. */
     PartitionedFiles(
-            DataFiles files, FileShape shape, Encoding encoding, WriteOptions options, String suffix) {
+            DataFiles files,
+            FileShape shape,
+            Encoding encoding,
+            WriteOptions options,
+            String suffix) {
         this.files = files;
         this.encoding = encoding;
         this.options = options;
@@ -116,7 +120,8 @@ final class PartitionedFiles implements Destination {
         file.out.close();
         open.remove(file.partition);
         long now = System.currentTimeMillis();
-        finished.add(new DataFile(file.path, file.partition, file.out.size(), now, statistics, null));
+        finished.add(
+                new DataFile(file.path, file.partition, file.out.size(), now, statistics, null));
     }
 
     @Override

@@ -69,7 +69,9 @@ final class Partitioning {
                     String folder =
                             PercentEncoding.encode(column, "")
                                     + "="
-                                    + (value == null ? NULL_FOLDER : PercentEncoding.encode(value, ""));
+                                    + (value == null
+                                            ? NULL_FOLDER
+                                            : PercentEncoding.encode(value, ""));
                     path.append(folder, 0, Math.min(folder.length(), LONGEST_FOLDER)).append('/');
                 });
         return PercentEncoding.encode(path + "part-" + UUID.randomUUID() + suffix, "/=");

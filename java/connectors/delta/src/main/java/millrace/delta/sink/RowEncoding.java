@@ -13,8 +13,8 @@ import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 
 /**
- * Encodes with parquet-java. Each of its writers takes megabytes of heap, so only one file at a time
- * has one. The others keep their rows until they are finished.
+ * Encodes with parquet-java. Each of its writers takes megabytes of heap, so only one file at a
+ * time has one. The others keep their rows until they are finished.
  */
 final class RowEncoding implements Encoding {
     /** A BinaryRowData with its segment and arrays. */

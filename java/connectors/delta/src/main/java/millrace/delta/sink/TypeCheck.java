@@ -16,7 +16,8 @@ final class TypeCheck {
             String name = field.getName();
             check(field.getType(), name);
             if (!field.getType().getChildren().isEmpty()
-                    && (options.primaryKey.contains(name) || options.partitionColumns.contains(name))) {
+                    && (options.primaryKey.contains(name)
+                            || options.partitionColumns.contains(name))) {
                 throw new DeltaException(
                         "The column %s is nested, so it cannot be in the primary key or partition a"
                                 + " Delta table.",

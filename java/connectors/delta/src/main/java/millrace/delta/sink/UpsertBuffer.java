@@ -18,8 +18,8 @@ import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.types.RowKind;
 
 /**
- * Keeps the last change of each key, and writes them out when it is full or a checkpoint comes: rows
- * into data files, and deleted keys into a file of their own. {@link KeyMerge} does the rest.
+ * Keeps the last change of each key, and writes them out when it is full or a checkpoint comes:
+ * rows into data files, and deleted keys into a file of their own. {@link KeyMerge} does the rest.
  */
 final class UpsertBuffer implements Destination {
     private final PartitionedFiles rowFiles;
@@ -39,7 +39,8 @@ final class UpsertBuffer implements Destination {
     private long held;
 
     /** Takes {@code rowFiles}. */
-    UpsertBuffer(DataFiles files, FileShape shape, PartitionedFiles rowFiles, WriteOptions options) {
+    UpsertBuffer(
+            DataFiles files, FileShape shape, PartitionedFiles rowFiles, WriteOptions options) {
         this.files = files;
         this.rowFiles = rowFiles;
         bufferBytes = options.bufferBytes;

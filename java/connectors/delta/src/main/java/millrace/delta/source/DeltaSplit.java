@@ -36,7 +36,12 @@ public final class DeltaSplit implements SourceSplit {
     final long position;
 
     public DeltaSplit(
-            long version, TableLayout layout, DataFile file, long start, long length, long position) {
+            long version,
+            TableLayout layout,
+            DataFile file,
+            long start,
+            long length,
+            long position) {
         this.version = version;
         this.layout = layout;
         this.file = file;
@@ -65,7 +70,12 @@ public final class DeltaSplit implements SourceSplit {
 
     static DeltaSplit read(TableLayout layout, DataInput in) throws IOException {
         return new DeltaSplit(
-                in.readLong(), layout, DataFile.read(in), in.readLong(), in.readLong(), in.readLong());
+                in.readLong(),
+                layout,
+                DataFile.read(in),
+                in.readLong(),
+                in.readLong(),
+                in.readLong());
     }
 
     @Override

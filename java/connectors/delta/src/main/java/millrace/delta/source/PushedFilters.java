@@ -53,7 +53,8 @@ public final class PushedFilters {
         }
         String column = name(operands.get(0));
         if (function == IS_NULL || function == IS_NOT_NULL) {
-            return Condition.test(function == IS_NULL ? Kind.IS_NULL : Kind.IS_NOT_NULL, column, null);
+            return Condition.test(
+                    function == IS_NULL ? Kind.IS_NULL : Kind.IS_NOT_NULL, column, null);
         }
         return function == NOT ? Condition.test(Kind.EQUAL, column, "false") : Condition.ALWAYS;
     }

@@ -22,7 +22,9 @@ final class RowCursor implements Cursor {
     RowCursor(DeltaTable table, RowType type, DeltaSplit split) throws IOException {
         this.split = split;
         List<Column> columns = SchemaMatch.forReading(table, split.layout, type);
-        reader = table.files().readRows(split.file, split.start, split.length, split.layout, columns);
+        reader =
+                table.files()
+                        .readRows(split.file, split.start, split.length, split.layout, columns);
     }
 
     @Override

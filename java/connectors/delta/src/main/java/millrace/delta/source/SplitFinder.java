@@ -43,7 +43,8 @@ final class SplitFinder {
         TableLayout layout = snapshot.layout();
         List<DeltaSplit> splits = new ArrayList<>();
         if (options.mode != ScanOptions.Mode.NEW_COMMITS) {
-            snapshot.forEachFile(!condition.isAlways(), splitter(snapshot.number(), layout, splits));
+            snapshot.forEachFile(
+                    !condition.isAlways(), splitter(snapshot.number(), layout, splits));
             // The log gives the newest first, which would make most rows late.
             splits.sort(Comparator.comparingLong(split -> split.file.modificationTime));
         }

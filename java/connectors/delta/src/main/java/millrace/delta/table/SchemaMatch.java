@@ -53,8 +53,7 @@ public final class SchemaMatch {
         for (RowType.RowField field : declared.getFields()) {
             String name = prefix + field.getName();
             Column column =
-                    Column.find(columns, field.getName())
-                            .orElseThrow(() -> unknown(name, columns));
+                    Column.find(columns, field.getName()).orElseThrow(() -> unknown(name, columns));
             if (writes && Column.find(matched, column.name).isPresent()) {
                 throw mismatch("the column %s is declared twice, in different case", name);
             }

@@ -115,8 +115,7 @@ public final class ValueText {
     /** Empty unless the bytes are UTF-8. */
     public static Optional<String> decode(byte[] bytes) {
         String text = new String(bytes, UTF_8);
-        boolean isExact =
-                text.indexOf(0xFFFD) < 0 || Arrays.equals(text.getBytes(UTF_8), bytes);
+        boolean isExact = text.indexOf(0xFFFD) < 0 || Arrays.equals(text.getBytes(UTF_8), bytes);
         return isExact ? Optional.of(text) : Optional.empty();
     }
 

@@ -63,7 +63,9 @@ final class FieldMatches {
                 children.add(
                         matchWithin(
                                 field,
-                                type.isStructType() ? childOf(stored, field) : storedFields.get(i)));
+                                type.isStructType()
+                                        ? childOf(stored, field)
+                                        : storedFields.get(i)));
             }
         }
         return FieldMatch.of(stored.fieldId(), stored.name(), children);

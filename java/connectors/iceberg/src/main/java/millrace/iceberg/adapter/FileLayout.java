@@ -17,8 +17,8 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * The schema and the settings of a sink's Parquet files. Iceberg's own code makes the one and parses
- * the other, so a table that it would fail on is {@link Declined}, and fails with its error.
+ * The schema and the settings of a sink's Parquet files. Iceberg's own code makes the one and
+ * parses the other, so a table that it would fail on is {@link Declined}, and fails with its error.
  */
 final class FileLayout implements Serializable {
     private static final long serialVersionUID = 1L;

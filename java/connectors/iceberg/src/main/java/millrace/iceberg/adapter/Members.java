@@ -8,8 +8,8 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 
 /**
- * Finds what Iceberg keeps private, and the classes of parquet-java, which its runtime jar relocates
- * and its thin jars do not. What is missing {@link Declined declines} the table.
+ * Finds what Iceberg keeps private, and the classes of parquet-java, which its runtime jar
+ * relocates and its thin jars do not. What is missing {@link Declined declines} the table.
  */
 final class Members {
     private Members() {}

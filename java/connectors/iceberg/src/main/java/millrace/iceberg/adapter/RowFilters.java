@@ -17,8 +17,8 @@ import org.apache.iceberg.types.Types;
 
 /**
  * Translates the filters that Flink pushed into a source. Iceberg counts a checkpoint's position in
- * rows that passed them, so the result passes exactly what its Evaluator does. To that, NULL is less
- * than any value.
+ * rows that passed them, so the result passes exactly what its Evaluator does. To that, NULL is
+ * less than any value.
  */
 final class RowFilters extends ExpressionVisitors.ExpressionVisitor<Filter> {
     private final Schema schema;
@@ -124,6 +124,8 @@ final class RowFilters extends ExpressionVisitors.ExpressionVisitor<Filter> {
 
     private static Declined unknown(BoundPredicate<?> predicate) {
         return new Declined(
-                "the filter on " + predicate.ref().name() + " that is pushed into it has no native form");
+                "the filter on "
+                        + predicate.ref().name()
+                        + " that is pushed into it has no native form");
     }
 }

@@ -21,8 +21,8 @@ import org.apache.iceberg.flink.source.split.IcebergSourceSplit;
 import org.apache.iceberg.io.CloseableIterator;
 
 /**
- * Takes one reader through its splits, on the fetcher's thread. A split's position is the index of a
- * file and a count of its rows, after filters and deletes.
+ * Takes one reader through its splits, on the fetcher's thread. A split's position is the index of
+ * a file and a count of its rows, after filters and deletes.
  */
 final class SplitDecoding implements BatchSourceReader.Decoding {
     final ScanPlan plan;

@@ -179,7 +179,10 @@ final class BatchRouter implements AutoCloseable {
             long inFile = rolling == null ? 0 : (long) members.rowsInFile.get(rolling);
             long untilCheck = ROWS_PER_SIZE_CHECK - written % ROWS_PER_SIZE_CHECK;
             int count =
-                    (int) Math.min(group.size() - first, Math.min(untilCheck, rowsPerFile - inFile));
+                    (int)
+                            Math.min(
+                                    group.size() - first,
+                                    Math.min(untilCheck, rowsPerFile - inFile));
             format.checkSizes(count == untilCheck);
             bundle.batch = slicer.slice(group, first, count);
             stock.getWrite().writeBundle(bucket.partition, bucket.number, bundle);

@@ -96,7 +96,10 @@ final class BatchSplitReader implements SplitReader<Fetch, FileStoreSourceSplit>
         if (cursor == null) {
             cursor =
                     new SplitCursor(
-                            members, opener, read.createReader(split.split()), split.recordsToSkip());
+                            members,
+                            opener,
+                            read.createReader(split.split()),
+                            split.recordsToSkip());
         }
         return cursor.next();
     }

@@ -52,7 +52,8 @@ final class FileColumns {
     }
 
     private static Object value(PartitionInfo partition, int place, DataType type) {
-        return RowData.createFieldGetter(LogicalTypeConversion.toLogicalType(type.nullable()), place)
+        return RowData.createFieldGetter(
+                        LogicalTypeConversion.toLogicalType(type.nullable()), place)
                 .getFieldOrNull(new FlinkRowData(partition.getPartitionRow()));
     }
 

@@ -12,7 +12,8 @@ import org.apache.paimon.shade.org.apache.parquet.hadoop.metadata.ParquetMetadat
 
 /**
  * Paimon takes a file's statistics from the footer that its writer has in memory. That differs from
- * one that is read back: long bounds are whole, NaN is the greatest float, and zeros keep their sign.
+ * one that is read back: long bounds are whole, NaN is the greatest float, and zeros keep their
+ * sign.
  */
 final class Footers {
     private Footers() {}

@@ -59,7 +59,8 @@ final class NativeFormat extends FileFormat implements AutoCloseable {
         return (out, compression) -> {
             Optional<WriteSpec> spec =
                     specs.computeIfAbsent(
-                            compression, unused -> FileSettings.of(stock, type, compression).value());
+                            compression,
+                            unused -> FileSettings.of(stock, type, compression).value());
             if (spec.isEmpty()) {
                 return stock.createWriterFactory(type).create(out, compression);
             }

@@ -12,7 +12,9 @@ import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
 
-/** The type of the stream into Paimon's writer. A parcel travels as its content does on any edge. */
+/**
+ * The type of the stream into Paimon's writer. A parcel travels as its content does on any edge.
+ */
 final class ParcelType extends GenericTypeInfo<Parcel> implements Portable {
     private static final long serialVersionUID = 1L;
 
