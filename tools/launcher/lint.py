@@ -16,7 +16,7 @@ def apply_formatters(languages: Sequence[str]) -> None:
     if "cpp" in languages:
         output_of([_clang_format_14(), "-i", *_cpp_sources()])
     if "java" in languages:
-        output_of(maven.command("--quiet", "spotless:apply"))
+        _spotless("apply")
     if "python" in languages:
         output_of([_ruff(), "check", "--select=I", "--fix", *_PYTHON_SOURCES])
         output_of([_ruff(), "format", *_PYTHON_SOURCES])
@@ -40,6 +40,12 @@ def _clang_format() -> None:
     run_visibly([_clang_format_14(), "--dry-run", "--Werror", *_cpp_sources()])
 
 
+def _spotless(goal: str) -> None:
+    suites = [folder.parent for folder in sorted(ROOT.glob("tests/upstream/*/src"))]
+    for folder in (JAVA, *suites):
+        output_of(maven.command("--quiet", f"spotless:{goal}", pom=folder / "pom.xml"))
+
+
 def _javac() -> None:
     """Compiles against Java 11's API, and then with warnings as errors: see java/pom.xml."""
     product = ["--projects", ",".join(maven.PRODUCT_MODULES)]
@@ -55,7 +61,8 @@ def _javac() -> None:
 
 def _shellcheck() -> None:
     packages = toolchain.Packages("shellcheck", "ShellCheck")
-    scripts = [ROOT / ".ci" / "run", *files_under(ROOT / "tools", "*.sh")]
+    scripts = [ROOT / ".ci/run", ROOT / "tests/upstream/loopback/bin/java"]
+    scripts += files_under(ROOT / "tools", "*.sh")
     run_visibly([toolchain.system_program("shellcheck", packages), *scripts])
 
 
@@ -81,7 +88,7 @@ def _cpp_sources() -> list[Path]:
 
 LINTERS: dict[str, Callable[[], object]] = {
     "clang-format": _clang_format,
-    "spotless": lambda: output_of(maven.command("--quiet", "spotless:check")),
+    "spotless": lambda: _spotless("check"),
     "javac": _javac,
     "shellcheck": _shellcheck,
     "ruff": _check_with_ruff,

@@ -17,6 +17,7 @@ from launcher import (
     release,
     scripts,
     suites,
+    upstream,
 )
 from launcher.freshness import exclusive
 from launcher.layout import BUILD, IS_CHECKOUT, KAFKA_HOME, LAKE_HOME
@@ -104,9 +105,7 @@ def _add_developer_commands(command: AddCommand) -> None:
         command("fuzz", fuzz.run, "compare random expressions with Flink's, or fuzz the decoders")
     )
 
-    test = command(
-        "test", lambda a: suites.run(a.names or suites.DEFAULT, a.presets), "run the tests"
-    )
+    test = command("test", _test, "run the tests")
     flags.add_names(test, "SUITE", suites.SUITES, ", ".join(suites.DEFAULT))
     test.add_argument(
         "--preset",
@@ -116,6 +115,7 @@ def _add_developer_commands(command: AddCommand) -> None:
         choices=["dev", "sanitize", "release"],
         help="the C++ build to test; may be repeated (default: sanitize and release)",
     )
+    upstream.add_arguments(test)
 
     check = command("lint", _lint, "run the linters")
     flags.add_names(check, "LINTER", lint.LINTERS, "all")
@@ -131,6 +131,11 @@ def _add_developer_commands(command: AddCommand) -> None:
     command("flink", _provide_flink, "assemble stock Flink in build/flink and print that path")
     command("kafka", _provide_kafka, "fetch Kafka's jars into build/kafka and print that path")
     command("lake", _provide_lake, "fetch the lake connectors into build/lake and print that path")
+
+
+def _test(arguments: argparse.Namespace) -> None:
+    selection = upstream.Selection(arguments.only, arguments.sample)
+    suites.run(arguments.names or suites.DEFAULT, arguments.presets, selection)
 
 
 def _lint(arguments: argparse.Namespace) -> None:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from launcher import flink, jar, kafka, lake, maven, native, upstream
 from launcher.freshness import exclusive
@@ -13,9 +12,12 @@ DEFAULT = ("launcher", "native", "java", "commands")
 _OTHER_FLINKS = ("2.2.0",)
 
 
-def run(suites: Sequence[str], presets: Sequence[str]) -> None:
+def run(suites: Sequence[str], presets: Sequence[str], selection: upstream.Selection) -> None:
     for suite in suites:
-        SUITES[suite](presets)
+        if suite in _OWN:
+            _OWN[suite](presets)
+        else:
+            _upstream(_PUBLISHED[suite], presets, selection)
     announce(f"Passed: {', '.join(suites)}")
 
 
@@ -75,20 +77,25 @@ def _versions(presets: Sequence[str]) -> None:
         run_java(presets, home, "--projects=:millrace-tests", "-Dtest=SqlCasesTest")
 
 
-def _upstream(projects: Sequence[str], presets: Sequence[str]) -> None:
+def _upstream(
+    projects: Sequence[str], presets: Sequence[str], selection: upstream.Selection
+) -> None:
     with exclusive(BUILD):
         jar.build_product(_jar_preset(presets))
     for project in projects:
-        upstream.run(project)
+        upstream.run(project, selection)
 
 
-SUITES: dict[str, Callable[[Sequence[str]], None]] = {
+_OWN: dict[str, Callable[[Sequence[str]], None]] = {
     "launcher": _launcher,
     "native": _native,
     "java": run_java,
     "commands": _commands,
     "long": _long,
     "versions": _versions,
-    "upstream": partial(_upstream, upstream.PROJECTS),
-    **{f"upstream-{name}": partial(_upstream, [name]) for name in upstream.PROJECTS},
 }
+_PUBLISHED = {
+    "upstream": upstream.PROJECTS,
+    **{f"upstream-{name}": [name] for name in upstream.PROJECTS},
+}
+SUITES = (*_OWN, *_PUBLISHED)
