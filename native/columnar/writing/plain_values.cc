@@ -59,7 +59,13 @@ void AppendFloats(Values values, PageBuffer& to) {
 void AppendStrings(Values values, PageBuffer& to) {
   const auto* strings = values.column->data<std::string_view>();
   size_t size = size_t{4} * values.count;
-  ForEachRow(values, [&](uint32_t row) { size += strings[row].size(); });
+  ForEachRow(values, [&](uint32_t row) {
+    const std::string_view value = strings[row];
+    size += value.size();
+    // Another thread has often decoded them, and those of a dictionary lie in no order.
+    __builtin_prefetch(value.data(), 0, 2);
+    __builtin_prefetch(value.data() + value.size(), 0, 2);
+  });
   char* at = to.Extend(size);
   ForEachRow(values, [&](uint32_t row) {
     const std::string_view value = strings[row];

@@ -113,7 +113,11 @@ final class Wiring {
         return !sinks.isEmpty()
                 || !sinksOfRows.isEmpty()
                 || producers.values().stream()
-                        .anyMatch(p -> p.stage == null || p.stage.isWorthRowEdges());
+                        .anyMatch(
+                                p ->
+                                        p.stage == null
+                                                ? p.source.savesWork()
+                                                : p.stage.isWorthRowEdges());
     }
 
     /** Carries demands from the sinks to the sources, and readies every change. */
@@ -253,7 +257,8 @@ final class Wiring {
 
     private void prepare(Transformation<?> source, Producer producer) {
         if (producer.emitsRows) {
-            producer.output.emitRows(OutputSpec.Rows.DECODED);
+            producer.output.emitRows(
+                    reusesRows(producer) ? OutputSpec.Rows.VIEWS : OutputSpec.Rows.DECODED);
         }
         PushedWatermark pushed = query.watermarks.get(source);
         SourceSpec.Watermarks watermarks = null;
@@ -268,10 +273,13 @@ final class Wiring {
         changes.add(() -> producer.source.install(spec));
     }
 
-    /** Whether on stock Flink this operator's consumers would get one row object over and over. */
+    /** Whether on stock Flink this producer's consumers would get one row object over and over. */
     private boolean reusesRows(Producer producer) {
-        if (producer == null || producer.stage == null) {
+        if (producer == null) {
             return false;
+        }
+        if (producer.stage == null) {
+            return producer.source.reusesRows();
         }
         if (!producer.stage.forwardsRows()) {
             return true;

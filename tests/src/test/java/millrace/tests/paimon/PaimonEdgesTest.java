@@ -17,6 +17,8 @@ import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is not read or written natively costs a row edge, and EXPLAIN says why. */
 class PaimonEdgesTest {
@@ -50,6 +52,28 @@ class PaimonEdgesTest {
                 session,
                 "'partition.sink-strategy' = 'partition_dynamic'",
                 "an operator of its own before its writer");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+                    false | SELECT id + 1 FROM lake.db.t                    | fallback
+                    true  | SELECT id + 1 FROM lake.db.t                    | native
+                    false | SELECT id + 1 FROM lake.db.`t$ro`               | native
+                    false | SELECT part, SUM(id) FROM lake.db.t GROUP BY part | native
+                    """)
+    void aStatelessQueryOfMergedRowsStaysOnFlink(boolean vectors, String query, String verdict) {
+        Session session = new Warehouse(directory).session(MILLRACE);
+        session.set("millrace.skip-unprofitable", true)
+                .setUp(
+                        """
+                        CREATE TABLE lake.db.t %s WITH ('primary-key' = 'id', 'bucket' = '1',
+                          'deletion-vectors.enabled' = '%s')"""
+                                .formatted(COLUMNS, vectors));
+        assertThat(new Explanation(session.tables().explainSql(query)).verdict())
+                .isEqualTo(verdict);
     }
 
     private static void assertEdges(Session session, String options, String... reasons) {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import millrace.columnar.Conventions;
 import millrace.columnar.DecodedBatch;
@@ -21,6 +22,7 @@ import millrace.columnar.UnsupportedFileException;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.util.function.FunctionWithException;
 import org.apache.flink.util.function.RunnableWithException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -98,6 +100,40 @@ class ReadingLifeTest {
             assertThatThrownBy(reader::read).hasMessageContaining("has failed");
         }
         assertThat(ParquetScan.filesRefused()).isEqualTo(refused);
+    }
+
+    @Test
+    void aGroupGivesEveryBatchBeforeAFailure() throws IOException {
+        List<RowData> rows =
+                IntStream.range(0, 400_000)
+                        .<RowData>mapToObj(n -> GenericRowData.of(n * 7L))
+                        .toList();
+        file = FlinkFiles.write(folder.resolve("g"), TYPE, rows, true, "compression=uncompressed");
+        long singly = progressUntilTheSecondChunkFails(reader -> List.of(reader.read()));
+        assertThat(singly).isBetween(1L, rows.size() - 1L);
+        assertThat(progressUntilTheSecondChunkFails(ParquetReader::readGroup)).isEqualTo(singly);
+    }
+
+    private long progressUntilTheSecondChunkFails(
+            FunctionWithException<ParquetReader, List<DecodedBatch>, IOException> step) {
+        IOException failure = new IOException("the store is away");
+        AtomicInteger reads = new AtomicInteger();
+        RunnableWithException onChunk =
+                () -> {
+                    if (reads.incrementAndGet() == 2) {
+                        throw failure;
+                    }
+                };
+        long progress = 0;
+        try (ParquetReader reader = reader(onChunk)) {
+            for (List<DecodedBatch> group; !(group = step.apply(reader)).isEmpty(); ) {
+                progress = group.get(group.size() - 1).progress();
+                group.forEach(DecodedBatch::close);
+            }
+        } catch (IOException e) {
+            assertThat(e).isSameAs(failure);
+        }
+        return progress;
     }
 
     @Test

@@ -2,10 +2,15 @@ package millrace.columnar;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.slf4j.LoggerFactory;
 
 /** Reads one file, for one thread at a time. Any thread may close it. */
 public final class ParquetReader implements Closeable {
+    private static final long GROUP_NANOS = 1_000_000;
+    private static final int MAX_GROUP = 8;
+
     private final ParquetScan scan;
     private final RandomInput input;
     private final FileRequest request;
@@ -13,6 +18,7 @@ public final class ParquetReader implements Closeable {
 
     private boolean ended;
     private boolean failed;
+    private IOException deferred;
 
     // The lock guards these, and is never held during a read.
     private long handle;
@@ -54,6 +60,32 @@ public final class ParquetReader implements Closeable {
         } finally {
             leave();
         }
+    }
+
+    /**
+     * The batches that a millisecond gives, or none at the end: to wake a task for a light batch
+     * costs nearly as much as to decode it. What fails behind a batch is thrown by the next call.
+     */
+    public List<DecodedBatch> readGroup() throws IOException {
+        if (deferred != null) {
+            throw deferred;
+        }
+        long deadline = System.nanoTime() + GROUP_NANOS;
+        List<DecodedBatch> group = new ArrayList<>();
+        try {
+            for (DecodedBatch batch; (batch = read()) != null; ) {
+                group.add(batch);
+                if (group.size() == MAX_GROUP || System.nanoTime() - deadline >= 0) {
+                    break;
+                }
+            }
+        } catch (IOException e) {
+            if (group.isEmpty()) {
+                throw e;
+            }
+            deferred = e;
+        }
+        return group;
     }
 
     private DecodedBatch decode() throws IOException, NativeReading.Refusal {

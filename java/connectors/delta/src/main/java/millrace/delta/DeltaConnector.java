@@ -29,7 +29,9 @@ public final class DeltaConnector implements NativeConnector {
         SourceTransformation<?, ?, ?> scan = (SourceTransformation<?, ?, ?>) table.transformation();
         DeltaSource byRows = (DeltaSource) scan.getSource();
         PrivateField source = new PrivateField(SourceTransformation.class, "source");
-        return Claim.of(spec -> source.set(scan, new NativeDeltaSource(byRows, spec)));
+        return Claim.of(
+                NativeSource.reusingRows(
+                        spec -> source.set(scan, new NativeDeltaSource(byRows, spec))));
     }
 
     @Override

@@ -41,16 +41,21 @@ final class FileSourceSwap {
         SourceColumns columns =
                 new SourceColumns(
                         (BulkFormat<RowData, FileSourceSplit>) unlimited, table.rowType());
+        boolean isParquet = ParquetReading.isFormat(columns.records);
         Claim<? extends SplitFormat.Factory> format =
-                ParquetReading.isFormat(columns.records)
+                isParquet
                         ? ParquetReading.claim(columns, limit == null ? filters(table) : List.of())
                         : text(columns, table.options());
         PrivateField source = new PrivateField(SourceTransformation.class, "source");
         return format.map(
-                formats ->
-                        spec ->
-                                source.set(
-                                        scan, new NativeFileSource(stock, formats, limit, spec)));
+                formats -> {
+                    NativeSource swap =
+                            spec ->
+                                    source.set(
+                                            scan,
+                                            new NativeFileSource(stock, formats, limit, spec));
+                    return isParquet ? NativeSource.reusingRows(swap::install) : swap;
+                });
     }
 
     /** Flink's source takes them, but applies none. So they count only where nobody can tell. */

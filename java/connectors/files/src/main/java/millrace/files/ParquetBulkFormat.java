@@ -4,6 +4,7 @@ import static org.apache.flink.connector.file.src.util.CheckpointedPosition.NO_O
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import millrace.columnar.DecodedBatch;
 import millrace.columnar.ParquetReader;
 import millrace.columnar.ParquetScan;
@@ -18,8 +19,8 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.table.data.RowData;
 
 /**
- * Reads splits of Parquet on the fetcher's thread, a batch for each fetch. Flink's reader takes
- * over what C++ is unsure of, as if it were restored there. Flink counterpart:
+ * Reads splits of Parquet on the fetcher's thread, a few batches for each fetch. Flink's reader
+ * takes over what C++ is unsure of, as if it were restored there. Flink counterpart:
  * ParquetVectorizedInputFormat.
  */
 final class ParquetBulkFormat extends SplitFormat {
@@ -96,12 +97,12 @@ final class ParquetBulkFormat extends SplitFormat {
                 if (reader == null) {
                     reader = reading.open(scan, split, position);
                 }
-                DecodedBatch batch = reader.read();
-                if (batch == null) {
+                List<DecodedBatch> group = reader.readGroup();
+                if (group.isEmpty()) {
                     return null;
                 }
-                position = batch.progress();
-                return new OneBatch(batch);
+                position = group.get(group.size() - 1).progress();
+                return new Batches(group);
             } catch (UnsupportedFileException e) {
                 close();
                 reader = null;
@@ -166,21 +167,21 @@ final class ParquetBulkFormat extends SplitFormat {
         }
     }
 
-    private static final class OneBatch implements RecordIterator<Object> {
-        private final DecodedBatch batch;
+    private static final class Batches implements RecordIterator<Object> {
+        private final List<DecodedBatch> group;
 
-        private boolean given;
+        private int given;
 
-        OneBatch(DecodedBatch batch) {
-            this.batch = batch;
+        Batches(List<DecodedBatch> group) {
+            this.group = group;
         }
 
         @Override
         public RecordAndPosition<Object> next() {
-            if (given) {
+            if (given == group.size()) {
                 return null;
             }
-            given = true;
+            DecodedBatch batch = group.get(given++);
             BatchRef rows = batch.rows();
             return new RecordAndPosition<>(
                     rows.size() == 0 ? BatchSourceReader.NOTHING : rows,
@@ -190,7 +191,7 @@ final class ParquetBulkFormat extends SplitFormat {
 
         @Override
         public void releaseBatch() {
-            batch.close();
+            group.forEach(DecodedBatch::close);
         }
     }
 }

@@ -62,12 +62,12 @@ final class BatchCursor implements Cursor {
     public Fetch next() throws IOException {
         if (rows == null) {
             try {
-                DecodedBatch batch = batches.read();
-                if (batch == null) {
+                List<DecodedBatch> group = batches.readGroup();
+                if (group.isEmpty()) {
                     return null;
                 }
-                position = batch.progress();
-                return new Fetch(split.splitId(), List.of(batch.rows()), position, batch::close);
+                position = group.get(group.size() - 1).progress();
+                return Fetch.ofBatches(split.splitId(), group);
             } catch (UnsupportedFileException e) {
                 rows = new RowCursor(table, type, split.at(position));
             }

@@ -35,7 +35,7 @@ final class RowCursor implements Cursor {
                 rows.add(row);
             }
         }
-        return rows.isEmpty() ? null : new Fetch(split.splitId(), rows, position, () -> {});
+        return rows.isEmpty() ? null : Fetch.ofRows(split.splitId(), rows, position);
     }
 
     @Override

@@ -3,6 +3,7 @@ package millrace.paimon.adapter;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Queue;
@@ -68,8 +69,8 @@ final class BatchSplitReader implements SplitReader<Fetch, FileStoreSourceSplit>
         long created = metrics.getLatestFileCreationTime();
         fetch.timestamp =
                 created == FileStoreSourceReaderMetrics.UNDEFINED ? Long.MIN_VALUE : created;
-        if (fetch.batch != null) {
-            fetch.count = withinLimit(fetch.batch.rows().size());
+        if (fetch.rows == null) {
+            Arrays.setAll(fetch.counts, i -> withinLimit(fetch.batches.get(i).rows().size()));
         } else {
             fetch.limiter = limiter;
             fetch.onRowsReleased = () -> setRowsAreOut(false);

@@ -1,21 +1,27 @@
 package millrace.paimon.adapter;
 
+import java.util.List;
 import java.util.Set;
 import millrace.columnar.DecodedBatch;
+import millrace.runtime.edge.BatchRef;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.flink.source.RecordLimiter;
 import org.apache.paimon.reader.RecordReader;
 
-/** A batch, or one of Paimon's batches of rows, on its way to the task. It is its only record. */
+/**
+ * Some batches, or one of Paimon's batches of rows, on their way to the task. It is its own record,
+ * which stands for the batch that it has reached.
+ */
 final class Fetch implements RecordsWithSplitIds<Fetch> {
-    /** One of these two is null. */
-    final DecodedBatch batch;
+    /** Empty if it has rows. */
+    final List<DecodedBatch> batches;
 
+    /** Null if it has batches. */
     final RecordReader.RecordIterator<InternalRow> rows;
 
-    /** How many of the batch's rows are within the LIMIT. */
-    int count;
+    /** How many of each batch's rows are within the LIMIT. */
+    final int[] counts;
 
     /** Counts the rows as they are emitted; null if there is no LIMIT. */
     RecordLimiter limiter;
@@ -24,23 +30,30 @@ final class Fetch implements RecordsWithSplitIds<Fetch> {
     String split;
     Runnable onRowsReleased;
 
-    private boolean taken;
+    private int taken;
 
-    Fetch(DecodedBatch batch, RecordReader.RecordIterator<InternalRow> rows) {
-        this.batch = batch;
+    Fetch(List<DecodedBatch> batches, RecordReader.RecordIterator<InternalRow> rows) {
+        this.batches = batches;
         this.rows = rows;
+        counts = new int[batches.size()];
+    }
+
+    BatchRef batch() {
+        return batches.get(taken - 1).rows();
+    }
+
+    int count() {
+        return counts[taken - 1];
     }
 
     @Override
     public String nextSplit() {
-        return taken ? null : split;
+        return taken > 0 ? null : split;
     }
 
     @Override
     public Fetch nextRecordFromSplit() {
-        Fetch next = taken ? null : this;
-        taken = true;
-        return next;
+        return taken++ < Math.max(1, batches.size()) ? this : null;
     }
 
     @Override
@@ -50,8 +63,8 @@ final class Fetch implements RecordsWithSplitIds<Fetch> {
 
     @Override
     public void recycle() {
-        if (batch != null) {
-            batch.close();
+        if (rows == null) {
+            batches.forEach(DecodedBatch::close);
             return;
         }
         try {

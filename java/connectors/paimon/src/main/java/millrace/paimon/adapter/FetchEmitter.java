@@ -26,7 +26,7 @@ import org.apache.paimon.types.RowType;
 
 /**
  * The task's half of a reader, and the owner of its native memory. As in Paimon, a split's position
- * is the number of rows that it has given, and a fetch is emitted whole.
+ * is the number of rows that it has given, and a batch is emitted whole.
  */
 final class FetchEmitter
         implements RecordEmitter<Fetch, Object, FileStoreSourceSplitState>,
@@ -80,15 +80,19 @@ final class FetchEmitter
     @Override
     public void emitRecord(Fetch fetch, SourceOutput<Object> to, FileStoreSourceSplitState split)
             throws IOException {
-        long count = fetch.batch == null ? emitRows(fetch, to) : emitBatch(fetch, to);
+        long count = fetch.rows == null ? emitBatch(fetch, to) : emitRows(fetch, to);
         split.setPosition(
                 new RecordAndPosition<>(
                         null, CheckpointedPosition.NO_OFFSET, split.recordsToSkip() + count));
     }
 
     private long emitBatch(Fetch fetch, SourceOutput<Object> to) {
-        to.collect(view.of(slicer.slice(fetch.batch.rows(), 0, fetch.count), fetch.timestamp));
-        return fetch.count;
+        int count = fetch.count();
+        to.collect(
+                count == 0
+                        ? BatchSourceReader.NOTHING
+                        : view.of(slicer.slice(fetch.batch(), 0, count), fetch.timestamp));
+        return count;
     }
 
     private long emitRows(Fetch fetch, SourceOutput<Object> to) throws IOException {

@@ -49,7 +49,8 @@ final class SourceSwap {
         }
         FlinkSource files = (FlinkSource) stock;
         RowType readType = PrivateField.read(files, "readBuilder", ReadBuilder.class).readType();
-        Optional<String> refusal = refusal(new CoreOptions(table.options()), readType);
+        CoreOptions options = new CoreOptions(table.options());
+        Optional<String> refusal = refusal(options, readType);
         if (refusal.isPresent()) {
             return Claim.declined(refusal.get());
         }
@@ -60,11 +61,25 @@ final class SourceSwap {
         WatermarkEmitStrategy watermarks =
                 Options.fromMap(table.options())
                         .get(FlinkConnectorOptions.SCAN_WATERMARK_EMIT_STRATEGY);
+        boolean merges =
+                table instanceof FileStoreTable
+                        && !table.primaryKeys().isEmpty()
+                        && !options.deletionVectorsEnabled();
         return Claim.of(
                 new NativeSource() {
                     @Override
                     public void install(SourceSpec spec) {
                         source.set(scan, new BatchSource(files, readType, nested, spec));
+                    }
+
+                    @Override
+                    public boolean savesWork() {
+                        return !merges;
+                    }
+
+                    @Override
+                    public boolean reusesRows() {
+                        return true;
                     }
 
                     @Override

@@ -3,6 +3,7 @@ package millrace.paimon.adapter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import millrace.columnar.DecodedBatch;
 import millrace.columnar.ParquetReader;
@@ -82,9 +83,9 @@ final class SplitCursor implements Closeable {
     }
 
     private Fetch decode() throws IOException {
-        DecodedBatch batch;
+        List<DecodedBatch> group;
         try {
-            batch = decoder.read();
+            group = decoder.readGroup();
         } catch (IOException e) {
             LOG.info("Paimon's own reader takes over a file: {}", e.toString());
             toSkip = progress;
@@ -92,15 +93,12 @@ final class SplitCursor implements Closeable {
             decoder = null;
             return null;
         }
-        if (batch == null) {
+        if (group.isEmpty()) {
             close();
-        } else if (batch.rows().size() == 0) {
-            batch.close();
-        } else {
-            progress += batch.rows().size();
-            return new Fetch(batch, null);
+            return null;
         }
-        return null;
+        group.forEach(batch -> progress += batch.rows().size());
+        return new Fetch(group, null);
     }
 
     private Fetch readRows() throws IOException {
@@ -115,7 +113,7 @@ final class SplitCursor implements Closeable {
                 return null;
             }
         }
-        return new Fetch(null, rows);
+        return new Fetch(List.of(), rows);
     }
 
     /** Also ends a part. */
