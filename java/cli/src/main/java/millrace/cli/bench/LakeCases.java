@@ -1,6 +1,8 @@
 package millrace.cli.bench;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.LongFunction;
 import millrace.broker.FlussCluster;
@@ -17,6 +19,9 @@ final class LakeCases implements AutoCloseable {
     private static final Query SCAN = Query.ofLake("scan");
     private static final Query AGGREGATE = Query.ofLake("aggregate");
     private static final int WARM_UPS = 2;
+
+    /** A read takes about a CPU second, to which one compilation of the JIT's can add a half. */
+    private static final int TIMED_READS = 5;
 
     /**
      * @param cache where the generated files stay
@@ -80,9 +85,7 @@ final class LakeCases implements AutoCloseable {
     /** The check reads the whole table too, and so does the warm-up. */
     Outcome scan(EngineJvm jvm, LakeTable table, long events) throws Exception {
         String digest = digest(jvm, SCAN, table, events);
-        LakeJob job = LakeJob.discarding(SCAN, table);
-        jvm.run(job);
-        return jvm.run(job.metered()).of(events, digest);
+        return medianOf(jvm, LakeJob.discarding(SCAN, table)).of(events, digest);
     }
 
     /** The timed job ends when its counts add up to the rows that pass the filter. */
@@ -90,8 +93,7 @@ final class LakeCases implements AutoCloseable {
         long events = settings.events();
         String digest = digest(jvm, AGGREGATE.withoutTotal(), log, events);
         LakeJob job = LakeJob.digesting(AGGREGATE, log).until(expected(AGGREGATE, events));
-        jvm.run(job);
-        return jvm.run(job.metered()).of(events, digest);
+        return medianOf(jvm, job).of(events, digest);
     }
 
     @Override
@@ -99,6 +101,16 @@ final class LakeCases implements AutoCloseable {
         if (fluss != null) {
             fluss.close();
         }
+    }
+
+    private static Outcome.Measured medianOf(EngineJvm jvm, LakeJob read) throws Exception {
+        jvm.run(read);
+        List<Outcome.Measured> runs = new ArrayList<>();
+        while (runs.size() < TIMED_READS) {
+            runs.add(jvm.run(read.metered()));
+        }
+        runs.sort(Comparator.comparing(Outcome.Measured::cpu));
+        return runs.get(TIMED_READS / 2);
     }
 
     /** A log must hold the first {@code events} generated rows. */
