@@ -127,8 +127,8 @@ class CsvFileReadingTest {
         Codec codec = CsvFiles.decoding(Map.of("format", "csv"), reader).value().orElseThrow();
         FileFormat format = new CsvFileFormat(stock, codec);
         SourceColumns columns = new SourceColumns(stock, ROW);
-        FileDecoder decoder = new FileDecoder(format, columns, BatchBuilder.EVERYTHING, 3);
-        ours = new ChunkBulkFormat(decoder, format, columns);
+        ours = new ChunkBulkFormat(format, columns, BatchBuilder.EVERYTHING, 3);
+        ours.open();
     }
 
     private void assertSame(byte[] bytes, int restored) throws IOException {
