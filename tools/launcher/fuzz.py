@@ -1,8 +1,9 @@
 """The command line of `millrace fuzz`."""
 
 import argparse
+import random
 
-from launcher import decoder_fuzzer, flags, lab
+from launcher import decoder_fuzzer, flags, lab, suites
 
 
 def add_arguments(fuzz: argparse.ArgumentParser) -> None:
@@ -13,7 +14,7 @@ def add_arguments(fuzz: argparse.ArgumentParser) -> None:
         (
             "--count",
             None,
-            "run until so many expressions are compared, or inputs decoded per format",
+            "run until so many expressions or queries are compared, or inputs decoded per format",
         ),
     ):
         length.add_argument(
@@ -32,6 +33,9 @@ def add_arguments(fuzz: argparse.ArgumentParser) -> None:
         action="store_true",
         help="instead of expressions, each format's decoder in turn, with libFuzzer",
     )
+    subject.add_argument(
+        "--queries", action="store_true", help="instead of expressions, whole jobs with restores"
+    )
     fuzz.add_argument(
         "--only",
         type=flags.regex,
@@ -49,4 +53,17 @@ def add_arguments(fuzz: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    (decoder_fuzzer.run if arguments.decoders else lab.run_fuzzer)(arguments)
+    if arguments.queries:
+        _run_queries(arguments)
+    else:
+        (decoder_fuzzer.run if arguments.decoders else lab.run_fuzzer)(arguments)
+
+
+def _run_queries(arguments: argparse.Namespace) -> None:
+    seed = random.randrange(10**8) if arguments.seed is None else arguments.seed
+    settings = {"seed": seed, "count": arguments.count or 10**8}
+    if not arguments.count:
+        settings["seconds"] = arguments.minutes * 60 if arguments.minutes else arguments.seconds
+    properties = [f"-Dfuzz.{name}={value}" for name, value in settings.items()]
+    test = ["--projects=:millrace-tests", "-Dtest=QueryFuzzerTest"]
+    suites.run_java([arguments.preset], *test, *properties)

@@ -37,6 +37,11 @@ public final class Recording {
         return BY_ID.get(id);
     }
 
+    /** Lets its rows be collected, once its jobs have ended. */
+    public void forget() {
+        BY_ID.remove(id);
+    }
+
     /** The content of a WITH clause for a sink into this recording. */
     public String options() {
         return "'connector' = 'recording', 'id' = '%s'".formatted(id);
