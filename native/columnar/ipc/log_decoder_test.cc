@@ -146,6 +146,7 @@ TEST(LogDecoder, OrdersAMapAsJavaDoes) {
   const std::string_view map = decoder.Finish().columns[0].data<std::string_view>()[0];
   const ArrayView keys(MapKeys(map));
   std::vector<std::pair<int, int>> entries;
+  entries.reserve(keys.size());
   for (uint32_t i = 0; i < keys.size(); ++i) {
     entries.emplace_back(keys.Fixed<int>(i), ArrayView(MapValues(map)).Fixed<int>(i));
   }

@@ -104,9 +104,9 @@ Column AllNull(const Type& type, uint32_t size, Arena& arena) {
 // `around` are the NULLs of the row that holds the part, if any.
 void CheckNulls(const Field& field, const Column& part, const uint8_t* around, uint32_t size) {
   if (part.is_absent() || part.nulls == around) return;
+  if (part.nulls == nullptr) throw Refusal(kContradiction);
   uint8_t strays = 0;
   if (around != nullptr) {
-    Require(part.nulls != nullptr, kContradiction);
     for (size_t row = 0; row < size; ++row) strays |= around[row] & ~part.nulls[row];
   }
   Require(strays == 0, kContradiction);

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "columnar/conventions.h"
 #include "columnar/reading/refusal.h"
 #include "core/unaligned.h"
 #include "functions/time/calendar.h"
@@ -14,7 +15,6 @@ namespace {
 
 using Physical = parquet::Type;
 
-constexpr int64_t kJulianDayOf1970 = 2'440'588;
 constexpr int64_t kGregorianStart = -12'219'292'800'000;  // 1582-10-15
 
 template <typename From, typename To, typename Function>

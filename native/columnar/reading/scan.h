@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "columnar/conventions.h"
 #include "core/arena.h"
 #include "core/batch.h"
 #include "core/demand.h"
@@ -19,9 +20,6 @@ class MemoryPool;
 }  // namespace arrow
 
 namespace millrace::reading {
-
-// Whose reader we must agree with. As in Conventions.java.
-enum class Conventions : uint8_t { kFlinkUtc, kFlinkLocal, kIceberg, kPaimon, kDelta };
 
 struct Scan {
   // Reads what ParquetScan.java writes. `budget` may be null.

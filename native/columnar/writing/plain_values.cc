@@ -4,6 +4,7 @@
 #include <limits>
 #include <string>
 
+#include "columnar/conventions.h"
 #include "core/errors.h"
 #include "functions/time/classic_calendar.h"
 #include "functions/time/flink_calendar.h"
@@ -12,7 +13,6 @@ namespace millrace::writing {
 namespace {
 
 constexpr const char* kIllegalArgument = "java.lang.IllegalArgumentException";
-constexpr int64_t kJulianDayOf1970 = 2'440'588;
 
 struct [[gnu::packed]] Int96 {
   int64_t nanos_of_day;

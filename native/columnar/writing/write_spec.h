@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "columnar/conventions.h"
 #include "core/type.h"
 #include "functions/time/time_zone.h"
 
@@ -18,7 +19,6 @@ namespace millrace::writing {
 enum class Physical : uint8_t { kBool, kInt32, kInt64, kInt96, kFloat, kDouble, kBinary, kFixed };
 enum class Repetition : uint8_t { kRequired, kOptional, kRepeated };
 
-enum class Conventions : uint8_t { kFlinkUtc, kFlinkLocal, kIceberg, kPaimon, kDelta };
 enum class Codec : uint8_t { kUncompressed, kSnappy, kGzip, kZstd, kLz4Raw };
 
 // A node of Parquet's schema. A list or a map has one repeated group, which has the rest.

@@ -70,7 +70,7 @@ class PaimonEdgesTest {
                 .setUp(
                         """
                         CREATE TABLE lake.db.t %s WITH ('primary-key' = 'id', 'bucket' = '1',
-                          'deletion-vectors.enabled' = '%s')"""
+                          'deletion-vectors.enabled' = '%s', 'scan.bounded' = 'true')"""
                                 .formatted(COLUMNS, vectors));
         assertThat(new Explanation(session.tables().explainSql(query)).verdict())
                 .isEqualTo(verdict);
