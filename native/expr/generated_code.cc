@@ -1,7 +1,9 @@
 #include "expr/generated_code.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "functions/cast/casts.h"
@@ -118,7 +120,9 @@ bool NullThrows(const Expression& call) {
 }
 
 bool ReadsABoxedNull(const Expression& call) {
-  return (call.name == "GREATEST" || call.name == "LEAST" || call.name == "JSON_VALUE") &&
+  constexpr std::array<std::string_view, 5> kReaders = {"GREATEST", "LEAST", "JSON_VALUE",
+                                                        "IS_DIGIT", "IS_DECIMAL"};
+  return std::ranges::find(kReaders, call.name) != kReaders.end() &&
          std::ranges::any_of(call.operands, NullThrows);
 }
 
