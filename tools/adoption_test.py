@@ -14,7 +14,7 @@ from launcher import flink, toolchain
 from launcher.layout import ROOT
 
 _NUMBERS = """CREATE TABLE t (k INT) WITH ('connector' = 'datagen', 'fields.k.kind' = 'sequence',
-  'fields.k.start' = '1', 'fields.k.end' = '9');
+  'fields.k.start' = '1', 'fields.k.end' = '9', 'number-of-rows' = '9');
 CREATE TABLE o (k INT, n BIGINT, id STRING) WITH ('connector' = 'filesystem', 'path' = 'out',
   'format' = 'debezium-json');
 """
@@ -79,8 +79,12 @@ class AdoptionTest(unittest.TestCase):
 
     def test_check_goes_on_after_errors_and_runs_nothing(self) -> None:
         count = "INSERT INTO o SELECT k, COUNT(*), 'x' FROM t GROUP BY k;\n"
-        (self.folder / "made.txt").write_text(f"{_NUMBERS}COMPILE PLAN 'b plan.json' FOR {count}")
-        self.launch("run", "made.txt")
+        # Flink writes a plan to the percent-encoded form of its path.
+        with tempfile.TemporaryDirectory() as plain:
+            compiling = f"{_NUMBERS}COMPILE PLAN '{plain}/plan.json' FOR {count}"
+            (self.folder / "made.txt").write_text(compiling)
+            self.launch("run", "made.txt")
+            shutil.move(f"{plain}/plan.json", self.folder / "b plan.json")
         script = f"{_NUMBERS}SELECT FROM;\n{count}SET 'state.backend.type' = 'forst';\n{count}"
         (self.folder / "a.sql").write_bytes(script.replace("\n", "\r\n").encode("utf-8-sig"))
         (self.folder / "data.json").write_text("{}")
@@ -125,7 +129,7 @@ class AdoptionTest(unittest.TestCase):
         result = self.launch("verify", "--jar=udf.jar", "a.sql", status=3)
         self.assertIn("only on stock:    7, 1\n    only on Millrace: 70, 1\n", result.stdout)
         self.assertIn("not deterministic, and left out: id\n", result.stdout)
-        self.assertRegex(result.stderr, r"a\.sql:8: The source endless never ends.*number-of-rows")
+        self.assertRegex(result.stderr, r"a\.sql:8: The source endless is unbounded.*number-of-rows")
         self.assertFalse((self.folder / "out").exists())
 
     def test_install_mends_what_the_doctor_finds(self) -> None:

@@ -65,7 +65,7 @@ final class Inputs {
                 if (source instanceof WithBoundedness bounds
                         && bounds.getBoundedness() != Boundedness.BOUNDED) {
                     throw new ValidationException(
-                            "The source " + nameOf(source) + " never ends. " + HOW_TO_BOUND);
+                            "The source " + nameOf(source) + " is unbounded. " + HOW_TO_BOUND);
                 }
                 if (source instanceof SourceTransformation<?, ?, ?> scan
                         && commitsByItself(scan.getSource())) {
