@@ -72,6 +72,7 @@
             --add-opens=java.base/java.nio=ALL-UNNAMED
             --add-opens=java.base/java.time=ALL-UNNAMED
             --add-opens=java.base/java.util=ALL-UNNAMED
+            --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED
             ${suite.options}
           </argLine>
         </configuration>

@@ -15,6 +15,8 @@
 
   <properties>
     <hive.version>2.3.10</hive.version>
+    <!-- Their jobs restart for ever after a failure. -->
+    <suite.options>-Djunit.jupiter.execution.timeout.default=3m</suite.options>
   </properties>
 
   <dependencies>
@@ -115,6 +117,12 @@
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
       <version>1.12.0</version>
+    </dependency>
+    <!-- The tests of compaction keep their lock in it. -->
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.50.3.0</version>
     </dependency>
     <!-- Nearly all of the tests start a metastore. These are the parts of Hive that it needs. -->
     <dependency>

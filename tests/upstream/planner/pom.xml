@@ -19,7 +19,6 @@
       -Djunit.jupiter.extensions.autodetection.enabled=true
       -Djunit.jupiter.execution.timeout.default=3m
       --add-opens=java.base/java.math=ALL-UNNAMED
-      --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED
     </suite.options>
     <!-- The tests open their resources as files, under this path. -->
     <unpacked>${project.build.directory}/src/test/resources</unpacked>
