@@ -129,7 +129,9 @@ class AdoptionTest(unittest.TestCase):
         result = self.launch("verify", "--jar=udf.jar", "a.sql", status=3)
         self.assertIn("only on stock:    7, 1\n    only on Millrace: 70, 1\n", result.stdout)
         self.assertIn("not deterministic, and left out: id\n", result.stdout)
-        self.assertRegex(result.stderr, r"a\.sql:8: The source endless is unbounded.*number-of-rows")
+        self.assertRegex(
+            result.stderr, r"a\.sql:8: The source endless is unbounded.*number-of-rows"
+        )
         self.assertFalse((self.folder / "out").exists())
 
     def test_install_mends_what_the_doctor_finds(self) -> None:
