@@ -325,10 +325,14 @@ final class Wiring {
             Transformation<?> stream =
                     producer == null
                             ? feed.producer
-                            : new SideOutputTransformation<>(
+                            : withUidOf(
                                     feed.producer,
-                                    producer.output.addRoute(
-                                            own == null ? feed.hashKeys : null, own, races));
+                                    new SideOutputTransformation<>(
+                                            feed.producer,
+                                            producer.output.addRoute(
+                                                    own == null ? feed.hashKeys : null,
+                                                    own,
+                                                    races)));
             streams.add(exchange(feed, stream, type));
         }
         return transformations.union(streams, new EdgeTypeInfo(type));
@@ -347,10 +351,20 @@ final class Wiring {
         if (query.sinkExchanges.containsValue(feed.exchange)) {
             partitioner = new RoutedPartitioner(partitioner);
         }
-        return new PartitionTransformation<>(
-                (Transformation<Object>) stream,
-                (StreamPartitioner<Object>) partitioner,
-                feed.exchange.getExchangeMode());
+        return withUidOf(
+                feed.exchange,
+                new PartitionTransformation<>(
+                        (Transformation<Object>) stream,
+                        (StreamPartitioner<Object>) partitioner,
+                        feed.exchange.getExchangeMode()));
+    }
+
+    /** All of a compiled plan's transformations have a uid. A virtual node's goes into no ID. */
+    private static Transformation<?> withUidOf(Transformation<?> stock, Transformation<?> virtual) {
+        if (stock.getUid() != null) {
+            virtual.setUid(stock.getUid() + "_" + virtual.getName());
+        }
+        return virtual;
     }
 
     private List<Feed> feeds(Transformation<?> consumer, int input) {
