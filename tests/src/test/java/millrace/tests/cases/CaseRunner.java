@@ -11,6 +11,7 @@ import millrace.tests.harness.Explanation;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
 import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.junit.jupiter.api.Assumptions;
 
 /** The things that can be done with the queries of one case file. */
 final class CaseRunner {
@@ -46,6 +47,18 @@ final class CaseRunner {
     CaseRunner(CaseFile file) throws IOException {
         this.file = file;
         this.recorded = file.readResults();
+    }
+
+    /** Another Flink may be unable to plan a query of the recorded one's. */
+    void assumeStockPlans(Query query) {
+        if (ON_RECORDING_FLINK) {
+            return;
+        }
+        try {
+            stock.explain(query);
+        } catch (RuntimeException e) {
+            Assumptions.abort("stock Flink cannot plan it: " + e);
+        }
     }
 
     /** The result comes first, so that a stale mark never hides a wrong one. */

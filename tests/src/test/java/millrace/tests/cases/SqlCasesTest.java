@@ -35,9 +35,9 @@ class SqlCasesTest {
                                 switch (MODE) {
                                     case "check" -> checks(each);
                                     case "record" ->
-                                            test(each.id, () -> each.runner.record(each.query));
+                                            test(each, "", () -> each.runner.record(each.query));
                                     case "mark" ->
-                                            test(each.id, () -> each.runner.mark(each.query));
+                                            test(each, "", () -> each.runner.mark(each.query));
                                     default ->
                                             throw new IllegalArgumentException(
                                                     "cases.mode is check, record or mark, not "
@@ -73,7 +73,7 @@ class SqlCasesTest {
     }
 
     private static Stream<DynamicTest> exchange(Case each) {
-        return test(each.id + " with an exchange", () -> each.runner.replayWithExchange(each.query))
+        return test(each, " with an exchange", () -> each.runner.replayWithExchange(each.query))
                 .filter(
                         exchange ->
                                 MODE.equals("check")
@@ -91,15 +91,12 @@ class SqlCasesTest {
                                         && !each.query.marks().containsKey(Query.FALLBACK))
                 .filter(each -> each.runner.hasState(each.query))
                 .flatMap(
-                        each ->
-                                test(
-                                        each.id + " on disk",
-                                        () -> each.runner.replayOnDisk(each.query)));
+                        each -> test(each, " on disk", () -> each.runner.replayOnDisk(each.query)));
     }
 
     private static Stream<DynamicTest> checks(Case each) {
         return Stream.concat(
-                test(each.id, () -> each.runner.check(each.query)),
+                test(each, "", () -> each.runner.check(each.query)),
                 isReplayedByDefault(each) ? replays(each) : Stream.empty());
     }
 
@@ -113,18 +110,21 @@ class SqlCasesTest {
         }
         return Stream.concat(
                 test(
-                        each.id + " with one-row batches",
+                        each,
+                        " with one-row batches",
                         () -> each.runner.replayWithOneRowBatches(each.query)),
-                test(each.id + " with a restore", () -> each.runner.replayWithRestore(each.query))
+                test(each, " with a restore", () -> each.runner.replayWithRestore(each.query))
                         .filter(restore -> each.runner.canRestore(each.query)));
     }
 
     /** Maven reports a dynamic test by its number, so a failure carries the name itself. */
-    private static Stream<DynamicTest> test(String name, Executable body) {
+    private static Stream<DynamicTest> test(Case each, String suffix, Executable body) {
+        String name = each.id + suffix;
         return Stream.of(
                 DynamicTest.dynamicTest(
                         name,
                         () -> {
+                            each.runner.assumeStockPlans(each.query);
                             try {
                                 body.execute();
                             } catch (Exception | AssertionError e) {
