@@ -1,18 +1,14 @@
 package millrace.tests.harness;
 
 import java.util.Map;
-import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.metrics.Metric;
-import org.apache.flink.metrics.MetricConfig;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.metrics.reporter.MetricReporter;
-import org.apache.flink.metrics.reporter.MetricReporterFactory;
 
 /** Keeps every metric of the first subtask of each operator, of jobs named {@link #JOB_NAME}. */
-public final class AllMetrics implements MetricReporterFactory, MetricReporter {
+public final class AllMetrics extends KeepingReporter {
     public static final String JOB_NAME = "all-metrics";
 
     private static final Map<String, Map<String, Metric>> BY_JOB = new ConcurrentHashMap<>();
@@ -34,18 +30,4 @@ public final class AllMetrics implements MetricReporterFactory, MetricReporter {
                     .put(operator + " " + identifier.replaceFirst(".*?\\.0\\.(?!\\d)", ""), metric);
         }
     }
-
-    @Override
-    public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {}
-
-    @Override
-    public MetricReporter createMetricReporter(Properties properties) {
-        return this;
-    }
-
-    @Override
-    public void open(MetricConfig config) {}
-
-    @Override
-    public void close() {}
 }

@@ -2,7 +2,6 @@ package millrace.tests.harness;
 
 import java.util.Map;
 import java.util.Objects;
-import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -10,16 +9,13 @@ import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Meter;
 import org.apache.flink.metrics.Metric;
-import org.apache.flink.metrics.MetricConfig;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.metrics.reporter.MetricReporter;
-import org.apache.flink.metrics.reporter.MetricReporterFactory;
 
 /**
  * Keeps the record counters, Top-N's metrics and the signs of latencies, lags and drifts, of each
  * task and operator of jobs named {@link #JOB_NAME}.
  */
-public final class RecordCounters implements MetricReporterFactory, MetricReporter {
+public final class RecordCounters extends KeepingReporter {
     public static final String JOB_NAME = "counted";
 
     private record Counted(String name, String subtask) {}
@@ -75,18 +71,4 @@ public final class RecordCounters implements MetricReporterFactory, MetricReport
     public static String withoutNodeNumbers(String name) {
         return name.replaceAll("\\[\\d+]|\\$\\d+", "");
     }
-
-    @Override
-    public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {}
-
-    @Override
-    public MetricReporter createMetricReporter(Properties properties) {
-        return this;
-    }
-
-    @Override
-    public void open(MetricConfig config) {}
-
-    @Override
-    public void close() {}
 }

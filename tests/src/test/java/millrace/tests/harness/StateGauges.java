@@ -1,22 +1,18 @@
 package millrace.tests.harness;
 
 import java.util.List;
-import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
-import org.apache.flink.metrics.MetricConfig;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.metrics.reporter.MetricReporter;
-import org.apache.flink.metrics.reporter.MetricReporterFactory;
 
 /**
  * Keeps the gauges in Millrace's metric group and mini-batch's, of jobs named {@link #JOB_NAME} or
  * {@link RecordCounters#JOB_NAME}.
  */
-public final class StateGauges implements MetricReporterFactory, MetricReporter {
+public final class StateGauges extends KeepingReporter {
     public static final String JOB_NAME = "gauged";
 
     private static final ConcurrentMap<String, List<Gauge<?>>> GAUGES = new ConcurrentHashMap<>();
@@ -45,18 +41,4 @@ public final class StateGauges implements MetricReporterFactory, MetricReporter 
                     .add((Gauge<?>) metric);
         }
     }
-
-    @Override
-    public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {}
-
-    @Override
-    public MetricReporter createMetricReporter(Properties properties) {
-        return this;
-    }
-
-    @Override
-    public void open(MetricConfig config) {}
-
-    @Override
-    public void close() {}
 }
