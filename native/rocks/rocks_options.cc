@@ -7,8 +7,8 @@
 #include <rocksdb/table.h>
 
 #include "core/unaligned.h"
+#include "rocks/local_disk.h"
 #include "rocks/status.h"
-#include "rocks/unsynced_env.h"
 #include "state/tier_key.h"
 
 namespace millrace {
@@ -81,7 +81,7 @@ rocksdb::Options MakeRocksOptions(const RocksSettings& settings, const RocksMemo
   rocksdb::Options options;
   Require(GetOptionsFromString(strict, Defaults(memory), settings.database, &options),
           "take the options " + settings.database);
-  options.env = UnsyncedEnv();
+  options.env = LocalDisk();
   options.write_buffer_manager = memory.write_buffers();
   options.table_factory.reset(NewBlockBasedTableFactory(table));
   options.prefix_extractor.reset(rocksdb::NewFixedPrefixTransform(kTierPrefixSize));

@@ -233,31 +233,57 @@ TEST_F(RocksTierTest, NamesWhatItCannotOpen) {
   EXPECT_TRUE(std::filesystem::is_empty(root_));
 }
 
-TEST_F(RocksTierTest, AFullDiskThrowsAndSparesTheLastCheckpoint) {
-  auto tier = Open("db", {"compression=kNoCompression", ""});
-  model_.Change(5000, *tier);
-  tier->Checkpoint(Folder("good"));
-  const Records good = model_.records();
-
-  rlimit limit{};
-  getrlimit(RLIMIT_FSIZE, &limit);
-  const rlimit full{50'000, limit.rlim_max};
-  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  setrlimit(RLIMIT_FSIZE, &full);
-  std::string message;
-  try {
-    model_.Change(5000, *tier);
-    tier->Checkpoint(Folder("bad"));
-  } catch (const UserError& error) {
-    message = error.what();
+// No file can grow beyond a size while it exists.
+class FileSizeLimit {
+ public:
+  explicit FileSizeLimit(rlim_t size) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit limit{size, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
   }
-  tier.reset();
-  setrlimit(RLIMIT_FSIZE, &limit);
-  std::signal(SIGXFSZ, handler);
+  FileSizeLimit(const FileSizeLimit&) = delete;
+  FileSizeLimit& operator=(const FileSizeLimit&) = delete;
+  ~FileSizeLimit() {
+    setrlimit(RLIMIT_FSIZE, &before_);
+    std::signal(SIGXFSZ, handler_);
+  }
 
-  EXPECT_THAT(message, HasSubstr("File too large"));
-  EXPECT_EQ(All(*Open("good")), good);
-  EXPECT_TRUE(std::filesystem::is_empty(root_));
+ private:
+  sighandler_t handler_;
+  rlimit before_{};
+};
+
+// The limit decides which file fails first: the log, the manifest, the options or a table.
+TEST_F(RocksTierTest, AFullDiskThrowsAndSparesTheLastCheckpoint) {
+  const RocksSettings settings{"compression=kNoCompression;info_log_level=INFO_LEVEL", ""};
+  for (const rlim_t limit : {0, 100, 400, 1500, 9000, 50'000}) {
+    for (const bool is_full_at_open : {false, true}) {
+      SCOPED_TRACE(limit);
+      Model model;
+      auto tier = Open("db", settings);
+      model.Change(5000, *tier);
+      tier->Checkpoint(Folder("good"));
+      const Records good = model.records();
+
+      std::string message;
+      try {
+        const FileSizeLimit full(limit);
+        const auto failing = is_full_at_open ? Open("other", settings) : std::move(tier);
+        for (const size_t count : {5, 50, 5000}) {
+          model.Change(count, *failing);
+          failing->Checkpoint(Folder("bad"));
+          std::filesystem::remove_all(Folder("bad"));
+        }
+      } catch (const UserError& error) {
+        message = error.what();
+      }
+      tier.reset();
+
+      EXPECT_THAT(message, HasSubstr("File too large"));
+      EXPECT_EQ(All(*Open("good")), good);
+      EXPECT_TRUE(std::filesystem::is_empty(root_));
+    }
+  }
 }
 
 }  // namespace
