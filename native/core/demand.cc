@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/errors.h"
 #include "core/json.h"
 
 namespace millrace {
 
 Demand Demand::OfField(size_t field, Demand inner) {
+  constexpr size_t kMostFields = size_t{1} << 20;
+  MILLRACE_CHECK(field < kMostFields, "the plan names a field that no row has");
   Demand demand = Nullness();
   demand.fields_.resize(field, Nothing());
   demand.fields_.push_back(std::move(inner));

@@ -22,9 +22,9 @@ struct FrameHeader {
 struct ColumnHeader {
   uint32_t field_count;
   Layout layout;
-  bool absent;
-  bool has_nulls;
-  bool has_nanos;
+  uint8_t absent;
+  uint8_t has_nulls;
+  uint8_t has_nanos;
 };
 
 // Runs twice: with no buffer to learn the length, then with one.
@@ -118,6 +118,7 @@ class FrameReader {
 
  private:
   static constexpr std::string_view kDamaged = "a batch from the network is damaged";
+  static constexpr int kMaxDepth = 500;  // No plan holds a deeper type.
 
   template <typename T>
   T* Take(size_t count) {
@@ -143,10 +144,11 @@ class FrameReader {
   Column TakeColumn() {
     const ColumnHeader header = *Take<ColumnHeader>(1);
     MILLRACE_CHECK(header.layout <= Layout::kFields, kDamaged);
-    Column column = header.absent ? Column::Absent(header.layout) : Column{.layout = header.layout};
-    if (!header.absent) {
-      if (header.has_nulls) column.nulls = NullsIfAny(Take<uint8_t>(size_), size_);
-      if (header.has_nanos) column.nanos = Take<int32_t>(size_);
+    Column column = Column::Absent(header.layout);
+    if (header.absent == 0) {
+      column = {.layout = header.layout};
+      if (header.has_nulls != 0) column.nulls = NullsIfAny(Take<uint8_t>(size_), size_);
+      if (header.has_nanos != 0) column.nanos = Take<int32_t>(size_);
       if (column.layout == Layout::kBytes) {
         column.values = TakeBytes();
       } else if (column.layout != Layout::kFields) {
@@ -159,9 +161,12 @@ class FrameReader {
   }
 
   Column* TakeColumns(uint32_t count) {
-    MILLRACE_CHECK(count <= frame_.size(), kDamaged);
+    column_count_ += count;
+    MILLRACE_CHECK(column_count_ <= frame_.size() / sizeof(ColumnHeader), kDamaged);
+    MILLRACE_CHECK(++depth_ <= kMaxDepth, kDamaged);
     auto* columns = arena_.Allocate<Column>(count);
     for (uint32_t i = 0; i < count; ++i) new (&columns[i]) Column(TakeColumn());
+    --depth_;
     return columns;
   }
 
@@ -169,6 +174,8 @@ class FrameReader {
   Arena& arena_;
   size_t next_ = 0;
   uint32_t size_ = 0;
+  size_t column_count_ = 0;
+  int depth_ = 0;
 };
 
 }  // namespace

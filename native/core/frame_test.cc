@@ -53,5 +53,16 @@ TEST(Frame, RefusesEveryTruncation) {
   }
 }
 
+TEST(Frame, RefusesNestingBeyondAnyPlan) {
+  Arena arena;
+  std::vector<Column> nested(2000, Column::Absent(Layout::kFields));
+  for (size_t i = 0; i + 1 < nested.size(); ++i) {
+    nested[i].fields = &nested[i + 1];
+    nested[i].field_count = 1;
+  }
+  const auto frame = EncodeFrame(Batch::Of({nested.data(), 1}, 1), AllRows(1), arena);
+  EXPECT_THROW(DecodeFrame(Received(frame, arena), arena), InternalError);
+}
+
 }  // namespace
 }  // namespace millrace

@@ -58,6 +58,25 @@ TypeId IdOf(const std::string& name) {
   throw InternalError("the type " + name + " is unknown");
 }
 
+// Kernels and codecs take these for granted.
+bool IsWellFormed(const Type& type) {
+  constexpr int kMostDigits = 38;
+  const size_t parts = type.children.size();
+  if (!type.names.empty() && type.names.size() != parts) return false;
+  switch (type.id) {
+    case TypeId::kDecimal:
+      return type.scale >= 0 && type.scale <= type.precision && type.precision <= kMostDigits;
+    case TypeId::kArray:
+    case TypeId::kMultiset:
+      return parts == 1;
+    case TypeId::kMap:
+      return parts == 2;
+    default:
+      return type.precision >= 0 &&
+             (type.precision <= 9 || !(type.is_timestamp() || type.id == TypeId::kTime));
+  }
+}
+
 }  // namespace
 
 size_t ValueWidth(Layout layout) {
@@ -73,6 +92,7 @@ Type Type::FromJson(const Json& json) {
   if (!json["scale"].is_null()) type.scale = json["scale"].AsInt();
   for (const Json& child : json["children"].items()) type.children.push_back(FromJson(child));
   for (const Json& name : json["names"].items()) type.names.push_back(name.AsString());
+  MILLRACE_CHECK(IsWellFormed(type), "the plan has a malformed type: " + type.ToString());
   return type;
 }
 

@@ -73,7 +73,7 @@ std::string ReadLiteral(const Json& json, Expression& expression) {
 }
 
 void ResolveField(std::string_view name, Expression& expression) {
-  const Expression& row = expression.operands[0];
+  const Expression& row = expression.operands.at(0);
   const auto found = std::ranges::find(row.type.names, name);
   expression.index = static_cast<size_t>(found - row.type.names.begin());
   if (found == row.type.names.end() || expression.index >= row.type.children.size()) return;
@@ -87,7 +87,7 @@ void ResolveField(std::string_view name, Expression& expression) {
 // Flink leaves a time attribute its milliseconds, whatever the precision of the cast.
 bool CastsTimeAttribute(const Json& call, const Expression& expression) {
   return expression.name.ends_with("CAST") && expression.type.id == TypeId::kTimestamp &&
-         expression.operands[0].type.id == TypeId::kTimestamp &&
+         expression.operands.at(0).type.id == TypeId::kTimestamp &&
          !call["operands"].items()[0]["type"]["kind"].is_null();
 }
 
@@ -168,7 +168,7 @@ void ExpressionParser::ReadCall(const Json& json, Expression& expression) {
       WritesNullAsTrue(expression) || MayThrowBetweenOperands(expression)) {
     // Left to the JVM.
   } else if (name == "AND" || name == "OR") {
-    if (std::ranges::all_of(operands, IsBoolean)) {
+    if (!operands.empty() && std::ranges::all_of(operands, IsBoolean)) {
       expression.kind = name == "AND" ? Kind::kAnd : Kind::kOr;
     }
   } else if (name == "CASE" || name == "IF") {
@@ -176,7 +176,7 @@ void ExpressionParser::ReadCall(const Json& json, Expression& expression) {
   } else if (CastsTimeAttribute(json, expression)) {
     expression.kind = Kind::kIdentity;
   } else {
-    if (IsTruthTest(name)) MakeCondition(operands[0]);
+    if (IsTruthTest(name)) MakeCondition(operands.at(0));
     if (name == "MAP") DropRepeatedKeys(operands);
     Bind(expression);
   }

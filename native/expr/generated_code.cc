@@ -27,7 +27,7 @@ bool PicksAPart(const Expression& call) {
 
 // The declared type of what ITEM, ELEMENT or DOT picks, or null.
 const Type* PickedPart(const Expression& call) {
-  const Type& whole = call.operands[0].type;
+  const Type& whole = call.operands.at(0).type;
   if (whole.id != TypeId::kRow) return whole.children.empty() ? nullptr : &whole.children.back();
   const Literal* name = call.operands.back().literal.get();
   if (name == nullptr) return nullptr;
@@ -52,7 +52,8 @@ bool SearchMayBeNull(const Expression& call) {
   if (call.name != "SEARCH" || set.sarg == nullptr) return false;
   const Json& null_as = (*set.sarg)["nullAs"];
   if (null_as.kind() != Json::Kind::kString || null_as.AsString() != "UNKNOWN") return false;
-  return call.operands[0].type.nullable || set.type.nullable || SearchesPoints(*set.sarg, set.type);
+  return call.operands.at(0).type.nullable || set.type.nullable ||
+         SearchesPoints(*set.sarg, set.type);
 }
 
 // Flink has two encodings of such a row: see RowForm. An overflow is NULL whatever its type says.
@@ -68,7 +69,7 @@ bool IsConstructor(const Expression& call) {
 }
 
 bool MayHideANull(const Expression& expression) {
-  if (expression.kind == Kind::kIdentity) return MayHideANull(expression.operands[0]);
+  if (expression.kind == Kind::kIdentity) return MayHideANull(expression.operands.at(0));
   return !IsConstructor(expression) && !expression.operands.empty() &&
          expression.kind != Kind::kField;
 }
@@ -79,7 +80,7 @@ Type TypeInCode(const Expression& call, const Settings& settings) {
   Type type = call.type;
   if (call.operands.empty()) return type;
   const std::string& name = call.name;
-  const Type& first = call.operands[0].type;
+  const Type& first = call.operands.at(0).type;
   const bool binary = call.operands.size() == 2;
   if (PicksAPart(call)) {
     if (const Type* part = PickedPart(call)) type.nullable = part->nullable;
@@ -91,7 +92,7 @@ Type TypeInCode(const Expression& call, const Settings& settings) {
              first.id == type.id) {
     return first;
   } else if ((name == "+" || name == "-") && binary && first.id == type.id &&
-             IsInterval(call.operands[1].type)) {
+             IsInterval(call.operands.at(1).type)) {
     return type.id == TypeId::kDate || type.id == TypeId::kTime ? Type::Of(type.id) : first;
   }
   return type;
@@ -100,7 +101,7 @@ Type TypeInCode(const Expression& call, const Settings& settings) {
 const Expression* CallWithNullReferences(const Expression& expression) {
   if (expression.kind == Kind::kIdentity) {
     // A cast that has code gives the type's default, even if it changes no text.
-    const Expression& operand = expression.operands[0];
+    const Expression& operand = expression.operands.at(0);
     const bool has_code =
         expression.name.ends_with("CAST") && !NeedsNoCast(operand.type, expression.type);
     return has_code ? nullptr : CallWithNullReferences(operand);
@@ -127,8 +128,8 @@ bool ReadsABoxedNull(const Expression& call) {
 }
 
 bool NullHolds(const Expression& expression) {
-  if (expression.kind == Kind::kIdentity) return NullHolds(expression.operands[0]);
-  return expression.name == "<>" && IsNested(expression.operands[0].type);
+  if (expression.kind == Kind::kIdentity) return NullHolds(expression.operands.at(0));
+  return expression.name == "<>" && IsNested(expression.operands.at(0).type);
 }
 
 bool WritesNullAsTrue(const Expression& call) {
@@ -161,7 +162,7 @@ bool MixesForms(const Expression& expression) {
   if (expression.in_jvm() || expression.binding.traits.mixes_forms) return true;
   if (expression.kind == Kind::kKernel && MayHaveAWideNull(type)) return true;
   if (expression.kind == Kind::kIdentity || expression.kind == Kind::kField) {
-    return operands[0].mixes_forms;
+    return operands.at(0).mixes_forms;
   }
   // Literal texts are all Java's.
   return PicksAnOperand(expression) && std::ranges::any_of(operands, [&](const Expression& branch) {

@@ -26,7 +26,7 @@ bool HasNoVariable(const Expression& key) {
     return key.literal->is_null() || (key.type.id != TypeId::kDecimal && !key.type.is_binary());
   }
   if (key.name == "CAST")
-    return !key.type.is_binary() && NeedsNoCast(key.operands[0].type, key.type);
+    return !key.type.is_binary() && NeedsNoCast(key.operands.at(0).type, key.type);
   return std::ranges::count(kCallsWithoutVariables, key.name) > 0;
 }
 
@@ -47,8 +47,8 @@ bool RoundsAnInteger(const Expression& key) {
 }
 
 bool HaveSameCode(const Expression& a, const Expression& b) {
-  if (RoundsAnInteger(a)) return HaveSameCode(a.operands[0], b);
-  if (RoundsAnInteger(b)) return HaveSameCode(a, b.operands[0]);
+  if (RoundsAnInteger(a)) return HaveSameCode(a.operands.at(0), b);
+  if (RoundsAnInteger(b)) return HaveSameCode(a, b.operands.at(0));
   if (AreSameFloat(a, b)) return true;
   const bool is_clock = a.operands.empty() && !a.name.empty();
   return (is_clock ? a.name == b.name : a.shape == b.shape) && HasNoVariable(a) &&

@@ -174,7 +174,11 @@ void ExportKeyGroup(std::span<const MirroredTable> tables, uint32_t key_group,
   while (const auto description = in.NextTable()) {
     const auto table = std::ranges::find(tables, *description, &MirroredTable::description);
     if (table == tables.end()) in.Refuse("is corrupt: it has a table that its manifest lacks");
-    TableExport(*table, prefix, in, entries).Run();
+    try {
+      TableExport(*table, prefix, in, entries).Run();
+    } catch (const UnreadableEntry& problem) {
+      in.Refuse(std::string("has an entry that ") + problem.what());
+    }
   }
   entries.Finish();
 }

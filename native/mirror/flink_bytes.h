@@ -15,6 +15,12 @@ class UnreadableEntry : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The first `size` of the bytes.
+inline std::string_view AtLeast(size_t size, std::string_view bytes) {
+  if (size > bytes.size()) throw UnreadableEntry("is corrupt: it is cut short");
+  return bytes.substr(0, size);
+}
+
 // The low `width` bytes of `value`.
 inline void AppendNumber(uint64_t value, size_t width, std::string& to) {
   for (size_t byte = width; byte-- > 0;) to += static_cast<char>(value >> (8 * byte));
@@ -30,8 +36,7 @@ class FlinkInput {
   explicit FlinkInput(std::string_view bytes) : unread_(bytes) {}
 
   std::string_view Read(size_t size) {
-    if (size > unread_.size()) throw UnreadableEntry("is corrupt: it is cut short");
-    const std::string_view bytes = unread_.substr(0, size);
+    const std::string_view bytes = AtLeast(size, unread_);
     unread_.remove_prefix(size);
     return bytes;
   }

@@ -18,7 +18,6 @@ std::string_view Within(std::string_view holder, uint64_t offset, uint64_t size)
   return holder.substr(offset, size);
 }
 
-void CheckRow(const Type& type, std::string_view row);
 uint32_t CheckArray(const Type& element, std::string_view array);
 
 void CheckMap(const Type& key, const Type& value, std::string_view map) {
@@ -44,14 +43,6 @@ void CheckSlot(const Type& type, std::string_view holder, size_t slot, bool is_n
   if (type.id == TypeId::kMultiset) CheckMap(type.children.at(0), Type::Of(TypeId::kInt), bytes);
 }
 
-void CheckRow(const Type& type, std::string_view row) {
-  const RowShape shape(type.children.size());
-  Require(row.size() >= shape.fixed_size && static_cast<uint8_t>(row[0]) <= kLastRowKind);
-  for (size_t field = 0; field < type.children.size(); ++field) {
-    CheckSlot(type.children[field], row, shape.slot(field), RowShape::IsNull(row.data(), field));
-  }
-}
-
 // Returns the number of elements.
 uint32_t CheckArray(const Type& element, std::string_view array) {
   const auto size = Load<uint32_t>(Within(array, 0, 4).data());
@@ -66,6 +57,14 @@ uint32_t CheckArray(const Type& element, std::string_view array) {
 }
 
 }  // namespace
+
+void CheckRow(const Type& type, std::string_view row) {
+  const RowShape shape(type.children.size());
+  Require(row.size() >= shape.fixed_size && static_cast<uint8_t>(row[0]) <= kLastRowKind);
+  for (size_t field = 0; field < type.children.size(); ++field) {
+    CheckSlot(type.children[field], row, shape.slot(field), RowShape::IsNull(row.data(), field));
+  }
+}
 
 std::string RewriteRow(const Type& type, std::string_view row, RowForm form, Arena& scratch) {
   CheckRow(type, row);

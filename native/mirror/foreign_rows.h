@@ -9,8 +9,10 @@
 
 namespace millrace {
 
-// The same values and row kind in `form`. Throws UnreadableEntry if anything in `row`, at any
-// depth, points outside what holds it.
+// Throws UnreadableEntry if anything in `row`, at any depth, points outside what holds it.
+void CheckRow(const Type& type, std::string_view row);
+
+// The same values and row kind in `form`, after that check.
 std::string RewriteRow(const Type& type, std::string_view row, RowForm form, Arena& scratch);
 
 }  // namespace millrace

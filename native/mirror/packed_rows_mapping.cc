@@ -19,8 +19,8 @@ class PackedRowsMapping final : public Mapping {
     std::string rows;
     uint32_t count = 0;
     for (std::string_view packed = item.value.blobs.at(0); !packed.empty(); ++count) {
-      StoredValue element{.blobs = {std::string(TakePacked(packed))}};
-      element.fixed = packed.substr(0, stamp_size_);
+      StoredValue element{.blobs = {std::string(TakePackedRow(packed))}};
+      element.fixed = AtLeast(stamp_size_, packed);
       packed.remove_prefix(stamp_size_);
       WriteValue(element_, element, rows);
     }

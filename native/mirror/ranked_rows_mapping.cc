@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "mirror/foreign_rows.h"
 #include "operators/rank/rank_mirrors.h"
 
 namespace millrace {
@@ -19,6 +20,7 @@ class RankedRowsMapping final : public Mapping {
 
   void Export(TableItem item, ItemSink<FlinkItem>& out) override {
     std::string& row = item.value.blobs.at(0);
+    CheckRow(row_.type, row);
     if (!groups_.empty() && order_.Compare(row.data(), groups_[0].first()) != 0) {
       EndExportedKey(out);
     }

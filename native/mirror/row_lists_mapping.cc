@@ -10,6 +10,8 @@
 namespace millrace {
 namespace {
 
+constexpr const char* kBroken = "is corrupt: a list of rows does not hold together";
+
 using Role = ListRecord::Role;
 
 // A row has a mark where Flink's has another kind than INSERT.
@@ -111,10 +113,13 @@ class RowListsMapping final : public Mapping {
     std::string list;
     AppendNumber(uint64_t{head.packed} + head.spilled, 4, list);
     std::string_view packed = item.value.blobs.at(0);
-    for (uint32_t i = 0; i < head.packed; ++i)
-      ExportRow(TakePacked(packed), head.IsMarked(i), list);
+    if (head.packed > ListRecord::kMostPackedRows) throw UnreadableEntry(kBroken);
+    for (uint32_t i = 0; i < head.packed; ++i) {
+      ExportRow(TakePackedRow(packed), head.IsMarked(i), list);
+    }
     keys_.Begin(item.map_key, head.born);
-    for (uint64_t turn = head.next; turn != 0;) {
+    for (uint64_t turn = head.next, steps = 0; turn != 0; ++steps) {
+      if (steps > spilled_.size()) throw UnreadableEntry(kBroken);
       const auto found = spilled_.find(keys_.Row(turn));
       if (found == spilled_.end()) return;  // The list has expired, and its rows are going.
       ExportRow(found->second.row, found->second.marked, list);
@@ -127,7 +132,7 @@ class RowListsMapping final : public Mapping {
 
   void ExportRow(std::string_view row, bool marked, std::string& to) {
     row_bytes_.assign(row);
-    if (marked) row_bytes_[0] = static_cast<char>(RowKind::kUpdateAfter);
+    if (marked) row_bytes_.at(0) = static_cast<char>(RowKind::kUpdateAfter);
     WriteBlob(row_, row_bytes_, to);
   }
 

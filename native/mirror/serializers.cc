@@ -6,6 +6,7 @@
 #include "core/errors.h"
 #include "mirror/foreign_rows.h"
 #include "operators/aggregate/accumulator_table.h"
+#include "operators/rank/row_list_format.h"
 
 namespace millrace {
 namespace {
@@ -29,6 +30,7 @@ void WriteScalar(const Type& type, std::string_view blob, std::string& to) {
     WriteNumber(blob.substr(kOneField.fixed_size, 8), to);
     return WriteNumber(blob.substr(kOneField.slot(0), 4), to);
   }
+  CheckRow(Type::Row({type}), blob);
   const std::string_view bytes = ReadBytesField(blob.data(), kOneField.slot(0));
   if (type.id != TypeId::kVariant) return AppendSized(bytes, to);
   FlinkInput variant(bytes);
@@ -126,6 +128,12 @@ void ReadPart(const Serializer& part, ValueShape shape, FlinkInput& in, StoredVa
 }
 
 }  // namespace
+
+std::string_view TakePackedRow(std::string_view& packed) {
+  const auto size = Load<uint64_t>(AtLeast(8, packed).data());
+  AtLeast(size, packed.substr(8));
+  return TakePacked(packed);
+}
 
 void WriteValue(const Serializer& serializer, const StoredValue& value, std::string& to) {
   Unwritten unwritten{value.fixed, value.blobs};

@@ -26,4 +26,7 @@ StoredValue ReadValue(const Serializer& serializer, ValueShape shape, FlinkInput
 void WriteBlob(const Serializer& serializer, std::string_view blob, std::string& to);
 std::string ReadBlob(const Serializer& serializer, FlinkInput& in, Arena& scratch);
 
+// As TakePacked, for bytes that may be damaged.
+std::string_view TakePackedRow(std::string_view& packed);
+
 }  // namespace millrace

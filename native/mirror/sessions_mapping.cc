@@ -15,7 +15,7 @@ class SessionsMapping final : public Mapping {
   void Export(TableItem item, ItemSink<FlinkItem>& out) override {
     const auto value = Load<SessionValue>(item.value.fixed.data());
     std::string session;
-    AppendNumber(SessionStart(item.map_key), 8, session);
+    AppendNumber(SessionStart(AtLeast(8, item.map_key)), 8, session);
     AppendNumber(value.end, 8, session);
     std::string home;
     AppendNumber(value.home - gap_, 8, home);

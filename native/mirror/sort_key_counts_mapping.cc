@@ -34,7 +34,7 @@ class SortKeyCountsMapping final : public Mapping {
   void Export(TableItem item, ItemSink<FlinkItem>& /*out*/) override {
     std::string& blob = item.value.blobs.at(0);
     if (item.map_key == SortKeyCounts::kHeaderKey) {
-      written_ = Load<Lease>(blob.data()).written;
+      written_ = Load<Lease>(AtLeast(sizeof(Lease), blob).data()).written;
     } else {
       groups_[std::move(item.map_key)] = {std::move(blob), Load<int64_t>(item.value.fixed.data())};
     }

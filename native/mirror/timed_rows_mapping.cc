@@ -58,7 +58,9 @@ class TimedRowsMapping final : public Mapping {
   }
 
  private:
-  static int64_t TimeOf(const TableItem& item) { return TimedRowKey::TimeOf(item.map_key); }
+  static int64_t TimeOf(const TableItem& item) {
+    return TimedRowKey::TimeOf(AtLeast(8, item.map_key));
+  }
 
   const bool has_marks_;
   const Serializer& row_;

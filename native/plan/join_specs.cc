@@ -52,8 +52,9 @@ PlannedOperator PlanAnyJoin(const PlanNode& node, const Json& join, const JoinMa
   PlannedOperator planned = PlannedOperator::Keyed(2);
   std::optional<Evaluator> condition;
   if (const Json& residual = join["nonEquiCondition"]; !residual.is_null()) {
-    std::vector<Type> fields = node.inputs[0].children;
-    fields.insert(fields.end(), node.inputs[1].children.begin(), node.inputs[1].children.end());
+    std::vector<Type> fields = node.inputs.at(0).children;
+    fields.insert(fields.end(), node.inputs.at(1).children.begin(),
+                  node.inputs.at(1).children.end());
     condition = Evaluator::OfCondition(residual, Type::Row(std::move(fields)), node.settings,
                                        planned.jvm_calls);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/errors.h"
 #include "operators/match/match_operator.h"
 #include "operators/match/match_timestamps.h"
 #include "plan/aggregate_calls.h"
@@ -52,10 +53,11 @@ Pattern ReadPattern(const Json& json) {
     pattern.states.push_back(ReadState(state));
     pattern.state_names.push_back(ReadStoredName(state));
   }
-  const std::span<const Json> variables = json["variables"].items();
-  for (const Json& variable : variables) pattern.variable_names.push_back(ReadStoredName(variable));
+  for (const Json& variable : json["variables"].items()) {
+    pattern.variable_names.push_back(ReadStoredName(variable));
+  }
   if (pattern.skip_variable != kAnyVariable) {
-    pattern.skip_name = variables[pattern.skip_variable]["name"].AsString();
+    pattern.skip_name = ItemOf(json["variables"], pattern.skip_variable)["name"].AsString();
   }
   return pattern;
 }
@@ -140,6 +142,7 @@ Refusable<PlannedOperator> PlanMatch(const PlanNode& node) {
   const Refusable<std::vector<SortField>> order = ReadOrder(node.json["orderBy"], input);
   if (const auto* refusal = std::get_if<Refusal>(&order)) return *refusal;
   const auto& fields = std::get<std::vector<SortField>>(order);
+  MILLRACE_CHECK(!fields.empty(), "a pattern's rows have no order");
   MatchSpec spec{.row_type = input,
                  .partition = node.json["partition"].AsInts(),
                  .order = {fields.begin() + 1, fields.end()},

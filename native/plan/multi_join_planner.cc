@@ -51,7 +51,7 @@ Refusable<PlannedOperator> PlanMultiJoin(const PlanNode& node) {
                                   .key_fields = {},
                                   .unique_key = {},
                                   .ttl = StateTtl(node, static_cast<int>(index))},
-                         .common_key = node.json["commonKeys"].items()[index].AsInts()};
+                         .common_key = ItemOf(node.json["commonKeys"], index).AsInts()};
     for (const Json& equality : node.json["joinAttributeMap"][std::to_string(index)].items()) {
       const int field = input.side.key_fields.emplace_back(equality["rightFieldIndex"].AsInt());
       if (index == 0) continue;
@@ -61,16 +61,16 @@ Refusable<PlannedOperator> PlanMultiJoin(const PlanNode& node) {
       const std::string right = row_type.children.at(field).ToString();
       if (left != right) return Refuse(kKeyTypes, left + " and " + right);
     }
-    if (const auto keys = node.json["inputUniqueKeys"].items(); !keys.empty()) {
-      ChooseUniqueKey(keys[index], input.side);
+    if (const Json& keys = node.json["inputUniqueKeys"]; !keys.items().empty()) {
+      ChooseUniqueKey(ItemOf(keys, index), input.side);
     }
     padded_not_null.resize(joined.children.size());
     if (index == 0) {
       input.side.key_fields.clear();
     } else {
-      const Json& condition = node.json["joinConditions"].items()[index];
+      const Json& condition = ItemOf(node.json["joinConditions"], index);
       if (TrustsNotNull(condition, padded_not_null)) return Refuse(kPaddedNotNull);
-      input.is_left_join = node.json["joinTypes"].items()[index].AsString() == "LEFT";
+      input.is_left_join = ItemOf(node.json["joinTypes"], index).AsString() == "LEFT";
       input.condition = Evaluator::OfCondition(condition, joined, node.settings, planned.jvm_calls);
     }
     for (size_t field = first_fields.back(); field < joined.children.size(); ++field) {

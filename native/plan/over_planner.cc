@@ -23,7 +23,7 @@ constexpr Gap kNonTimeRows{
     "not just its result, as that of `COUNT`, `SUM`, `MIN` or `MAX` is. Flink takes one for the "
     "other."};
 
-int OrderField(const Json& group) { return group["orderBy"]["fields"].items()[0]["index"].AsInt(); }
+int OrderField(const Json& group) { return ItemOf(group["orderBy"]["fields"], 0)["index"].AsInt(); }
 
 // Flink has checked that there is one group, with one ascending field and no following rows.
 Refusable<OverSpec> ReadSpec(const PlanNode& node, const Json& group) {
@@ -57,7 +57,7 @@ std::vector<int> FieldResults(const PlanNode& node, const Json& group, const Typ
                    result++);
   }
   const auto holds = [&](const Type& field, int result) {
-    const Type& type = node.output.children.at(node.inputs[0].children.size() + result);
+    const Type& type = node.output.children.at(node.inputs.at(0).children.size() + result);
     return field.children.empty() && field.id != TypeId::kRaw &&
            field.ToString() == type.ToString();
   };
@@ -85,7 +85,7 @@ Refusable<std::unique_ptr<Operator>> MakeOver(const PlanNode& node, const Json& 
 }
 
 Refusable<PlannedOperator> PlanOverAggregate(const PlanNode& node) {
-  const Json& group = node.json["overSpec"]["groups"].items().front();
+  const Json& group = ItemOf(node.json["overSpec"]["groups"], 0);
   Refusable<OverSpec> read = ReadSpec(node, group);
   if (const auto* refusal = std::get_if<Refusal>(&read)) return *refusal;
   auto& spec = std::get<OverSpec>(read);

@@ -74,7 +74,7 @@ PlanNode PlanNode::Parse(std::string_view text) {
 }
 
 bool PlanNode::IsTimeAttribute(size_t field, TimeAttribute kind) const {
-  const Json& actual = json["outputType"]["children"].items()[field]["kind"];
+  const Json& actual = ItemOf(json["outputType"]["children"], field)["kind"];
   return !actual.is_null() &&
          actual.AsString() == (kind == TimeAttribute::kRowtime ? "ROWTIME" : "PROCTIME");
 }
@@ -90,6 +90,11 @@ PlannedOperator PlannedOperator::Keyed(size_t input_count) {
 bool CallsUserFunction(const Json& expression) {
   return !expression["userFunction"].is_null() ||
          std::ranges::any_of(expression["operands"].items(), CallsUserFunction);
+}
+
+const Json& ItemOf(const Json& list, size_t index) {
+  MILLRACE_CHECK(index < list.items().size(), "a list in the plan is too short");
+  return list.items()[index];
 }
 
 int64_t StateTtl(const PlanNode& node, int index) {

@@ -73,6 +73,9 @@ bool CallsUserFunction(const Json& expression);
 // Of a flag that Flink leaves out of its JSON when it is false.
 inline bool IsTrue(const Json& flag) { return !flag.is_null() && flag.AsBool(); }
 
+// Throws if the list is shorter.
+const Json& ItemOf(const Json& list, size_t index);
+
 // Picks the planner for the node's "type". A state TTL that is not understood is refused here, so
 // no planner checks for that.
 Refusable<PlannedOperator> Plan(const PlanNode& node);

@@ -59,8 +59,7 @@ std::vector<FieldConstraint> ReadConstraints(const Json& list, const Type& type,
   std::vector<FieldConstraint> constraints;
   for (const Json& json : list.items()) {
     const auto entry = [&](std::string_view member, size_t i) -> const Json& {
-      MILLRACE_CHECK(i < json[member].items().size(), "a constraint's lists differ in length");
-      return json[member].items()[i];
+      return ItemOf(json[member], i);
     };
     for (size_t i = 0; i < json["fields"].items().size(); ++i) {
       FieldConstraint constraint;

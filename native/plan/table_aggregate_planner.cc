@@ -10,7 +10,7 @@ namespace {
 
 Refusable<PlannedOperator> PlanTableAggregate(const PlanNode& node) {
   PlannedOperator planned = PlannedOperator::Keyed(1);
-  planned.jvm_aggregates = {DescribeCall(node.json["aggCalls"].items()[0], node.inputs.at(0))};
+  planned.jvm_aggregates = {DescribeCall(ItemOf(node.json["aggCalls"], 0), node.inputs.at(0))};
   planned.op = MakeJvmGroupAggregate({.input = node.inputs.at(0),
                                       .grouping = node.json["grouping"].AsInts(),
                                       .output = node.output,

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/demand_part.h"
+#include "core/errors.h"
 #include "operators/table/keyed_lookup_join.h"
 #include "operators/table/table_join.h"
 #include "operators/table/unnest.h"
@@ -70,7 +71,7 @@ bool IsBuiltIn(const PlanNode& node, std::string_view name) {
 std::optional<UnnestSpec> AsUnnest(const PlanNode& node, const Type& row) {
   const bool with_ordinality = IsBuiltIn(node, "$UNNEST_ROWS_WITH_ORDINALITY$1");
   if (!with_ordinality && !IsBuiltIn(node, "$UNNEST_ROWS$1")) return std::nullopt;
-  UnnestSpec spec{.collection = Type::FromJson(node.json["operandTypes"].items()[0]),
+  UnnestSpec spec{.collection = Type::FromJson(ItemOf(node.json["operandTypes"], 0)),
                   .row = row,
                   .with_ordinality = with_ordinality,
                   .batch_size = node.settings.batch_size};
@@ -101,6 +102,7 @@ Refusable<PlannedOperator> PlanCorrelate(const PlanNode& node) {
     join.spec.function = MakeUnnest(std::move(*unnest));
   } else if (const auto fields = AsReplication(node)) {
     join.Read(*fields);
+    MILLRACE_CHECK(!fields->empty(), "rows are replicated without a count");
     join.spec.function = MakeReplicateRows(fields->front(), {fields->begin() + 1, fields->end()},
                                            node.settings.batch_size);
   } else {

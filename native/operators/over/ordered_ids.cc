@@ -2,15 +2,21 @@
 
 #include <algorithm>
 
+#include "core/errors.h"
 #include "core/unaligned.h"
 
 namespace millrace {
 
 void OrderedIds::Unpack(std::string_view packed) {
+  constexpr std::string_view kCutShort = "a stored list of ids is cut short";
   entries_.clear();
-  for (const char* at = packed.data(); at != packed.data() + packed.size();) {
+  const char* const end = packed.data() + packed.size();
+  for (const char* at = packed.data(); at != end;) {
+    const size_t left = end - at;
+    MILLRACE_CHECK(left >= 8, kCutShort);
     const std::string_view key(at + 8, Load<uint32_t>(at));
     auto count = Load<uint32_t>(at + 4);
+    MILLRACE_CHECK(left >= 8 + key.size() + size_t{8} * count, kCutShort);
     for (at += 8 + key.size(); count > 0; --count, at += 8) Append(Load<int64_t>(at), key);
   }
 }
