@@ -9,7 +9,8 @@ constexpr Gap kSeveralOperators{"Flink runs it as {} operators",
                                 "Flink builds more than one operator for a node of its plan."};
 constexpr Gap kAsyncState{
     "asynchronous state is not supported",
-    "The operator has keyed state, and `table.exec.async-state.enabled` is set."};
+    "`table.exec.async-state.enabled` is set, and Flink has an asynchronous form of the "
+    "operator."};
 constexpr Gap kBackend{
     "the state backend {} is not supported",
     "The operator has keyed state, and the backend is not [`hashmap` or `rocksdb`](state.md)."};

@@ -143,6 +143,14 @@ class OptionsTest {
     }
 
     @Test
+    void anOperatorWithoutAnAsynchronousFormStaysNative() throws Exception {
+        session.set("table.exec.async-state.enabled", true);
+        String query = "SELECT k, COUNT(DISTINCT k + 1) FROM sales GROUP BY k";
+
+        assertThat(nativeOperatorsOfAnEqualRun(query)).isNotEmpty();
+    }
+
+    @Test
     void byDefaultOnlyACheapStatelessQueryStaysOnFlink() {
         Configuration defaults = Session.configuration(MILLRACE, Map.of());
         defaults.removeKey("millrace.skip-unprofitable");

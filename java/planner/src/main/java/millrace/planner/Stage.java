@@ -18,7 +18,11 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
-import org.apache.flink.table.api.config.ExecutionConfigOptions;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
+import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
+import org.apache.flink.streaming.runtime.operators.asyncprocessing.AsyncKeyOrderedProcessingOperator;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
@@ -64,9 +68,7 @@ final class Stage {
         if (transformationCount != 1) {
             circumstances.put("severalOperators", transformationCount);
         }
-        circumstances.put(
-                "asyncState",
-                node.config.get(ExecutionConfigOptions.TABLE_EXEC_ASYNC_STATE_ENABLED));
+        circumstances.put("asyncState", usesAsyncState());
         StateBackends.unsupported(node.config)
                 .ifPresent(backend -> circumstances.put("otherBackend", backend));
         ask(node.toJson(BatchBuilder.EVERYTHING));
@@ -160,6 +162,19 @@ final class Stage {
         for (JsonNode call : answer.get("jvmAggregates")) {
             verdict.addJvmWork(name + ": " + call.textValue());
         }
+    }
+
+    /** Flink has such a form of only some operators, and ignores its option for the others. */
+    private boolean usesAsyncState() {
+        StreamOperatorFactory<?> factory = null;
+        if (transformation instanceof OneInputTransformation) {
+            factory = ((OneInputTransformation<?, ?>) transformation).getOperatorFactory();
+        } else if (transformation instanceof TwoInputTransformation) {
+            factory = ((TwoInputTransformation<?, ?, ?>) transformation).getOperatorFactory();
+        }
+        return factory instanceof SimpleOperatorFactory
+                && ((SimpleOperatorFactory<?>) factory).getOperator()
+                        instanceof AsyncKeyOrderedProcessingOperator;
     }
 
     private OperatorSpec.State state() {
