@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/errors.h"
 #include "core/json.h"
 #include "core/type.h"
 #include "functions/time/calendar.h"
@@ -13,6 +14,7 @@ namespace {
 constexpr int64_t kCycle = kDaysPerCycle * kMillisPerDay;
 // A stretch of the index lasts 99 days.
 constexpr int kStretchBits = 33;
+constexpr int64_t kFarthestChange = int64_t{1} << 50;  // Over 35,000 years.
 
 }  // namespace
 
@@ -20,7 +22,9 @@ TimeZone TimeZone::FromJson(const Json& json) {
   TimeZone zone(json["firstOffset"].AsInt());
   const bool classic = !json["classic"].is_null();
   for (const Json& change : json["changes"].items()) {
+    MILLRACE_CHECK(change.items().size() >= 2, "a change of a zone lacks its time or offset");
     const int64_t time = change.items()[0].AsInt64();
+    MILLRACE_CHECK(time > -kFarthestChange && time < kFarthestChange, "a zone changes too far off");
     const int32_t offset = change.items()[1].AsInt();
     int64_t wall = time + (classic ? offset : std::max(offset, zone.offsets_.back()));
     // Where java.util.TimeZone's table ends, its recurring rules take over at once, in wall time
