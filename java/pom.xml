@@ -54,7 +54,8 @@
     <flink.home>${maven.multiModuleProjectDirectory}/build/flink</flink.home>
     <kafka.home>${maven.multiModuleProjectDirectory}/build/kafka</kafka.home>
     <lake.home>${maven.multiModuleProjectDirectory}/build/lake</lake.home>
-    <excludedGroups>long</excludedGroups>
+    <!-- A test that is tagged "named" runs only when a command names its class. -->
+    <excludedGroups>long,named</excludedGroups>
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 

@@ -17,6 +17,9 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <jar.skipIfEmpty>true</jar.skipIfEmpty>
+    <!-- For the tests' JVM under a sanitizer. -->
+    <tests.options/>
+    <tests.preload/>
   </properties>
 
   <dependencies>
@@ -256,7 +259,11 @@
             --add-opens=java.base/java.nio=ALL-UNNAMED
             --add-opens=java.base/java.time=ALL-UNNAMED
             --add-opens=java.base/java.util=ALL-UNNAMED
+            ${tests.options}
           </argLine>
+          <environmentVariables>
+            <LD_PRELOAD>${tests.preload}</LD_PRELOAD>
+          </environmentVariables>
         </configuration>
       </plugin>
     </plugins>

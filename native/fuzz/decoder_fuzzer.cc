@@ -1,4 +1,4 @@
-// The libFuzzer target for all decoders. --setups=FILE lists folders that Corpus.java has written.
+// The libFuzzer target for all decoders. A set-up is a folder that Corpus.java has written.
 //
 // An input is a header and a text. The header picks a set-up, the fields that are demanded, and
 // whether the text is a message or a file. Besides what the sanitizers find, these are faults: an
@@ -6,10 +6,6 @@
 // where its chunks end. Rows with all their fields are encoded too.
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <cstdlib>
-#include <fstream>
-#include <iterator>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,6 +15,7 @@
 #include "formats/files/file_decoder.h"
 #include "formats/message_decoder.h"
 #include "formats/message_encoder.h"
+#include "fuzz/target.h"
 
 namespace millrace {
 namespace {
@@ -32,17 +29,6 @@ struct Header {
 enum Demanded : uint8_t { kAllFields, kOddFields, kNoField, kDemandCount };
 
 constexpr int kBatchSize = 5;
-
-void Require(bool holds, const char* fault) {
-  if (holds) return;
-  std::fprintf(stderr, "Fault: %s\n", fault);
-  std::abort();
-}
-
-std::string ReadFile(const std::string& path) {
-  std::ifstream file(path);
-  return {std::istreambuf_iterator<char>(file), {}};
-}
 
 template <typename Item>
 std::string JsonList(size_t size, Item item) {
@@ -61,11 +47,11 @@ Json WithMembers(const std::string& object, const std::string& members) {
 
 class Setup {
  public:
-  explicit Setup(const std::string& folder) : config_(ReadFile(folder + "/decoder.json")) {
+  explicit Setup(const std::filesystem::path& folder) : config_(ReadFile(folder / "decoder.json")) {
     const Json config = Json::Parse(config_);
     type_ = Type::FromJson(config["type"]);
     reads_lines_ = config["codec"].AsString() != "csv";
-    MakeEncoder(ReadFile(folder + "/encoder.json"));
+    MakeEncoder(ReadFile(folder / "encoder.json"));
   }
 
   void DecodeMessage(std::string_view text, Demanded demanded, char padding) {
@@ -182,16 +168,34 @@ std::vector<std::unique_ptr<Setup>>& Setups() {
   return setups;
 }
 
-void LoadSetups(std::span<char*> arguments) {
-  constexpr std::string_view kFlag = "--setups=";
-  for (const std::string_view argument : arguments) {
-    if (!argument.starts_with(kFlag)) continue;
-    std::ifstream list(std::string(argument.substr(kFlag.size())));
-    for (std::string folder; std::getline(list, folder);) {
-      Setups().push_back(std::make_unique<Setup>(folder));
-    }
+void AddSeeds(uint16_t setup, const std::filesystem::path& folder, size_t most) {
+  constexpr size_t kMessagesInFile = 8;
+  const auto add = [&](uint8_t mode, size_t number, const std::string& text) {
+    std::string seed;
+    AppendWord(Header{setup, mode, static_cast<uint8_t>(number)}, seed);
+    AddSeed(seed + text);
+  };
+  std::error_code absent;
+  std::string file;
+  size_t count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(folder / "messages", absent)) {
+    if (count == most) break;
+    const std::string message = ReadFile(entry.path());
+    if (count < kMessagesInFile) file += message + '\n';
+    add(0, count++, message);
   }
-  Require(!Setups().empty(), "--setups=FILE names no set-up");
+  add(1, count, file);
+}
+
+}  // namespace
+
+void PrepareTarget(const std::vector<std::filesystem::path>& setups) {
+  constexpr size_t kMostSeeds = 1500;
+  Require(!setups.empty(), "--setups=FILE names no set-up");
+  for (const std::filesystem::path& folder : setups) {
+    AddSeeds(Setups().size(), folder, std::max<size_t>(kMostSeeds / setups.size(), 2));
+    Setups().push_back(std::make_unique<Setup>(folder));
+  }
 }
 
 void RunInput(std::string_view input) {
@@ -208,15 +212,4 @@ void RunInput(std::string_view input) {
   }
 }
 
-}  // namespace
 }  // namespace millrace
-
-extern "C" [[gnu::visibility("default")]] int LLVMFuzzerInitialize(int* count, char*** arguments) {
-  millrace::LoadSetups({*arguments, static_cast<size_t>(*count)});
-  return 0;
-}
-
-extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  millrace::RunInput({reinterpret_cast<const char*>(data), size});
-  return 0;
-}

@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "jni/handle_order.h"
+
 namespace millrace {
 
 // Leaves an already pending exception in place.
@@ -16,6 +18,7 @@ void RaiseInJava(JNIEnv* env, const std::exception_ptr& error) noexcept;
 // Runs `body`. A C++ exception becomes a Java one, after unwinding has ended.
 template <std::invocable Body>
 auto Guarded(JNIEnv* env, Body body) noexcept -> decltype(body()) {
+  [[maybe_unused]] const HandleOrder order;
   try {
     return body();
   } catch (...) {
@@ -29,18 +32,22 @@ void CheckJava(JNIEnv* env);
 
 template <typename T>
 jlong ToHandle(T* object) {
+  HandleOrder::Use(object);
   return reinterpret_cast<jlong>(object);
 }
 
 template <typename T>
 T& FromHandle(jlong handle) {
-  return *reinterpret_cast<T*>(handle);  // NOLINT(performance-no-int-to-ptr)
+  auto* object = reinterpret_cast<T*>(handle);  // NOLINT(performance-no-int-to-ptr)
+  HandleOrder::Use(object);
+  return *object;
 }
 
 // Accepts 0.
 template <typename T>
 void DeleteHandle(jlong handle) {
-  delete reinterpret_cast<T*>(handle);  // NOLINT(performance-no-int-to-ptr)
+  [[maybe_unused]] const HandleOrder order;
+  if (handle != 0) delete &FromHandle<T>(handle);
 }
 
 // Text crosses as UTF-8 in byte arrays, since JNI's own strings are in a modified UTF-8.

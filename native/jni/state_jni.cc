@@ -41,7 +41,7 @@ JNIEXPORT jint JNICALL Java_millrace_runtime_state_NativeSnapshots_read(JNIEnv* 
 
 JNIEXPORT void JNICALL Java_millrace_runtime_state_NativeSnapshots_free(JNIEnv*, jclass,
                                                                         jlong handle) {
-  delete &FromHandle<Snapshot>(handle);
+  DeleteHandle<Snapshot>(handle);
 }
 
 JNIEXPORT void JNICALL Java_millrace_runtime_state_NativeSnapshots_restore(

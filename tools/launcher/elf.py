@@ -10,7 +10,9 @@ from launcher.process import LauncherError, output_of
 
 # What Flink's Docker image (Ubuntu 22.04) has.
 BASELINE = {"GLIBC": "2.35", "GLIBCXX": "3.4.30", "CXXABI": "1.3.13"}
-_SYSTEM_LIBRARY = re.compile(r"(lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)|ld-linux[\w-]*)\.so")
+_SYSTEM_LIBRARY = re.compile(
+    r"(lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+|asan|ubsan|tsan)|ld-linux[\w-]*)\.so"
+)
 _DYNAMIC_SYMBOLS, _WEAK, _GNU_UNIQUE = 11, 2, 10
 
 

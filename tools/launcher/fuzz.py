@@ -3,7 +3,7 @@
 import argparse
 import random
 
-from launcher import decoder_fuzzer, flags, lab, suites
+from launcher import flags, junit, lab, libfuzzer
 
 
 def add_arguments(fuzz: argparse.ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def add_arguments(fuzz: argparse.ArgumentParser) -> None:
         (
             "--count",
             None,
-            "run until so many expressions or queries are compared, or inputs decoded per format",
+            "run until so many expressions or queries are compared, or inputs parsed per target",
         ),
     ):
         length.add_argument(
@@ -34,13 +34,18 @@ def add_arguments(fuzz: argparse.ArgumentParser) -> None:
         help="instead of expressions, each format's decoder in turn, with libFuzzer",
     )
     subject.add_argument(
+        "--parsers",
+        action="store_true",
+        help="instead of expressions, the parsers exchange, plan and snapshot, with libFuzzer",
+    )
+    subject.add_argument(
         "--queries", action="store_true", help="instead of expressions, whole jobs with restores"
     )
     fuzz.add_argument(
         "--only",
         type=flags.regex,
         metavar="NAME_REGEX",
-        help="only the functions, or formats, whose whole name matches",
+        help="only the functions, formats or parsers whose whole name matches",
     )
     fuzz.add_argument(
         "--depth",
@@ -55,8 +60,12 @@ def add_arguments(fuzz: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.queries:
         _run_queries(arguments)
+    elif arguments.decoders:
+        libfuzzer.run_decoders(arguments)
+    elif arguments.parsers:
+        libfuzzer.run_parsers(arguments)
     else:
-        (decoder_fuzzer.run if arguments.decoders else lab.run_fuzzer)(arguments)
+        lab.run_fuzzer(arguments)
 
 
 def _run_queries(arguments: argparse.Namespace) -> None:
@@ -65,5 +74,6 @@ def _run_queries(arguments: argparse.Namespace) -> None:
     if not arguments.count:
         settings["seconds"] = arguments.minutes * 60 if arguments.minutes else arguments.seconds
     properties = [f"-Dfuzz.{name}={value}" for name, value in settings.items()]
-    test = ["--projects=:millrace-tests", "-Dtest=QueryFuzzerTest"]
-    suites.run_java([arguments.preset], *test, *properties)
+    # Calcite's own assertions would take much of the time.
+    assertions = ["-DenableAssertions=false", "-Dtests.options=-ea:millrace..."]
+    junit.run(arguments.preset, *junit.only("QueryFuzzerTest"), *assertions, *properties)

@@ -24,7 +24,7 @@ _PROJECT_NAMES = {"z": "zlib", "bz2": "bzip2", "parquet": "arrow"}
 _MANIFEST = b"Manifest-Version: 1.0\r\nImplementation-Title: Millrace\r\n\r\n"
 
 
-def build_product(preset: str, *, require_portable: bool = False) -> None:
+def build_product(preset: str, *, require_portable: bool = False, jar: Path = JAR) -> None:
     architecture = _ARCHITECTURES.get(platform.machine())
     if platform.system() != "Linux" or architecture is None:
         raise LauncherError("Millrace builds on Linux, on x86-64 and AArch64.")
@@ -49,16 +49,16 @@ def build_product(preset: str, *, require_portable: bool = False) -> None:
     notice = _licence("arrow", dependencies["arrow"]).with_name("NOTICE.txt")
     parts.append({"META-INF/licenses/arrow-notice.txt": notice})
 
-    stamp = _stamp(JAR, [*parts, libraries])
-    current = stamp.is_current() and JAR.is_file()
+    stamp = _stamp(jar, [*parts, libraries])
+    current = stamp.is_current() and jar.is_file()
     if require_portable or not current:
         _check_portable(libraries, fail=require_portable)
     if not current:
         with stamp.renewing():
             folder = f"millrace/native/linux-{architecture}"
             files = native_files(first, later)
-            write(JAR, {**merge(parts), **{f"{folder}/{n}": data for n, data in files.items()}})
-        announce(f"Built {JAR} ({preset})")
+            write(jar, {**merge(parts), **{f"{folder}/{n}": data for n, data in files.items()}})
+        announce(f"Built {jar} ({preset})")
 
 
 def provide_product(preset: str) -> None:

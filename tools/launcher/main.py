@@ -102,7 +102,7 @@ def _add_developer_commands(command: AddCommand) -> None:
     bench.add_arguments(command("bench", bench.run, "measure Millrace against stock Flink"))
 
     fuzz.add_arguments(
-        command("fuzz", fuzz.run, "compare random SQL with Flink's results, or fuzz the decoders")
+        command("fuzz", fuzz.run, "compare random SQL with Flink's results, or fuzz the parsers")
     )
 
     test = command("test", _test, "run the tests")

@@ -50,11 +50,10 @@ def build_libraries(preset: str) -> tuple[Path, dict[str, Path]]:
     return folder / "libmillrace.so", {side: folder / f"libmillrace_{side}.so" for side in _SIDES}
 
 
-def build_decoder_fuzzer() -> Path:
-    # Which sources it needs is worked out while configuring.
-    configure("fuzz", with_tests=False, force=True)
-    _build("fuzz", "decoder_fuzzer")
-    return build_folder("fuzz") / "decoder_fuzzer"
+def build_fuzzer(name: str) -> Path:
+    configure("fuzz", with_tests=False)
+    _build("fuzz", f"{name}_fuzzer")
+    return build_folder("fuzz") / f"{name}_fuzzer"
 
 
 def dependencies(preset: str) -> dict[str, Path]:

@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Callable, Sequence
 
-from launcher import flink, jar, kafka, lake, maven, native, upstream
+from launcher import flink, jar, junit, kafka, native, planted, s3, sanitizers, upstream
 from launcher.freshness import exclusive
-from launcher.layout import BUILD, FLINK_HOME, JAR, KAFKA_HOME, LAKE_HOME, ROOT
+from launcher.layout import BUILD, ROOT
 from launcher.process import announce, run_visibly
 
-DEFAULT = ("launcher", "native", "java", "commands")
+DEFAULT = ("launcher", "native", "java", "commands", "upstream-slice")
+_SLICE = upstream.Selection(only=None, sample=40)
 _OTHER_FLINKS = ("2.2.0",)
 
 
@@ -36,17 +37,16 @@ def _native(presets: Sequence[str]) -> None:
             native.run_tests("release", only="state_test")
 
 
-def run_java(presets: Sequence[str], *selection: str) -> None:
-    with exclusive(BUILD):
-        jar.build_product(_jar_preset(presets))
-        flink.provide()
-        kafka.provide()
-        lake.provide()
-        lake.provide_python()
-    announce("Running the Java and SQL tests")
-    paths = [f"-Dmillrace.jar={JAR}", f"-Dflink.home={FLINK_HOME}", f"-Dkafka.home={KAFKA_HOME}"]
-    paths.append(f"-Dlake.home={LAKE_HOME}")
-    run_visibly(maven.command("--no-transfer-progress", *paths, *selection, "verify"))
+def _java(presets: Sequence[str], *selection: str) -> None:
+    junit.run(_jar_preset(presets), *selection)
+
+
+def _named(test: str, *properties: str) -> Callable[[Sequence[str]], None]:
+    return lambda presets: _java(presets, *junit.only(test), *properties)
+
+
+def _object_storage(presets: Sequence[str]) -> None:
+    _named("ObjectStorageTest", f"-Ds3.home={s3.provide()}")(presets)
 
 
 def _commands(presets: Sequence[str]) -> None:
@@ -67,14 +67,14 @@ def _long(presets: Sequence[str]) -> None:
     _native(presets or ["release"])
     with exclusive(BUILD):
         kafka.provide_registry()
-    run_java(presets, "-Dgroups=long", "-DexcludedGroups=")
+    _java(presets, "-Dgroups=long", "-DexcludedGroups=")
 
 
 def _versions(presets: Sequence[str]) -> None:
     """The SQL cases, and their savepoints to and from stock, on each other supported release."""
     for release in _OTHER_FLINKS:
         home = f"-Dflink.home={flink.cached_home(release)}"
-        run_java(presets, home, "--projects=:millrace-tests", "-Dtest=SqlCasesTest")
+        _java(presets, home, *junit.only("SqlCasesTest"))
 
 
 def _upstream(
@@ -89,9 +89,16 @@ def _upstream(
 _OWN: dict[str, Callable[[Sequence[str]], None]] = {
     "launcher": _launcher,
     "native": _native,
-    "java": run_java,
+    "java": _java,
     "commands": _commands,
+    "upstream-slice": lambda presets: _upstream(["planner"], presets, _SLICE),
     "long": _long,
+    "faults": _named("FaultsTest"),
+    "soak": _named("SoakTest"),
+    "s3": _object_storage,
+    "planted": lambda _: planted.run(),
+    "addresses": lambda _: sanitizers.check_addresses(),
+    "threads": lambda _: sanitizers.check_threads(),
     "versions": _versions,
 }
 _PUBLISHED = {

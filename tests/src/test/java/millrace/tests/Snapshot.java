@@ -9,6 +9,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,6 +20,7 @@ import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
+import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 
 /** The kinds of snapshot that outlive a job. */
@@ -33,7 +35,7 @@ public enum Snapshot {
             Map.of("execution.checkpointing.data-inline-threshold", "0");
 
     /** The options for checkpoints on request that outlive their job. */
-    static Map<String, String> retainedIn(Path directory) {
+    public static Map<String, String> retainedIn(Path directory) {
         Map<String, String> options = new HashMap<>(Session.CHECKPOINTS_ON_REQUEST);
         options.put("execution.checkpointing.dir", directory.toUri().toString());
         options.put(
@@ -60,12 +62,14 @@ public enum Snapshot {
 
     /** What each subtask of each operator put into a snapshot. */
     static Stream<OperatorSubtaskState> subtasksOf(String path) throws IOException {
+        return operatorsOf(path).stream().flatMap(operator -> operator.getStates().stream());
+    }
+
+    public static Collection<OperatorState> operatorsOf(String path) throws IOException {
         Path metadata = Path.of(URI.create(path).getPath(), "_metadata");
         try (var in = new DataInputStream(Files.newInputStream(metadata))) {
             return Checkpoints.loadCheckpointMetadata(in, Snapshot.class.getClassLoader(), path)
-                    .getOperatorStates()
-                    .stream()
-                    .flatMap(operator -> operator.getStates().stream());
+                    .getOperatorStates();
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import millrace.tests.harness.Comparison;
 
 /** A .sql file of set-up statements and named queries, and the .out file of results beside it. */
@@ -18,6 +19,15 @@ record CaseFile(Path path) {
     private static final Pattern HEADER =
             Pattern.compile("--\\s*query:\\s*(\\S+)(?:\\s+compare=(\\w+))?\\s*");
     private static final Pattern MARK = Pattern.compile("-- (fallback|jvm|no-restore)(?:: (.+))?");
+
+    static List<CaseFile> all() throws IOException {
+        try (Stream<Path> paths = Files.list(Path.of("cases"))) {
+            return paths.filter(path -> path.toString().endsWith(".sql"))
+                    .sorted()
+                    .map(CaseFile::new)
+                    .toList();
+        }
+    }
 
     String stem() {
         return path.getFileName().toString().replaceFirst("\\.sql$", "");

@@ -3,8 +3,6 @@ package millrace.tests.cases;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -135,13 +133,10 @@ class SqlCasesTest {
 
     private static Stream<Case> selected() throws IOException {
         List<Case> cases = new ArrayList<>();
-        try (Stream<Path> paths = Files.list(Path.of("cases"))) {
-            for (Path path : paths.filter(p -> p.toString().endsWith(".sql")).sorted().toList()) {
-                CaseFile file = new CaseFile(path);
-                CaseRunner runner = new CaseRunner(file);
-                for (Query query : file.queries()) {
-                    cases.add(new Case(file.stem() + "/" + query.name(), runner, query));
-                }
+        for (CaseFile file : CaseFile.all()) {
+            CaseRunner runner = new CaseRunner(file);
+            for (Query query : file.queries()) {
+                cases.add(new Case(file.stem() + "/" + query.name(), runner, query));
             }
         }
         cases.removeIf(each -> !ONLY.matcher(each.id).find());

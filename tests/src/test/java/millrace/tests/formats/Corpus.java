@@ -20,11 +20,11 @@ import org.apache.flink.table.data.RowData;
 
 /**
  * Keeps what the comparisons feed the codecs, as a start for fuzzing, if the property {@code
- * formats.corpus} names a folder. Each set-up gets a folder in that: decoder.json, encoder.json and
+ * fuzz.setups} names a folder. Each set-up gets a folder in that: decoder.json, encoder.json and
  * messages/.
  */
 final class Corpus {
-    private static final String ROOT = System.getProperty("formats.corpus");
+    private static final String ROOT = System.getProperty("fuzz.setups");
     private static final int MAX_MESSAGES = 100;
     private static final Set<String> CONFIGURED = new HashSet<>();
 

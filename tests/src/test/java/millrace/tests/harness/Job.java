@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import millrace.runtime.PrivateField;
+import millrace.runtime.operator.NativeOperatorFactory;
 import millrace.tests.connectors.Playback;
 import millrace.tests.connectors.Playback.Position;
 import org.apache.flink.api.common.JobID;
@@ -20,8 +23,10 @@ import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
+import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.lineage.LineageGraph;
 import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
@@ -97,15 +102,39 @@ public final class Job implements AutoCloseable {
                 .toList();
     }
 
-    /** Likewise of its sources. DeltaSource is ours too, but reads rows. */
+    /** The JSON from which each of those operators is planned. */
+    public Map<OperatorID, String> nativeNodes() {
+        Map<Integer, byte[]> ids =
+                new StreamGraphHasherV2().traverseStreamGraphAndGenerateHashes(graph);
+        Map<OperatorID, String> nodes = new LinkedHashMap<>();
+        for (StreamNode node : graph.getStreamNodes()) {
+            if (node.getOperatorFactory() instanceof NativeOperatorFactory factory) {
+                Object spec = PrivateField.read(factory, "operator", Object.class);
+                nodes.put(
+                        new OperatorID(ids.get(node.getId())),
+                        PrivateField.read(spec, "nodeJson", String.class));
+            }
+        }
+        return nodes;
+    }
+
+    /** Whether a {@link Playback} can hold all its input. */
+    public boolean hasOnlyPlayedSources() {
+        return graph.getSourceIDs().stream()
+                .map(id -> graph.getStreamNode(id).getOperatorFactory())
+                .allMatch(
+                        factory ->
+                                factory instanceof SourceOperatorFactory
+                                        && sourceClass(factory).endsWith(".PlayedSource"));
+    }
+
+    /** The names of the sources that are Millrace's. DeltaSource is ours too, but reads rows. */
     public List<String> nativeSources() {
         return graph.getStreamNodes().stream()
                 .filter(node -> node.getOperatorFactory() instanceof SourceOperatorFactory)
                 .filter(
                         node ->
-                                PrivateField.read(node.getOperatorFactory(), "source", Object.class)
-                                        .getClass()
-                                        .getName()
+                                sourceClass(node.getOperatorFactory())
                                         .matches("millrace\\.(?!tests\\.|.*\\.DeltaSource).*"))
                 .map(StreamNode::getOperatorName)
                 .toList();
@@ -222,6 +251,10 @@ public final class Job implements AutoCloseable {
             client.cancel();
             awaitFailure();
         }
+    }
+
+    private static String sourceClass(Object sourceFactory) {
+        return PrivateField.read(sourceFactory, "source", Object.class).getClass().getName();
     }
 
     private long restoreCount() throws Exception {

@@ -1,0 +1,26 @@
+// What each libFuzzer target defines, and what they share. The entry points are in target.cc.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace millrace {
+
+// The set-ups are the paths that the file of --setups=FILE lists.
+void PrepareTarget(const std::vector<std::filesystem::path>& setups);
+void RunInput(std::string_view input);
+
+// Ends the run with a finding unless it `holds`.
+void Require(bool holds, const char* fault);
+// False if `parse` throws, which is how a parser refuses its input.
+bool Accepts(const std::function<void()>& parse);
+
+// Empty if there is none.
+std::string ReadFile(const std::filesystem::path& path);
+// Adds to the inputs from which libFuzzer starts, if --seeds=FOLDER is given.
+void AddSeed(std::string_view input);
+
+}  // namespace millrace
