@@ -10,6 +10,8 @@ enum Operator {
     AGGREGATE(from -> true, Steps::aggregate),
     TOP_N(from -> true, Steps::topN),
     JOIN(from -> true, Steps::join),
+    LOOKUP_JOIN(from -> true, Steps::lookupJoin),
+    LIMIT(from -> true, Steps::limit),
     SET_OPERATION(from -> true, Steps::setOperation),
     DEDUPLICATE(from -> from.timed() && from.isOrdered(), TimeSteps::deduplicate),
     MATCH(from -> from.timed() && from.isOrdered(), TimeSteps::match),
@@ -18,6 +20,8 @@ enum Operator {
     WINDOW_TOP_N(Relation::timed, TimeSteps::windowTopN),
     OVER(Relation::timed, TimeSteps::over),
     INTERVAL_JOIN(from -> from.timed() && !from.late(), TimeSteps::intervalJoin),
+    TEMPORAL_JOIN(
+            from -> from.timed() && from.isOrdered() && !from.late(), TimeSteps::temporalJoin),
     WINDOW_JOIN(from -> from.timed() && !from.late(), TimeSteps::windowJoin);
 
     /** What an operator is built from. */

@@ -12,11 +12,12 @@ record Recipe(int seed, int rows, List<Step> steps, Map<String, String> options,
     private static final int MOST_OPERATORS = 4;
     private static final String PARALLELISM = "parallelism.default";
     private static final String MINI_BATCH = "table.exec.mini-batch.enabled";
+    private static final String NORMALIZE = "table.exec.source.cdc-events-duplicate";
 
     record Step(Operator operator, int seed) {}
 
     /** What a recipe comes to. */
-    record Query(List<String> setUp, String sql, Comparison compare) {}
+    record Query(List<String> setUp, List<String> tables, String sql, Comparison compare) {}
 
     static Recipe random(long seed) {
         Dice dice = new Dice(seed);
@@ -50,6 +51,12 @@ record Recipe(int seed, int rows, List<Step> steps, Map<String, String> options,
         if (dice.oneIn(6)) {
             options.put("table.exec.state.ttl", "1 d");
         }
+        if (dice.oneIn(6)) {
+            options.put(NORMALIZE, "true");
+        }
+        if (dice.oneIn(2)) {
+            options.put("execution.checkpointing.incremental", "true");
+        }
         if (dice.oneIn(4)) {
             options.put(PARALLELISM, dice.any("2", "3"));
         }
@@ -66,6 +73,16 @@ record Recipe(int seed, int rows, List<Step> steps, Map<String, String> options,
         return options.containsKey(PARALLELISM);
     }
 
+    /** Whether Flink normalizes each changelog, which then needs a key. */
+    boolean normalizes() {
+        return options.containsKey(NORMALIZE);
+    }
+
+    /** What changes at the restore. From a parallelism of 1, Flink would cut other chains. */
+    Map<String, String> rescaling() {
+        return isParallel() ? Map.of(PARALLELISM, String.valueOf(2 + rows % 2)) : Map.of();
+    }
+
     /** Whether stock Flink hands the first operator its rows and watermarks in one order. */
     boolean isOrdered() {
         return !isParallel() && !options.containsKey(MINI_BATCH);
@@ -74,7 +91,7 @@ record Recipe(int seed, int rows, List<Step> steps, Map<String, String> options,
     Query query() {
         Script script = new Script(this);
         Relation top = build(script);
-        return new Query(script.statements(), "SELECT * FROM " + top, top.certainty());
+        return new Query(script.statements(), script.tables(), script.query(top), top.certainty());
     }
 
     /** Those that each lack one part of this. */

@@ -5,9 +5,16 @@ import java.util.List;
 import millrace.tests.harness.Comparison;
 import millrace.tests.queries.Column.Kind;
 
-/** The statements that declare one query's tables and views. */
+/** The statements that declare one query's tables, and its views. */
 final class Script {
     private record Type(String sql, Kind kind) {}
+
+    private enum Stream {
+        UNTIMED,
+        RETRACTING,
+        PUNCTUAL,
+        LATE
+    }
 
     private static final List<Type> TYPES =
             List.of(
@@ -31,6 +38,8 @@ final class Script {
     private static final int SHORT_EXTREMES = 6;
 
     private final List<String> statements = new ArrayList<>();
+    private final List<String> tables = new ArrayList<>();
+    private final List<String> views = new ArrayList<>();
     private final Recipe recipe;
     private final String timeType;
 
@@ -46,30 +55,52 @@ final class Script {
         return statements;
     }
 
+    List<String> tables() {
+        return tables;
+    }
+
+    /** The views are in a WITH clause: Flink cannot expand some of them from its catalog. */
+    String query(Relation top) {
+        String with = views.isEmpty() ? "" : "WITH " + String.join(",\n", views) + "\n";
+        return with + "SELECT * FROM " + top;
+    }
+
     Column column(Kind kind) {
         return new Column("c" + names++, kind);
     }
 
     /** The query's main input. Rows are late or retracted only where no race decides the effect. */
     Relation input(Dice dice) {
-        boolean retracts = dice.oneIn(4) && !recipe.isParallel();
-        return table(dice, recipe.rows(), retracts, dice.oneIn(3) && recipe.isOrdered());
+        boolean retracts = (dice.oneIn(6) || recipe.normalizes()) && !recipe.isParallel();
+        Stream timed = dice.oneIn(3) && recipe.isOrdered() ? Stream.LATE : Stream.PUNCTUAL;
+        return table(dice, recipe.rows(), retracts ? Stream.RETRACTING : timed);
     }
 
     /** A join's other side. */
     Relation other(Dice dice, boolean timed) {
-        boolean retracts = dice.oneIn(2) && !timed && !recipe.isParallel();
-        return table(dice, Math.max(2, recipe.rows() / 6), retracts, false);
+        boolean retracts = dice.oneIn(2) && !timed && !recipe.isParallel() && !recipe.normalizes();
+        return table(dice, fewRows(), retracts ? Stream.RETRACTING : Stream.PUNCTUAL);
+    }
+
+    /** Flink looks rows up only in a table without a watermark. */
+    Relation dimension(Dice dice) {
+        return table(dice, fewRows(), Stream.UNTIMED);
     }
 
     Relation view(
             String query, List<Column> columns, boolean timed, boolean late, Comparison certainty) {
         String name = "v" + names++;
-        add("CREATE VIEW %s AS\n%s", name, query);
+        views.add("%s AS (%s)".formatted(name, query));
         return new Relation(name, List.copyOf(columns), timed, timed && late, certainty);
     }
 
-    private Relation table(Dice dice, int rows, boolean retracts, boolean late) {
+    private int fewRows() {
+        return Math.max(2, recipe.rows() / 6);
+    }
+
+    private Relation table(Dice dice, int rows, Stream stream) {
+        boolean late = stream == Stream.LATE;
+        boolean timed = late || stream == Stream.PUNCTUAL;
         boolean extremes = dice.oneIn(4);
         List<Type> types = new ArrayList<>(dice.some(TYPES, 2, 6));
         types.add(0, new Type("INT", Kind.INTEGER));
@@ -84,13 +115,19 @@ final class Script {
             declarations.add(column + " " + type.sql);
             distinct.add(column + ":" + dice.between(2, mayBeHuge ? SHORT_EXTREMES : 16));
         }
+        // Only the first table, since a column's name is unique.
+        if (names == columns.size() && (dice.oneIn(4) || recipe.normalizes())) {
+            columns.add(new Column("id", Kind.INTEGER));
+            declarations.add("id INT PRIMARY KEY NOT ENFORCED");
+        }
         int disorder = dice.any(List.of(0, 25, 200));
-        if (!retracts) {
+        if (timed) {
             int delay = late ? disorder / 4 : disorder + 1;
             declarations.add("ts " + timeType);
             declarations.add("WATERMARK FOR ts AS ts - " + interval(delay));
         }
         String name = "t" + names++;
+        tables.add(name);
         add(
                 """
                 CREATE TABLE %s (%s)
@@ -102,13 +139,13 @@ final class Script {
                 rows,
                 dice.seed(),
                 String.join(",", distinct),
-                retracts,
+                stream == Stream.RETRACTING,
                 extremes,
                 dice.oneIn(2),
                 disorder,
                 dice.any("1", "7", "60"));
         Comparison certainty = recipe.isOrdered() ? Comparison.CHANGELOG : Comparison.FINAL;
-        return new Relation(name, columns, !retracts, late && !retracts, certainty);
+        return new Relation(name, columns, timed, late, certainty);
     }
 
     static String interval(int millis) {

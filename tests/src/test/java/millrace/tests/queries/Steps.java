@@ -51,8 +51,9 @@ final class Steps {
         if (dice.oneIn(2)) {
             select.add(Kind.INTEGER, "rn");
         }
-        String query =
-                "SELECT %s FROM %s WHERE rn <= %d".formatted(select, ranked, dice.between(1, 5));
+        // Flink's Top-1 over insertions retracts nothing, so its result shows their order.
+        int size = Math.max(dice.between(1, 5), from.isOrdered() ? 1 : 2);
+        String query = "SELECT %s FROM %s WHERE rn <= %d".formatted(select, ranked, size);
         return untimed(site, query, select, from.afterUpdates());
     }
 
@@ -70,6 +71,44 @@ final class Steps {
             select.keepSome(other);
         }
         return untimed(site, "SELECT %s FROM %s %s".formatted(select, from, rest), select, FINAL);
+    }
+
+    static Relation lookupJoin(Site site, Relation from) {
+        Dice dice = site.dice();
+        Relation other = site.script().dimension(dice);
+        Selection select = site.select().keepSome(from).keepSome(other);
+        String query =
+                """
+                SELECT %s%s FROM (SELECT *, PROCTIME() AS pt FROM %s) AS l
+                  %s JOIN %s FOR SYSTEM_TIME AS OF l.pt ON CAST(%s AS INT) = %s AND %s"""
+                        .formatted(
+                                select,
+                                from.timed() ? ", l.ts" : "",
+                                from,
+                                dice.any("INNER", "LEFT"),
+                                other,
+                                from.columns().get(0),
+                                other.columns().get(0),
+                                Selection.predicate(other, dice));
+        return site.script()
+                .view(query, select.columns, from.timed(), from.late(), from.certainty());
+    }
+
+    /** With an offset, Flink's result depends on the order of retractions, and on the backend. */
+    static Relation limit(Site site, Relation from) {
+        Dice dice = site.dice();
+        List<Column> ordered = from.of(Column.ORDERED);
+        Selection select = site.select().keep(ordered);
+        String order = directed(dice, dice.some(ordered, ordered.size(), ordered.size()));
+        String query =
+                "SELECT %s FROM %s%s LIMIT %d OFFSET %d"
+                        .formatted(
+                                select,
+                                from,
+                                from.isOrdered() && dice.oneIn(3) ? "" : " ORDER BY " + order,
+                                dice.between(1, 20),
+                                from.timed() && from.isOrdered() ? dice.between(0, 2) : 0);
+        return untimed(site, query, select, from.afterUpdates());
     }
 
     static Relation setOperation(Site site, Relation from) {

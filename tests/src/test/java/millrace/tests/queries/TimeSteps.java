@@ -140,6 +140,28 @@ final class TimeSteps {
         return untimed(site, query, select, FINAL);
     }
 
+    /** The versions are the latest rows of another table, by its first column. */
+    static Relation temporalJoin(Site site, Relation from) {
+        Dice dice = site.dice();
+        Relation other = site.script().other(dice, true);
+        String latest =
+                """
+                SELECT %s, ts FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY ts DESC) AS rn
+                  FROM %s) WHERE rn = 1"""
+                        .formatted(list(other.columns()), other.columns().get(0), other);
+        Relation versions = site.script().view(latest, other.columns(), false, false, FINAL);
+        Selection select = site.select().keepSome(from).keepSome(other);
+        String query =
+                "SELECT %s, l.ts FROM %s AS l %s JOIN %s FOR SYSTEM_TIME AS OF l.ts ON %s"
+                        .formatted(
+                                select,
+                                from,
+                                dice.any("INNER", "LEFT"),
+                                versions,
+                                Steps.condition(dice, from, other));
+        return site.script().view(query, select.columns, true, false, from.afterTimers());
+    }
+
     static Relation windowJoin(Site site, Relation from) {
         Dice dice = site.dice();
         Relation other = site.script().other(dice, true);
