@@ -1,19 +1,23 @@
 package millrace.tests.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.Proxy;
-import java.net.ServerSocket;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import millrace.tests.harness.Await;
 import millrace.tests.harness.Engine;
+import millrace.tests.harness.Session;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.configuration.CoreOptions;
@@ -45,13 +49,40 @@ final class Installation implements AutoCloseable {
                     .stream()
                     .anyMatch(line -> line.contains("/" + library));
         }
+
+        /** The answer of its JVM to a diagnostic command. */
+        String jcmd(String... command) throws IOException {
+            List<String> words = new ArrayList<>();
+            words.add(Path.of(System.getProperty("java.home"), "bin", "jcmd").toString());
+            words.add(String.valueOf(process.pid()));
+            words.addAll(List.of(command));
+            byte[] answer = new ProcessBuilder(words).start().getInputStream().readAllBytes();
+            return new String(answer, StandardCharsets.UTF_8);
+        }
+
+        /** Of a TaskManager. The histogram collects garbage first. */
+        long jobClassLoaders() throws IOException {
+            List<String> lines = jcmd("GC.class_histogram").lines().toList();
+            assertThat(lines).anyMatch(line -> line.endsWith(".TaskExecutor"));
+            return lines.stream()
+                    .filter(line -> line.endsWith(".ChildFirstClassLoader"))
+                    .mapToLong(line -> Long.parseLong(line.strip().split("\\s+")[1]))
+                    .sum();
+        }
     }
+
+    static final long REST_CACHE_MILLIS = 200;
 
     private final Path home;
     private final int restPort;
     private final List<Program> programs = new ArrayList<>();
+    private final List<Program> killed = new ArrayList<>();
 
     Installation(Path home) throws IOException {
+        this(home, Map.of());
+    }
+
+    Installation(Path home, Map<String, String> options) throws IOException {
         this.home = home;
         Path stock = Path.of(System.getProperty("flink.home")).toRealPath();
         for (String folder : List.of("bin", "conf", "lib", "opt")) {
@@ -64,17 +95,34 @@ final class Installation implements AutoCloseable {
             Files.copy(
                     Path.of(System.getProperty("millrace.jar")), home.resolve("lib/millrace.jar"));
         }
-        InetAddress loopback = InetAddress.getLoopbackAddress();
-        try (ServerSocket rest = new ServerSocket(0, 1, loopback);
-                ServerSocket rpc = new ServerSocket(0, 1, loopback)) {
-            restPort = rest.getLocalPort();
-            configure(rpc.getLocalPort());
-        }
+        int[] ports = Ports.free(2);
+        restPort = ports[0];
+        configure(ports[1], options);
+    }
+
+    Path home() {
+        return home;
+    }
+
+    /** Its jobs go to this cluster, and are refused unless they run natively. */
+    Session session(Engine engine, Map<String, String> options) {
+        Map<String, String> all = new HashMap<>(options);
+        all.put("execution.target", "remote");
+        all.put("rest.address", "localhost");
+        all.put("rest.port", String.valueOf(restPort));
+        all.put("millrace.fallback", "fail");
+        return new Session(engine, all);
     }
 
     Program start(String script, String... arguments) throws IOException {
-        List<String> command =
-                new ArrayList<>(List.of(home.resolve("bin").resolve(script).toString()));
+        return startThrough(List.of(), script, arguments);
+    }
+
+    /** The {@code wrapper} is a command that ends by becoming its further arguments. */
+    Program startThrough(List<String> wrapper, String script, String... arguments)
+            throws IOException {
+        List<String> command = new ArrayList<>(wrapper);
+        command.add(home.resolve("bin").resolve(script).toString());
         command.addAll(List.of(arguments));
         Path output = home.resolve("log").resolve(programs.size() + "-" + script + ".txt");
         ProcessBuilder builder =
@@ -85,11 +133,36 @@ final class Installation implements AutoCloseable {
         builder.environment()
                 .keySet()
                 .removeIf(name -> name.matches("FLINK_.*|HADOOP_.*|CLASSPATH"));
+        // Amazon's client would look for credentials and a region on the network.
+        builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         Program program = new Program(builder.start(), output);
         programs.add(program);
         program.process.getOutputStream().close();
         return program;
+    }
+
+    /** As {@code kill -9}. */
+    void kill(Program program) throws InterruptedException {
+        killed.add(program);
+        program.process.destroyForcibly().waitFor();
+    }
+
+    /** Fails at once if a process has ended by itself, so it is for servers alone. */
+    void await(String what, Callable<Boolean> condition) throws Exception {
+        Await.until(
+                what + " (the logs are in " + home + ")",
+                () -> {
+                    assertThat(programs)
+                            .filteredOn(it -> !it.process.isAlive() && !killed.contains(it))
+                            .as("processes that have ended")
+                            .isEmpty();
+                    return condition.call();
+                });
+    }
+
+    void awaitSlots(int count) throws Exception {
+        await(count + " slots", () -> rest("/overview").path("slots-total").asInt() >= count);
     }
 
     /** Puts a jar of one class where application mode looks for the user's code. */
@@ -120,18 +193,19 @@ final class Installation implements AutoCloseable {
     public void close() throws Exception {
         for (Program program : programs) {
             program.process.descendants().forEach(ProcessHandle::destroyForcibly);
-            program.process.destroyForcibly().waitFor();
+            kill(program);
         }
     }
 
-    private void configure(int rpcPort) throws IOException {
+    private void configure(int rpcPort, Map<String, String> options) throws IOException {
         Configuration configuration =
                 GlobalConfiguration.loadConfiguration(home.resolve("conf").toString());
         configuration.set(
                 CoreOptions.FLINK_JVM_OPTIONS,
                 configuration.get(CoreOptions.FLINK_JVM_OPTIONS) + " -XX:TieredStopAtLevel=1");
         // So that soft references hide no garbage from a test.
-        configuration.set(CoreOptions.FLINK_TM_JVM_OPTIONS, "-XX:SoftRefLRUPolicyMSPerMB=0");
+        configuration.set(
+                CoreOptions.FLINK_DEFAULT_TM_JVM_OPTIONS, "-XX:SoftRefLRUPolicyMSPerMB=0");
         for (String address :
                 List.of(
                         "rest.address",
@@ -164,6 +238,8 @@ final class Installation implements AutoCloseable {
                         "cluster.registration.error-delay",
                         "500 ms")
                 .forEach((key, value) -> configuration.setString(key, value.toString()));
+        configuration.setString("web.refresh-interval", REST_CACHE_MILLIS + " ms");
+        options.forEach(configuration::setString);
         Files.write(
                 home.resolve("conf/config.yaml"),
                 ConfigurationUtils.convertConfigToWritableLines(configuration, true));

@@ -4,6 +4,7 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,6 +56,12 @@ final class Jars {
         return write(jar, entries);
     }
 
+    /** Makes a class of {@link #ofClasses} known to Java's service loader. */
+    static Path ofService(Path jar, Class<?> service, Class<?> provider) throws IOException {
+        byte[] line = provider.getName().getBytes(StandardCharsets.UTF_8);
+        return write(jar, Map.of("META-INF/services/" + service.getName(), line));
+    }
+
     /** Joins jars as a job's build does. */
     static Path merged(Path jar, List<Path> parts) throws IOException {
         Map<String, byte[]> entries = new TreeMap<>();
@@ -88,7 +95,7 @@ final class Jars {
         return jar;
     }
 
-    private static List<Path> list(Path folder) throws IOException {
+    static List<Path> list(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             return files.sorted().toList();
         }

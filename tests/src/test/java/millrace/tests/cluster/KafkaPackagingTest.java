@@ -85,7 +85,9 @@ class KafkaPackagingTest {
             runJar(Jars.merged(directory.resolve(flavour + ".jar"), parts), flavour);
             runWithAddJar(flavour);
         }
-        Await.until("the jobs' class loaders to be collected", () -> jobClassLoaders() == 0);
+        Await.until(
+                "the jobs' class loaders to be collected",
+                () -> taskManager.jobClassLoaders() == 0);
     }
 
     private void startCluster() throws Exception {
@@ -136,19 +138,6 @@ class KafkaPackagingTest {
             }
         }
         return stocksRun;
-    }
-
-    /** The histogram collects garbage first. */
-    private long jobClassLoaders() throws Exception {
-        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        String pid = String.valueOf(taskManager.process().pid());
-        Process histogram = new ProcessBuilder(jcmd, pid, "GC.class_histogram").start();
-        List<String> lines = histogram.inputReader().lines().toList();
-        assertThat(lines).anyMatch(line -> line.endsWith(".TaskExecutor"));
-        return lines.stream()
-                .filter(line -> line.endsWith(".ChildFirstClassLoader"))
-                .mapToLong(line -> Long.parseLong(line.strip().split("\\s+")[1]))
-                .sum();
     }
 
     /** One job writes the rows in each format, and a second reads them back into JSON. */

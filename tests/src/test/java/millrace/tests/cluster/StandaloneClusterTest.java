@@ -3,12 +3,10 @@ package millrace.tests.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import millrace.tests.cluster.Installation.Program;
 import millrace.tests.harness.Await;
-import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Real Flink processes with the jar in lib/. A failed test leaves its folder, with the logs. */
 class StandaloneClusterTest {
     private static final int KILLED = 128 + 9;
+    private static final int ROWS_PER_FILE = 2000;
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path directory;
@@ -32,8 +31,8 @@ class StandaloneClusterTest {
     @BeforeEach
     void install() throws Exception {
         flink = new Installation(directory.resolve("flink"));
-        job = new FileJob(directory.resolve("data"));
-        job.addInput();
+        job = new FileJob(directory.resolve("data"), FileJob.TOTALS);
+        job.addInput(ROWS_PER_FILE);
     }
 
     @AfterEach
@@ -54,16 +53,16 @@ class StandaloneClusterTest {
         String jobPath = "/jobs/" + flink.rest("/jobs").at("/jobs/0/id").asText();
 
         // Output is committed by a checkpoint, so one has completed that holds state.
-        awaitStocksResult();
+        job.awaitStocksResult();
         assertNative(clientOutput, first);
         assertThat(flink.rest(jobPath).path("vertices").findValuesAsText("parallelism"))
                 .contains("2");
-        job.addInput();
+        job.addInput(ROWS_PER_FILE);
         assertThat(first.process().destroyForcibly().waitFor()).isEqualTo(KILLED);
 
         Program second = flink.start("taskmanager.sh", "start-foreground");
-        job.addInput();
-        awaitStocksResult();
+        job.addInput(ROWS_PER_FILE);
+        job.awaitStocksResult();
         assertNative(clientOutput, second);
         assertThat(flink.rest(jobPath + "/checkpoints").at("/counts/restored").asInt())
                 .isPositive();
@@ -104,17 +103,8 @@ class StandaloneClusterTest {
         Program taskManager = flink.start("taskmanager.sh", arguments);
 
         assertNative(application.awaitOutput(), taskManager);
-        awaitStocksResult();
+        job.awaitStocksResult();
         return taskManager;
-    }
-
-    /** The same number of changes, leaving the same table: none was lost and none came twice. */
-    private void awaitStocksResult() throws Exception {
-        List<String> stock = job.stockChanges();
-        await(stock.size() + " changes", () -> job.committedChanges().size() >= stock.size());
-        List<String> committed = job.committedChanges();
-        assertThat(committed.size()).isEqualTo(stock.size());
-        Comparison.FINAL.assertSame(stock, committed);
     }
 
     private void await(String what, Callable<Boolean> condition) throws Exception {
