@@ -27,9 +27,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ObjectStorageTest {
     private static final int ROWS = 5000;
 
-    /** Presto's client takes a folder of SeaweedFS for a file. */
-    private static final String METADATA = "/_metadata";
-
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     static Path directory;
 
@@ -74,11 +71,11 @@ class ObjectStorageTest {
         files.addInput(ROWS);
         files.awaitStocksResult();
         job.cancel();
-        options.put(Snapshot.RESTORE_PATH, job.retainedCheckpoint() + METADATA);
+        options.put(Snapshot.RESTORE_PATH, throughHadoop(job.retainedCheckpoint()));
         for (Engine engine : List.of(Engine.MILLRACE, Engine.STOCK)) {
             job = goOn(files, engine, options);
             String savepoint = job.stop(root, SavepointFormatType.CANONICAL);
-            options.put(Snapshot.RESTORE_PATH, savepoint + METADATA);
+            options.put(Snapshot.RESTORE_PATH, throughHadoop(savepoint));
         }
         goOn(files, Engine.MILLRACE, options).cancel();
     }
@@ -117,6 +114,11 @@ class ObjectStorageTest {
             RemoteJob.of(flink, reader, insert).awaitState("FINISHED");
             Lines.assertSame(CsvFolder.lines(0, 3 * ROWS), output.committed());
         }
+    }
+
+    /** Presto's client takes a folder of SeaweedFS for a file, so Flink cannot resolve it. */
+    private static String throughHadoop(String snapshot) {
+        return snapshot.replace("s3p:", "s3a:");
     }
 
     private static Map<String, String> checkpointsIn(String root) {
