@@ -16,13 +16,10 @@
 namespace millrace {
 namespace {
 
-constexpr const char* kEnforcerException =
-    "org.apache.flink.table.runtime.operators.sink.constraint.EnforcerException";
-
 struct Violation {
-  const char* java_class;
   std::string column;
   std::string complaint;
+  bool is_null_pointer = false;
 };
 
 // The rows that have met the constraints so far. A violation cuts them off at its row, so the one
@@ -60,7 +57,7 @@ void EnforceNotNull(const FieldConstraint& constraint, const Column& column, Sur
   for (const uint32_t row : rows) {
     if (!column.IsNull(row)) continue;
     return survivors.Fail(
-        row, {kEnforcerException, constraint.name,
+        row, {constraint.name,
               "is NOT NULL, however, a null value is being written into it. You can set job "
               "configuration 'table.exec.sink.not-null-enforcer'='DROP' to suppress this exception "
               "and drop such records silently."});
@@ -90,17 +87,16 @@ void EnforceLength(const FieldConstraint& constraint, Column& column, uint32_t s
   }
   for (const uint32_t row : survivors.rows) {
     const bool is_null = column.IsNull(row);
-    if (is_null && constraint.null_fails) {
-      return survivors.Fail(row, {"java.lang.NullPointerException", constraint.name,
-                                  "is NULL, and has no length to check."});
+    if (is_null && constraint.null_length == FieldConstraint::NullLength::kUnchecked) continue;
+    if (is_null && constraint.null_length == FieldConstraint::NullLength::kFails) {
+      return survivors.Fail(row, {constraint.name, "is NULL, and has no length to check.", true});
     }
     std::string_view& value = values[row];
     if (is_null) value = "";
     const size_t length = text ? CharCount(value) : value.size();
     if (length == wanted || (length < wanted && !constraint.fixed_length)) continue;
     if (constraint.fails) {
-      return survivors.Fail(
-          row, {kEnforcerException, constraint.name, LengthComplaint(constraint, length)});
+      return survivors.Fail(row, {constraint.name, LengthComplaint(constraint, length)});
     }
     if (column.nulls != nullptr) column.nulls[row] = 0;
     value = length < wanted ? PadBytes(value, wanted - length, text ? ' ' : '\0', arena)
@@ -233,9 +229,10 @@ RowProgress ConstraintEnforcer::Check(const Batch& batch, Output& out) {
   out.Emit(survivors.rows.size() == batch.size ? output : output.Gather(survivors.rows, arena_));
   const auto& violation = survivors.violation;
   if (!violation) return {batch.size};
-  return {survivors.end, std::make_exception_ptr(UserError(
-                             violation->java_class,
-                             "Column '" + violation->column + "' " + violation->complaint))};
+  return {survivors.end,
+          std::make_exception_ptr(
+              UserError(violation->is_null_pointer ? "java.lang.NullPointerException" : java_class_,
+                        "Column '" + violation->column + "' " + violation->complaint))};
 }
 
 }  // namespace millrace

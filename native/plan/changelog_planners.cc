@@ -68,7 +68,8 @@ Refusable<PlannedOperator> PlanChangelogNormalize(const PlanNode& node) {
     filter = {Evaluator::OfCondition(condition, spec.row_type, node.settings, jvm_calls),
               CallsUserFunction(condition)};
   }
-  PlannedOperator planned = Planned(MakeChangelogNormalize(spec, std::move(filter)), spec);
+  PlannedOperator planned = Planned(
+      MakeChangelogNormalize(spec, std::move(filter), IsTrue(node.json["comparesKinds"])), spec);
   planned.jvm_calls = std::move(jvm_calls);
   if (HasMiniBatch(node)) {
     planned.op = MakeBundledRanking(std::move(planned.op), spec, {BundleChoice::Rows::kLast},

@@ -1,5 +1,5 @@
 // The planner of Flink's StreamExecOverAggregate. Besides Flink's members, the node has
-// "retentionMillis" and, for a bounded frame, "precedingBound": rows or milliseconds.
+// "retentionMillis", "expiresWholeKeys" and, if bounded, "precedingBound": rows or milliseconds.
 #include <algorithm>
 #include <utility>
 
@@ -31,6 +31,7 @@ Refusable<OverSpec> ReadSpec(const PlanNode& node, const Json& group) {
                 .partition = node.json["overSpec"]["partition"]["fields"].AsInts(),
                 .counts_rows = group["isRows"].AsBool(),
                 .retention = node.json["retentionMillis"].AsInt64(),
+                .expires_whole_keys = IsTrue(node.json["expiresWholeKeys"]),
                 .demand = node.demand,
                 .batch_size = node.settings.batch_size};
   if (const Json& bound = node.json["precedingBound"]; !bound.is_null()) {

@@ -52,10 +52,10 @@ FieldConstraint::Kind ConstraintKind(const std::string& name) {
   return Kind::kMap;
 }
 
-// On the children of `type`. Flink holds those in a row of objects if `in_objects`, and so it holds
-// the fields of the rows below them if `nests_objects`.
-std::vector<FieldConstraint> ReadConstraints(const Json& list, const Type& type, bool in_objects,
-                                             bool nests_objects) {
+// On the children of `type`. Flink holds those in a row of objects if `in_objects`.
+std::vector<FieldConstraint> ReadConstraints(const Json& node, const Json& list, const Type& type,
+                                             bool in_objects) {
+  using enum FieldConstraint::NullLength;
   std::vector<FieldConstraint> constraints;
   for (const Json& json : list.items()) {
     const auto entry = [&](std::string_view member, size_t i) -> const Json& {
@@ -74,14 +74,15 @@ std::vector<FieldConstraint> ReadConstraints(const Json& list, const Type& type,
       } else {
         constraint.type = type.children[constraint.field];
         const bool is_row = constraint.kind == FieldConstraint::Kind::kRow;
-        constraint.nested = ReadConstraints(entry("nested", i), constraint.type,
-                                            nests_objects || !is_row, nests_objects);
+        constraint.nested = ReadConstraints(node, entry("nested", i), constraint.type,
+                                            IsTrue(node["objectNestedRows"]) || !is_row);
         if (constraint.nested.empty()) continue;
       }
       if (!json["lengths"].is_null()) {
         constraint.length = entry("lengths", i).AsInt();
         constraint.fixed_length = entry("couldPad", i).AsBool();
-        constraint.null_fails = in_objects;
+        constraint.null_length = in_objects ? kFails : kEmpty;
+        if (IsTrue(node["skipsNulls"])) constraint.null_length = kUnchecked;
       }
       constraints.push_back(std::move(constraint));
     }
@@ -164,7 +165,8 @@ Refusable<PlannedOperator> PlanRowtimeInserter(const PlanNode& node) {
   return planned;
 }
 
-// Ours too: {"objectRows": b, "objectNestedRows": b, "constraints": [{"kind", "fields", "names"}]}
+// Ours too: {"objectRows": b, "objectNestedRows": b, "skipsNulls": b, "throwsTableException": b,
+// "constraints": [{"kind", "fields", "names"}]}
 // A constraint also has "strategy" and perhaps "lengths" and "couldPad", or else "nested": a list
 // of constraints for each field.
 Refusable<PlannedOperator> PlanConstraintEnforcer(const PlanNode& node) {
@@ -172,13 +174,17 @@ Refusable<PlannedOperator> PlanConstraintEnforcer(const PlanNode& node) {
     return Refuse(kMisreadMap, map->ToString());
   }
   PlannedOperator planned = Forwarding(node);
-  std::vector<FieldConstraint> constraints =
-      ReadConstraints(node.json["constraints"], node.inputs.at(0), IsTrue(node.json["objectRows"]),
-                      IsTrue(node.json["objectNestedRows"]));
+  std::vector<FieldConstraint> constraints = ReadConstraints(
+      node.json, node.json["constraints"], node.inputs.at(0), IsTrue(node.json["objectRows"]));
   for (const FieldConstraint& constraint : constraints) {
     planned.input_demands[0].Add(Demand::OfField(constraint.field));
   }
-  planned.op = std::make_unique<ConstraintEnforcer>(std::move(constraints), ReadOnRowFailure(node));
+  const char* java_class =
+      IsTrue(node.json["throwsTableException"])
+          ? "org.apache.flink.table.api.TableException"
+          : "org.apache.flink.table.runtime.operators.sink.constraint.EnforcerException";
+  planned.op = std::make_unique<ConstraintEnforcer>(std::move(constraints), java_class,
+                                                    ReadOnRowFailure(node));
   return planned;
 }
 

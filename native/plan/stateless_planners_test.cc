@@ -173,6 +173,16 @@ TEST(ConstraintEnforcer, TakesANullInABinaryRowForEmpty) {
             Texts({"+I 1, 'ab', NULL", "EnforcerException"}));
 }
 
+TEST(ConstraintEnforcer, FollowsTheOtherLinesOfFlink) {
+  EXPECT_EQ(Running(EnforcerNode("DROP", "TRIM_PAD", "CHAR_LENGTH", R"(true,"skipsNulls":true)"))
+                .Feed({"1, NULL, 'abc'"}),
+            Texts({"+I 1, NULL, 'ab'"}));
+  EXPECT_EQ(Running(EnforcerNode("ERROR", "TRIM_PAD", "CHAR_LENGTH",
+                                 R"(true,"throwsTableException":true)"))
+                .Feed({"NULL, 'ab', 'ab'"}),
+            Texts({"TableException"}));
+}
+
 TEST(ConstraintEnforcer, ReportsTheFirstViolationOfTheFirstRow) {
   Running lengths(EnforcerNode("ERROR", "THROW"));
   EXPECT_EQ(lengths.Feed({"1, 'ab', ''", "2, 'ab', 'abc'", "NULL, 'a', ''"}),

@@ -100,6 +100,7 @@ Refusable<Slicing> PlanWindows(const PlanNode& node) {
   }
   if (slicing.step <= 0 || slicing.size <= 0) return Refuse(kWindowSize);
   slicing.offset = ParseMillis(window["offset"]);
+  if (IsTrue(node.json["looksAtOffset"])) slicing.look_offset = slicing.offset;
   ReadSource(windowing, slicing);
   slicing.zone = WindowZone(node, windowing["timeAttributeType"]);
   return slicing;

@@ -15,6 +15,7 @@ struct DecodeOptions {
             .fail_on_missing_field = settings["failOnMissingField"].AsBool(),
             .tree = settings["tree"].AsBool(),
             .big_decimals = settings["bigDecimals"].AsBool(),
+            .arrays = settings["objectsOnly"].is_null(),
             .jvm = spec.jvm};
   }
 
@@ -24,6 +25,7 @@ struct DecodeOptions {
   bool tree = false;
   // A tree holds real numbers as BigDecimals, not doubles, because some field is a DECIMAL.
   bool big_decimals = false;
+  bool arrays = true;  // A message may be an array of rows, except in Flink 1.20.
   JvmTraits jvm = {};
 };
 

@@ -33,6 +33,7 @@ class RowsDecoder final : public Decoder {
     const char* at = context_.scanner.Begin(message);
     if (at == nullptr) return false;
     if (*at == '{') return DecodeRow(at) != nullptr;
+    if (!context_.options.arrays) return message.empty();
     const auto decode_row = [&](const char* row) { return DecodeRow(row); };
     return message.empty() || context_.scanner.ScanItems<'[', ']'>(at, decode_row) != nullptr;
   }

@@ -104,7 +104,8 @@ bool FlushSchedule::IsPunctual(std::span<const int64_t> slices) const {
     if (!zone.IsSteady(WrappingSubtract(first, reach), WrappingAdd(last, reach))) return false;
   }
   const int64_t shift = zone.has_daylight_saving() ? 0 : zone.OffsetAt(slices[0]);
-  return !slicing_.is_event_time() || (slicing_.offset - shift) % slicing_.step == 0;
+  return !slicing_.is_event_time() ||
+         (slicing_.offset - slicing_.look_offset - shift) % slicing_.step == 0;
 }
 
 void FlushSchedule::NoteBuffered(std::span<const int64_t> slices) {
@@ -121,7 +122,7 @@ bool FlushSchedule::Advance(int64_t watermark) {
 
 int64_t FlushSchedule::LookAfter(int64_t watermark) const {
   const auto last_of_step = [&](int64_t time) {
-    return WrappingAdd(Floor(time, 0, slicing_.step), slicing_.step - 1);
+    return WrappingAdd(Floor(time, slicing_.look_offset, slicing_.step), slicing_.step - 1);
   };
   const int64_t look = slicing_.zone.has_daylight_saving()
                            ? slicing_.TimerTime(last_of_step(slicing_.zone.ToWall(watermark)))

@@ -59,13 +59,14 @@ struct Slicing {
   int64_t size = 1;  // Of the longest window.
   int64_t step = 1;  // The size of a slice.
   int64_t offset = 0;
+  int64_t look_offset = 0;  // Of FlushSchedule's grid. Flink 2.3 gives it the windows' offset.
   TimeZone zone = TimeZone();
   Source source = Source::kRowtime;
   int field = 0;  // Of the input, unless the source is the clock.
 };
 
 // When Flink empties a window operator's buffer: at a watermark that closes a buffered slice, but
-// it looks only once in each multiple of the step since the epoch, in wall time if the zone has
+// it looks only once in each step of a grid from the epoch, in wall time if the zone has
 // daylight saving. Where an offset, a zone or a short day moves the slices off that grid, it looks
 // too late, and the rows that it holds miss their window.
 class FlushSchedule {

@@ -9,6 +9,7 @@
 #include "functions/wrapping.h"
 #include "operators/over/ordered_ids.h"
 #include "operators/over/running_totals.h"
+#include "operators/timed/idle_timers.h"
 #include "operators/timed/long_state.h"
 
 namespace millrace {
@@ -41,13 +42,15 @@ class NonTimeOver final : public Operator {
         key_type_(spec_.input.Project(spec_.partition)),
         sort_key_type_(spec_.input.Project(sort_fields_)),
         order_(sort_key_type_, {{0, order.ascending, order.nulls_last}}),
+        ttl_(spec_.expires_whole_keys ? 0 : spec_.retention),
+        idle_(spec_.retention - ttl_, 0),
         totals_(spec_, std::move(aggregates), std::move(field_results)) {}
 
   void DeclareState(StateRegistry& state) override {
     state_ = &state;
     const Type id = Type::Of(TypeId::kBigInt);
     const Serializer sort_key = Serializer::KeyRow(sort_key_type_);
-    next_ids_.Declare(state, "idState", key_type_, spec_.retention);
+    next_ids_.Declare(state, "idState", key_type_, ttl_);
 
     TableSchema list = BlobState("sortedListState", Type::Of(TypeId::kArray));
     list.value.children = {Type::Row({sort_key_type_, id})};
@@ -62,6 +65,9 @@ class NonTimeOver final : public Operator {
         MapOfRows("accMapState", spec_.counts_rows ? Serializer::KeyRow(Type::Row({id})) : sort_key,
                   totals_.row_type()));
     totals_.Declare(state, key_type_);
+    if (idle_.is_on()) {
+      idle_.Declare(state, "NonTimeUnboundedPrecedingOverCleanupTime", "user-timers", key_type_);
+    }
   }
 
   void Open(Output& out) override {
@@ -79,7 +85,20 @@ class NonTimeOver final : public Operator {
                       EncodeRows(sort_key_type_, batch.Project(sort_fields_, arena_), size,
                                  RowForm::kKey, arena_),
                       out};
+    idle_.Postpone(input.keys, out.host());
     for (uint32_t row = 0; row < size;) row = ApplySlice(input, row);
+  }
+
+  std::optional<int64_t> NextClockTime() const override {
+    return idle_.is_on() ? idle_.timers().NextTime() : std::nullopt;
+  }
+
+  void AdvanceClock(int64_t time, Output& out) override {
+    if (!idle_.is_on()) return;
+    const auto fire = [&](const Firing& due) {
+      idle_.ForEachIdle(due, [&](size_t timer) { Forget(due.keys[timer]); });
+    };
+    FireTimers(idle_.timers(), time, spec_.batch_size, *state_, arena_, out.host(), fire);
   }
 
  private:
@@ -107,7 +126,7 @@ class NonTimeOver final : public Operator {
             .value = std::move(value),
             .shape = {.blob_count = 1},
             .encoding = "row",
-            .ttl = spec_.retention};
+            .ttl = ttl_};
   }
 
   TableSchema MapOfRows(std::string name, const Serializer& map_key, const Type& row) const {
@@ -116,6 +135,13 @@ class NonTimeOver final : public Operator {
     schema.map_key = map_key.type;
     schema.mirror = {.map_key = map_key, .value = Serializer::Row(row)};
     return schema;
+  }
+
+  void Forget(const Key& key) {
+    next_ids_.Clear(next_ids_.ProbeOne(key));
+    if (KeyEntry* list = lists_->ProbeOne(key); lists_->Has(list)) lists_->Remove(list);
+    rows_->Clear(rows_->ProbeOne(key));
+    accumulators_->Clear(accumulators_->ProbeOne(key));
   }
 
   // Applies one or more rows from `first` on, and returns the next.
@@ -335,6 +361,8 @@ class NonTimeOver final : public Operator {
   const Type key_type_;
   const Type sort_key_type_;
   const SortOrder order_;
+  const int64_t ttl_;
+  IdleTimers idle_;
   RunningTotals totals_;
 
   StateRegistry* state_ = nullptr;

@@ -23,6 +23,8 @@ struct OverSpec {
   // Version 1 of the unbounded frame by event time: a key's timer fires at every watermark.
   bool fires_at_each_watermark = false;
   int64_t retention = 0;  // table.exec.state.ttl
+  // By an ordinary column, Flink 2.3 drops an idle key whole, and has no TTL on its entries.
+  bool expires_whole_keys = false;
   Demand demand = Demand::Everything();
   uint32_t batch_size = 1024;
 };

@@ -9,8 +9,10 @@ namespace {
 
 class ChangelogNormalize final : public RankingOperator {
  public:
-  ChangelogNormalize(RankingSpec spec, std::optional<NormalizeFilter> filter)
-      : RankingOperator(std::move(spec), Updates::kAccept), filter_(std::move(filter)) {}
+  ChangelogNormalize(RankingSpec spec, std::optional<NormalizeFilter> filter, bool compares_kinds)
+      : RankingOperator(std::move(spec), Updates::kAccept),
+        filter_(std::move(filter)),
+        compares_kinds_(compares_kinds) {}
 
  private:
   void DeclareTables(StateRegistry& state) override {
@@ -27,7 +29,8 @@ class ChangelogNormalize final : public RankingOperator {
       const bool is_known = latest_->Has(entry);
       const std::string_view latest = latest_->ReadBlob(entry);
       const bool accumulates = IsAccumulate(batch.kind(row));
-      if (accumulates && is_known && spec().ttl == 0 && latest == rows[row]) continue;
+      const bool may_repeat = compares_kinds_ ? batch.kind(row) == RowKind::kInsert : accumulates;
+      if (may_repeat && is_known && spec().ttl == 0 && latest == rows[row]) continue;
       if (accumulates && (!filter_ || Passes(*filter_, batch, row))) {
         if (is_known) Emit(RowKind::kUpdateBefore, latest, row);
         Emit(is_known ? RowKind::kUpdateAfter : RowKind::kInsert, rows[row], row);
@@ -61,6 +64,7 @@ class ChangelogNormalize final : public RankingOperator {
   }
 
   std::optional<NormalizeFilter> filter_;
+  const bool compares_kinds_;
   ValueTable* latest_ = nullptr;
   bool* passes_ = nullptr;  // For the batch's rows before `filtered_end_`.
   uint32_t filtered_end_ = 0;
@@ -70,8 +74,9 @@ class ChangelogNormalize final : public RankingOperator {
 }  // namespace
 
 std::unique_ptr<Operator> MakeChangelogNormalize(RankingSpec spec,
-                                                 std::optional<NormalizeFilter> filter) {
-  return std::make_unique<ChangelogNormalize>(std::move(spec), std::move(filter));
+                                                 std::optional<NormalizeFilter> filter,
+                                                 bool compares_kinds) {
+  return std::make_unique<ChangelogNormalize>(std::move(spec), std::move(filter), compares_kinds);
 }
 
 }  // namespace millrace

@@ -17,7 +17,9 @@ struct NormalizeFilter {
   bool has_effects = false;
 };
 
+// With `compares_kinds`, as in Flink 1.20, only an insertion can equal the latest row.
 std::unique_ptr<Operator> MakeChangelogNormalize(RankingSpec spec,
-                                                 std::optional<NormalizeFilter> filter);
+                                                 std::optional<NormalizeFilter> filter,
+                                                 bool compares_kinds);
 
 }  // namespace millrace

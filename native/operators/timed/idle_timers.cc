@@ -15,7 +15,7 @@ void IdleTimers::Declare(StateRegistry& state, std::string name, std::string_vie
 void IdleTimers::Postpone(std::span<const Key> keys, Host& host) {
   if (!is_on()) return;
   const int64_t earliest = WrappingAdd(host.Now(), retention_);
-  const int64_t latest = WrappingAdd(earliest, retention_ / 2);
+  const int64_t latest = WrappingAdd(earliest, slack_);
   for (const Key& key : keys) {
     KeyEntry* entry = deadlines_.ProbeOne(key);
     const std::optional<int64_t> deadline = deadlines_.Get(entry);

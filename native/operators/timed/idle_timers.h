@@ -17,7 +17,9 @@ namespace millrace {
 class IdleTimers {
  public:
   // With a `retention` of at most 1 ms no timer is set, and restored ones have no effect.
-  explicit IdleTimers(int64_t retention) : retention_(retention) {}
+  explicit IdleTimers(int64_t retention) : IdleTimers(retention, retention / 2) {}
+  // A timer may fire `slack` after the retention.
+  IdleTimers(int64_t retention, int64_t slack) : retention_(retention), slack_(slack) {}
 
   bool is_on() const { return retention_ > 1; }
   void Declare(StateRegistry& state, std::string name, std::string_view service, const Type& key);
@@ -39,6 +41,7 @@ class IdleTimers {
 
  private:
   const int64_t retention_;
+  const int64_t slack_;
   LongState deadlines_;
   TimerTable* timers_ = nullptr;
 };
