@@ -4,6 +4,8 @@ import argparse
 import re
 from collections.abc import Callable, Collection
 
+from launcher import flink
+
 _MAX_EVENTS = 1_000_000_000
 
 
@@ -13,6 +15,14 @@ def add_preset(parser: argparse.ArgumentParser) -> None:
         choices=["release", "dev"],
         default="release",
         help="the C++ build in the jar; dev compiles sooner and runs slower (default: release)",
+    )
+
+
+def add_release(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--release",
+        choices=flink.releases(),
+        help=f"the stock Flink to run on and to compare with (default: {flink.version()})",
     )
 
 

@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from launcher import downloads, maven, pypi
@@ -15,6 +16,7 @@ from launcher.freshness import exclusive
 from launcher.layout import BUILD, CACHE, FLINK_HOME, IS_CHECKOUT, JAVA
 from launcher.process import output_of, run_visibly
 
+_OTHER_RELEASES = ("1.20.5", "2.2.0", "2.3.0")
 _FOLDERS = ("bin", "conf", "lib", "licenses", "log", "opt", "plugins")
 
 
@@ -67,6 +69,15 @@ def settings(home: Path) -> str:
 
 def version() -> str:
     return str(re.findall(r"<flink\.version>(.+?)<", (JAVA / "pom.xml").read_text())[0])
+
+
+def releases() -> list[str]:
+    """Those that are tested, from the oldest."""
+    return sorted({*_OTHER_RELEASES, version()})
+
+
+def lines_of(versions: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(".".join(version.split(".")[:2]) for version in versions))
 
 
 def _download(home: Path) -> None:

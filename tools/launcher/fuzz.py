@@ -4,6 +4,7 @@ import argparse
 import random
 
 from launcher import flags, junit, lab, libfuzzer
+from launcher.process import LauncherError
 
 
 def add_arguments(fuzz: argparse.ArgumentParser) -> None:
@@ -54,10 +55,13 @@ def add_arguments(fuzz: argparse.ArgumentParser) -> None:
         metavar="D",
         help="how deep calls nest (default: %(default)s)",
     )
+    flags.add_release(fuzz)
     flags.add_preset(fuzz)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if arguments.release and (arguments.decoders or arguments.parsers):
+        raise LauncherError("libFuzzer runs no Flink, so --release does not apply.")
     if arguments.queries:
         _run_queries(arguments)
     elif arguments.decoders:
@@ -76,4 +80,5 @@ def _run_queries(arguments: argparse.Namespace) -> None:
     properties = [f"-Dfuzz.{name}={value}" for name, value in settings.items()]
     # Calcite's own assertions would take much of the time.
     assertions = ["-DenableAssertions=false", "-Dtests.options=-ea:millrace..."]
-    junit.run(arguments.preset, *junit.only("QueryFuzzerTest"), *assertions, *properties)
+    chosen = [*junit.only("QueryFuzzerTest"), *junit.on_flink(arguments.release)]
+    junit.run(arguments.preset, *chosen, *assertions, *properties)

@@ -53,9 +53,10 @@ def doctor(arguments: argparse.Namespace) -> NoReturn:
 
 
 def require_fit(home: Path) -> None:
-    line, own_line = (".".join(v.split(".")[:2]) for v in (_version(home / "lib"), flink.version()))
-    if line != own_line:
-        raise LauncherError(f"{home} is Flink {line}, and the jar is for Flink {own_line}.")
+    line, *_ = flink.lines_of([_version(home / "lib")])
+    known = flink.lines_of(flink.releases())
+    if line not in known:
+        raise LauncherError(f"{home} is Flink {line}, and the jar is for {', '.join(known)}.")
 
 
 def _copies_in(lib: Path) -> list[Path]:

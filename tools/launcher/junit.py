@@ -1,6 +1,7 @@
 """Runs JUnit tests through Maven, on a jar that is built from the current sources."""
 
 from pathlib import Path
+from typing import Optional
 
 from launcher import flink, jar, kafka, lake, maven
 from launcher.freshness import exclusive
@@ -28,6 +29,10 @@ def command(product: Path, *options: str) -> Command:
     homes = {"flink": FLINK_HOME, "kafka": KAFKA_HOME, "lake": LAKE_HOME}
     paths = [f"-Dmillrace.jar={product}", *(f"-D{name}.home={at}" for name, at in homes.items())]
     return maven.command("--no-transfer-progress", *paths, *options, "verify")
+
+
+def on_flink(release: Optional[str]) -> list[str]:
+    return [f"-Dflink.home={flink.cached_home(release)}"] if release else []
 
 
 def only(tests: str) -> list[str]:

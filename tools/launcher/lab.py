@@ -42,9 +42,9 @@ def run_fuzzer(arguments: argparse.Namespace) -> NoReturn:
         f"only={arguments.only or '.*'}",
         f"current={current}",
     ]
-    options = [*_QUICK_START, *_archive_options()]
+    options = [*_QUICK_START, *([] if arguments.release else _archive_options())]
     try:
-        status = _run(options, _FUZZ, settings)
+        status = _run(options, _FUZZ, settings, arguments.release or "")
         if status not in (0, _FUZZ_FAILED) and current.is_file():
             query = current.read_text(errors="replace").rstrip()
             raise LauncherError(f"The JVM ended with status {status} amid this query:\n{query}")
@@ -67,11 +67,15 @@ def _build(preset: str) -> None:
         _WORK.mkdir(exist_ok=True)
 
 
-def _run(options: Sequence[str], main_class: str, settings: Sequence[str]) -> int:
-    return subprocess.run(_command(options, main_class, settings), check=False).returncode
+def _run(
+    options: Sequence[str], main_class: str, settings: Sequence[str], release: str = ""
+) -> int:
+    return subprocess.run(_command(options, main_class, settings, release), check=False).returncode
 
 
-def _command(options: Sequence[str], main_class: str, settings: Sequence[str]) -> list[str]:
+def _command(
+    options: Sequence[str], main_class: str, settings: Sequence[str], release: str = ""
+) -> list[str]:
     return [
         str(toolchain.java()),
         *options,
@@ -80,7 +84,7 @@ def _command(options: Sequence[str], main_class: str, settings: Sequence[str]) -
         "-XX:-CreateCoredumpOnCrash",
         "-Dfile.encoding=UTF-8",
         "-Dlog4j2.level=OFF",
-        *("-cp", _class_path(JAR, LAB_JAR), main_class, *settings),
+        *("-cp", _class_path(JAR, LAB_JAR, release=release), main_class, *settings),
     ]
 
 
@@ -113,9 +117,10 @@ def _write_archive(java: Path, archive: Path) -> None:
     classes.unlink()
 
 
-def _class_path(*ours: Path) -> str:
+def _class_path(*ours: Path, release: str = "") -> str:
     """Flink's jars come first, with the planner taken out of the one that hides it."""
-    jars = [file for file in flink.class_path(flink.cached_home()) if "-scala" not in file.name]
+    home = flink.cached_home(release)
+    jars = [file for file in flink.class_path(home) if "-scala" not in file.name]
     loader = next(file for file in jars if "planner-loader" in file.name)
     planner = _SHARED / "jars" / loader.name.replace("-loader", "")
     with exclusive(planner.parent):

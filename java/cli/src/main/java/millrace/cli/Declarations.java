@@ -111,10 +111,10 @@ public final class Declarations {
                             view.getViewIdentifier(), view.getCatalogView(), true, true));
         }
         if (operation instanceof CreateTableOperation table
-                && table.getCatalogTable().getOptions().containsKey("connector")) {
+                && TableCreations.tableOf(table).getOptions().containsKey("connector")) {
             return Optional.of(
-                    new CreateTableOperation(
-                            table.getTableIdentifier(), table.getCatalogTable(), true, true));
+                    TableCreations.of(
+                            table.getTableIdentifier(), TableCreations.tableOf(table), true, true));
         }
         return Optional.empty();
     }

@@ -67,7 +67,9 @@ final class AggregateCode {
         spec.viewsExpire = aggregates.viewsExpire;
         if (aggregates.comparesResults) {
             spec.equaliser =
-                    new EqualiserCodeGenerator(spec.resultType, stage.node.classLoader)
+                    new EqualiserCodeGenerator(
+                                    spec.resultType.getChildren().toArray(LogicalType[]::new),
+                                    stage.node.classLoader)
                             .generateRecordEqualiser("ResultEqualiser");
         }
         if (aggregates.partialInfos == null) {

@@ -6,12 +6,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecJoin;
-import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecMultiJoin;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecOverAggregate;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecRank;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecSink;
@@ -36,7 +34,7 @@ final class BuiltRows {
         }
         boolean comparesRows =
                 stage.owner instanceof StreamExecJoin
-                        || stage.owner instanceof StreamExecMultiJoin
+                        || MultiJoinNodes.isOne(stage.owner)
                         || (stage.owner instanceof StreamExecOverAggregate
                                 && !OverNodes.isOrderedByTime(stage.owner))
                         || stage.owner instanceof StreamExecRank
@@ -54,7 +52,7 @@ final class BuiltRows {
         for (RexNode expression : stage.node.expressions()) {
             if (expression instanceof RexCall
                     && expression.getType().isStruct()
-                    && expression.isA(List.of(SqlKind.ROW, SqlKind.CAST, SqlKind.SAFE_CAST))) {
+                    && expression.getKind().name().matches("ROW|CAST|SAFE_CAST")) {
                 LogicalType row = FlinkTypeFactory.toLogicalType(expression.getType());
                 if (row.getChildren().stream().anyMatch(BuiltRows::hasTwoNulls)) {
                     types.add(row);

@@ -3,6 +3,7 @@ package millrace.planner;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.function.Function;
@@ -51,7 +52,9 @@ final class Connectors {
                 if (!found.hasNext()) {
                     return connectors;
                 }
-                connectors.add(found.next());
+                Optional.of(found.next())
+                        .filter(NativeConnector::fitsRunningFlink)
+                        .ifPresent(connectors::add);
             } catch (ServiceConfigurationError | LinkageError e) {
                 LOG.debug("A native connector is unavailable.", e);
             }

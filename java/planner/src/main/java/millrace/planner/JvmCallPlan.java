@@ -11,6 +11,7 @@ import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.table.data.BoxedWrapperRowData;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
@@ -99,11 +100,11 @@ final class JvmCallPlan {
         }
         // Flink generates no code for either cast.
         LogicalType target = text ? VarCharType.STRING_TYPE : type.copy(true);
-        return builder.makeAbstractCast(
+        return builder.makeCall(
                 ((FlinkTypeFactory) builder.getTypeFactory())
                         .createFieldTypeFromLogicalType(target),
-                value,
-                false);
+                SqlStdOperatorTable.CAST,
+                List.of(value));
     }
 
     static RowType rowTypeOf(List<RexNode> fields) {

@@ -1,10 +1,12 @@
 package millrace.planner;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import millrace.runtime.PrivateField;
+import millrace.runtime.lines.FlinkLine;
 import millrace.runtime.operator.JvmTableFunctionSpec;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -16,7 +18,6 @@ import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecLookupJoin;
-import org.apache.flink.table.planner.plan.utils.FunctionCallUtil.FieldRef;
 import org.apache.flink.table.runtime.generated.GeneratedFunction;
 import org.apache.flink.table.runtime.operators.join.lookup.KeyedLookupJoinWrapper;
 import org.apache.flink.table.types.logical.RowType;
@@ -48,6 +49,9 @@ final class Lookup {
 
     /** Of the state. Flink has sorted them. */
     int[] keyFields() {
+        if (FlinkLine.V1_20.isRunning()) {
+            return Arrays.stream(readFields()).sorted().toArray();
+        }
         int[] upsertKey = PrivateField.read(node, "inputUpsertKey", int[].class);
         return upsertKey == null || upsertKey.length == 0
                 ? IntStream.range(0, input.getFieldCount()).toArray()
@@ -66,13 +70,7 @@ final class Lookup {
         json.put("functionType", table);
         json.put("rightType", right);
         json.put("function", "the connector's lookup function");
-        Map<?, ?> keys = PrivateField.read(node, "lookupKeys", Map.class);
-        json.put(
-                "readFields",
-                keys.values().stream()
-                        .filter(FieldRef.class::isInstance)
-                        .mapToInt(key -> ((FieldRef) key).index)
-                        .toArray());
+        json.put("readFields", readFields());
         json.put("preFilterCondition", expression("preFilterCondition"));
         json.put(
                 "joinCondition",
@@ -85,15 +83,19 @@ final class Lookup {
         }
         if (isKeyed()) {
             StateTtlConfig ttl = PrivateField.read(stock, "ttlConfig", StateTtlConfig.class);
+            boolean keepsOneRow =
+                    PrivateField.read(stock, "lookupKeyContainsPrimaryKey", Boolean.class);
+            // Flink 1.20 sets the TTL of a key's list of rows too late.
+            boolean expires = ttl.isEnabled() && (keepsOneRow || !FlinkLine.V1_20.isRunning());
             json.put(
                     "lookupState",
                     Map.of(
                             "keyFields",
                             keyFields(),
                             "keepsOneRow",
-                            PrivateField.read(stock, "lookupKeyContainsPrimaryKey", Boolean.class),
+                            keepsOneRow,
                             "ttlMillis",
-                            ttl.isEnabled() ? ttl.getTimeToLive().toMillis() : 0));
+                            expires ? ttl.getTimeToLive().toMillis() : 0));
         }
         return json;
     }
@@ -113,6 +115,15 @@ final class Lookup {
                 input,
                 table,
                 demand);
+    }
+
+    /** The fields of the input that are keys of the lookup. The others are constants. */
+    private int[] readFields() {
+        Map<?, ?> keys = PrivateField.read(node, "lookupKeys", Map.class);
+        return keys.values().stream()
+                .filter(key -> key.getClass().getSimpleName().startsWith("FieldRef"))
+                .mapToInt(key -> PrivateField.read(key, "index", Integer.class))
+                .toArray();
     }
 
     private RexNode expression(String field) {

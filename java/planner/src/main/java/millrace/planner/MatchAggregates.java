@@ -8,7 +8,6 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import millrace.runtime.operator.AggregatingCall;
 import millrace.runtime.operator.JvmCallSpec;
-import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -93,6 +92,7 @@ final class MatchAggregates {
     }
 
     /** The last of equal fields is never the flag. */
+    @SuppressWarnings("deprecation") // The current form of create differs in Flink 1.20.
     private static List<AggregateCall> aggregateCalls(List<RexNode> calls, List<RexNode> row) {
         List<AggregateCall> planned = new ArrayList<>();
         for (RexNode each : calls) {
@@ -101,15 +101,10 @@ final class MatchAggregates {
                     AggregateCall.create(
                             (SqlAggFunction) call.getOperator(),
                             false,
-                            false,
-                            false,
-                            List.of(),
                             call.getOperands().stream()
                                     .map(row::lastIndexOf)
                                     .collect(Collectors.toList()),
                             -1,
-                            null,
-                            RelCollations.EMPTY,
                             call.getType(),
                             call.getOperator().getName()));
         }

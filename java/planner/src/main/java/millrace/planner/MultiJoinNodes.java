@@ -2,13 +2,13 @@ package millrace.planner;
 
 import java.util.List;
 import millrace.runtime.PrivateField;
+import millrace.runtime.lines.ByName;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.streaming.api.transformations.AbstractMultipleInputTransformation;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
-import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecMultiJoin;
 import org.apache.flink.table.runtime.operators.join.stream.keyselector.JoinKeyExtractor;
 import org.apache.flink.table.runtime.operators.join.stream.utils.JoinInputSideSpec;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
@@ -16,10 +16,14 @@ import org.apache.flink.table.types.logical.RowType;
 
 /** The multi-way join. */
 final class MultiJoinNodes implements NodeFamily {
+    static boolean isOne(ExecNode<?> node) {
+        return ByName.isA(node, "StreamExecMultiJoin");
+    }
+
     @Override
     public void addFacts(
             ExecNode<?> node, Configuration config, FlinkTypeFactory types, ObjectNode json) {
-        if (!(node instanceof StreamExecMultiJoin)) {
+        if (!isOne(node)) {
             return;
         }
         JoinKeyExtractor keys = stock(node, "keyExtractor", JoinKeyExtractor.class);
@@ -32,7 +36,7 @@ final class MultiJoinNodes implements NodeFamily {
     /** Adds the map keys that pair a join key with a unique key, or with a whole row. */
     @Override
     public void addStates(Stage stage, FlinkTypeFactory types, StockStates states) {
-        if (!(stage.owner instanceof StreamExecMultiJoin)) {
+        if (!isOne(stage.owner)) {
             return;
         }
         JoinKeyExtractor keys = stock(stage.owner, "keyExtractor", JoinKeyExtractor.class);

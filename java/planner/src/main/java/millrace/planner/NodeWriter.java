@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import millrace.runtime.MillraceOptions;
 import millrace.runtime.PrivateField;
 import millrace.runtime.TypeJson;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -165,11 +166,22 @@ final class NodeWriter {
         return new PrivateField(SerdeContext.class, "SERDE_CONTEXT_KEY").get(null);
     }
 
+    private static ObjectMapper stockMapper() {
+        if (!FlinkLine.V1_20.isRunning()) {
+            return (ObjectMapper)
+                    new PrivateField(CompiledPlanSerdeUtil.class, "JSON_OBJECT_MAPPER_INSTANCE")
+                            .get(null);
+        }
+        try {
+            Class<?> owner = Class.forName(SerdeContext.class.getPackageName() + ".JsonSerdeUtil");
+            return (ObjectMapper) new PrivateField(owner, "OBJECT_MAPPER_INSTANCE").get(null);
+        } catch (ClassNotFoundException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     private static ObjectMapper createPlanMapper() {
-        ObjectMapper stock =
-                (ObjectMapper)
-                        new PrivateField(CompiledPlanSerdeUtil.class, "JSON_OBJECT_MAPPER_INSTANCE")
-                                .get(null);
+        ObjectMapper stock = stockMapper();
         SimpleModule overrides = new SimpleModule("Millrace");
         overrides.addSerializer(RexNode.class, new ExpressionSerializer(stock));
         overrides.addSerializer(AggregateCall.class, new AggregateCallSerializer(stock));

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import millrace.runtime.PrivateField;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
@@ -33,6 +34,9 @@ final class OverNodes implements NodeFamily {
             return;
         }
         NodeFamily.addRetention(config, json);
+        if (FlinkLine.V2_3.isRunning()) {
+            json.put("expiresWholeKeys", true);
+        }
         OverSpec over = overSpecOf(node);
         RexWindowBound bound = over.getGroups().get(0).getLowerBound();
         if (!bound.isUnbounded()) {

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import millrace.runtime.StateBackends;
 import millrace.runtime.aggregate.JvmAggregatesSpec;
 import millrace.runtime.edge.BatchBuilder;
+import millrace.runtime.lines.FlinkLine;
 import millrace.runtime.operator.JvmCallSpec;
 import millrace.runtime.operator.JvmTableFunctionSpec;
 import millrace.runtime.operator.NativePlanner;
@@ -20,8 +21,6 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
-import org.apache.flink.streaming.api.transformations.OneInputTransformation;
-import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
 import org.apache.flink.streaming.runtime.operators.asyncprocessing.AsyncKeyOrderedProcessingOperator;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.delegation.PlannerBase;
@@ -166,12 +165,10 @@ final class Stage {
 
     /** Flink has such a form of only some operators, and ignores its option for the others. */
     private boolean usesAsyncState() {
-        StreamOperatorFactory<?> factory = null;
-        if (transformation instanceof OneInputTransformation) {
-            factory = ((OneInputTransformation<?, ?>) transformation).getOperatorFactory();
-        } else if (transformation instanceof TwoInputTransformation) {
-            factory = ((TwoInputTransformation<?, ?, ?>) transformation).getOperatorFactory();
+        if (FlinkLine.V1_20.isRunning() || transformation == null) {
+            return false;
         }
+        StreamOperatorFactory<?> factory = new Transformations().factoryOf(transformation);
         return factory instanceof SimpleOperatorFactory
                 && ((SimpleOperatorFactory<?>) factory).getOperator()
                         instanceof AsyncKeyOrderedProcessingOperator;

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import millrace.runtime.PrivateField;
 import millrace.runtime.functions.ZoneJson;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
@@ -33,6 +34,9 @@ final class WindowNodes implements NodeFamily {
         ZoneId zone = TableConfigUtils.getLocalTimeZone(config);
         if (isWindowed(json.path("type").asText()) && !zone.getRules().isFixedOffset()) {
             json.set("timeZone", ZoneJson.of(zone));
+        }
+        if (node instanceof StreamExecWindowAggregateBase && FlinkLine.V2_3.isRunning()) {
+            json.put("looksAtOffset", true);
         }
     }
 

@@ -18,6 +18,7 @@ import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.edge.BatchPartitioner;
 import millrace.runtime.edge.EdgeTypeInfo;
 import millrace.runtime.edge.RoutedPartitioner;
+import millrace.runtime.lines.Checkpointing;
 import millrace.runtime.operator.NativeOperatorFactory;
 import millrace.runtime.operator.NativePlanner;
 import millrace.runtime.operator.OperatorSpec;
@@ -25,7 +26,6 @@ import millrace.runtime.operator.OutputSpec;
 import millrace.runtime.operator.SourceSpec;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.flink.api.dag.Transformation;
-import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
 import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
@@ -80,7 +80,7 @@ final class Wiring {
         batchSize = options.batchSize();
         disabled = options.disabledOperators();
         unaligned =
-                CheckpointingOptions.isUnalignedCheckpointEnabled(
+                Checkpointing.isUnaligned(
                         Configuration.fromMap(query.planner.getTableConfig().toMap()));
         for (Stage stage : stages) {
             Producer producer = new Producer(stage.node.output);

@@ -6,20 +6,16 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 
 /** Whether this jar may take part in the Flink that it finds itself in. */
 public final class Fitness {
-    private static final String SUPPORTED_FLINK = "2.2";
-
     private Fitness() {}
 
     /** Why not, as a phrase. */
     public static Optional<String> wrongFlink() {
-        String version = EnvironmentInformation.getVersion();
-        return version.startsWith(SUPPORTED_FLINK + ".")
-                ? Optional.empty()
-                : Optional.of("it needs Flink " + SUPPORTED_FLINK + ", not " + version);
+        return FlinkLine.misfit(EnvironmentInformation.getVersion());
     }
 
     /** The classes of one build could then meet the library of another. */

@@ -11,6 +11,7 @@ import millrace.cli.Declarations;
 import millrace.cli.Failures;
 import millrace.cli.Script;
 import millrace.cli.ScriptTables;
+import millrace.cli.TableCreations;
 import millrace.cli.check.Finding.Status;
 import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.internal.TableEnvironmentInternal;
@@ -98,8 +99,8 @@ final class FileCheck {
         TableEnvironmentInternal tables = script.tables();
         ModifyOperation modify = (ModifyOperation) part;
         Operation replacing =
-                new CreateTableOperation(
-                        create.getTableIdentifier(), create.getCatalogTable(), true, false);
+                TableCreations.of(
+                        create.getTableIdentifier(), TableCreations.tableOf(create), true, false);
         return new Declarations(tables).declare(replacing)
                 ? new SinkModifyOperation(
                         tables.getCatalogManager().getTableOrError(create.getTableIdentifier()),

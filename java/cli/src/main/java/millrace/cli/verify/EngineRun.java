@@ -115,7 +115,11 @@ public final class EngineRun {
         TableEnvironmentInternal tables = script.tables();
         List<StandIn> standIns = new ArrayList<>();
         for (Operation part : parts) {
-            standIns.add(new StandIn(part, files.resolve("sink-" + standIns.size())));
+            standIns.add(
+                    new StandIn(
+                            part,
+                            files.resolve("sink-" + standIns.size()),
+                            tables.getCatalogManager()));
         }
         List<ModifyOperation> operations = standIns.stream().map(part -> part.operation).toList();
         requireSafeSources(operations);

@@ -6,11 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import millrace.cli.TableCreations;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
 import org.apache.flink.streaming.api.transformations.WithBoundedness;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.operations.ddl.CreateTableOperation;
 
 /** Gives every run of a job the same bounded input, and keeps its sources from committing. */
@@ -31,16 +33,17 @@ final class Inputs {
      * @param endMillis Kafka's messages from this time on are left out
      */
     static CreateTableOperation bounded(CreateTableOperation create, long endMillis) {
-        Map<String, String> options = new HashMap<>(create.getCatalogTable().getOptions());
+        CatalogTable table = TableCreations.tableOf(create);
+        Map<String, String> options = new HashMap<>(table.getOptions());
         String connector = options.getOrDefault("connector", "");
         if (connector.equals("filesystem")) {
             options.remove("source.monitor-interval");
         } else if (connector.equals("kafka") || connector.equals("upsert-kafka")) {
             boundKafka(options, endMillis);
         }
-        return new CreateTableOperation(
+        return TableCreations.of(
                 create.getTableIdentifier(),
-                create.getCatalogTable().copy(options),
+                table.copy(options),
                 create.isIgnoreIfExists(),
                 create.isTemporary());
     }

@@ -4,6 +4,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -11,9 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import millrace.cli.Declarations;
+import millrace.cli.TableCreations;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.flink.core.memory.DataInputViewStreamWrapper;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.CatalogManager;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.catalog.Column;
 import org.apache.flink.table.catalog.ContextResolvedTable;
@@ -42,7 +46,7 @@ final class StandIn {
     private final ResolvedSchema schema;
     private final Path folder;
 
-    StandIn(Operation part, Path folder) throws IOException {
+    StandIn(Operation part, Path folder, CatalogManager catalogs) throws IOException {
         this.folder = Files.createDirectories(folder);
         CreateTableOperation created = Declarations.createdBy(part).orElse(null);
         if (part instanceof QueryOperation query) {
@@ -51,7 +55,11 @@ final class StandIn {
             operation = new SinkModifyOperation(table(List.of()), query);
         } else if (created != null) {
             name = created.getTableIdentifier().getObjectName();
-            schema = physical(created.getCatalogTable().getResolvedSchema(), true);
+            schema =
+                    physical(
+                            catalogs.resolveCatalogTable(TableCreations.tableOf(created))
+                                    .getResolvedSchema(),
+                            true);
             operation =
                     new SinkModifyOperation(table(List.of()), ((ModifyOperation) part).getChild());
         } else if (part instanceof SinkModifyOperation insert
@@ -69,6 +77,7 @@ final class StandIn {
                             null,
                             false,
                             Map.of());
+            copyConflictClause(insert, operation);
         } else {
             throw new ValidationException("Only queries and insertions can be verified.");
         }
@@ -101,6 +110,18 @@ final class StandIn {
         return new JobRun.Output(name, schema.getColumnNames(), key, folder.toString());
     }
 
+    /** ON CONFLICT, which came with Flink 2.3. */
+    private static void copyConflictClause(SinkModifyOperation from, ModifyOperation to) {
+        Field clause = FieldUtils.getField(SinkModifyOperation.class, "conflictStrategy", true);
+        try {
+            if (clause != null) {
+                clause.set(to, clause.get(from));
+            }
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     private ContextResolvedTable table(List<String> partitionKeys) {
         CatalogTable table =
                 CatalogTable.newBuilder()
@@ -117,6 +138,7 @@ final class StandIn {
     }
 
     /** All that a sink is given, metadata too, as plain columns. */
+    @SuppressWarnings("deprecation") // Flink 1.20 has no other constructor.
     private static ResolvedSchema physical(ResolvedSchema schema, boolean withKey) {
         List<Column> columns =
                 schema.getColumns().stream()
@@ -124,10 +146,7 @@ final class StandIn {
                         .map(column -> (Column) Column.physical(column.getName(), typeOf(column)))
                         .toList();
         return new ResolvedSchema(
-                columns,
-                List.of(),
-                schema.getPrimaryKey().filter(key -> withKey).orElse(null),
-                List.of());
+                columns, List.of(), schema.getPrimaryKey().filter(key -> withKey).orElse(null));
     }
 
     private static DataType typeOf(Column column) {

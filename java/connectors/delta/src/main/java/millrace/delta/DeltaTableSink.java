@@ -5,6 +5,7 @@ import millrace.delta.sink.DeltaSink;
 import millrace.delta.sink.WriteOptions;
 import millrace.delta.table.DeltaException;
 import millrace.delta.table.TableLocation;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
@@ -44,7 +45,7 @@ final class DeltaTableSink implements DynamicTableSink, SupportsPartitioning {
                             + " declare a PRIMARY KEY.",
                     location);
         }
-        return ChangelogMode.upsert(false);
+        return FlinkLine.V1_20.isRunning() ? ChangelogMode.upsert() : ChangelogMode.upsert(false);
     }
 
     @Override

@@ -6,6 +6,7 @@ import millrace.runtime.connector.NativeConnector;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.lines.FlinkLine;
 
 /**
  * Claims the tables of Flink's filesystem connector. This class names none of that connector's, so
@@ -15,6 +16,11 @@ public final class FilesConnector implements NativeConnector {
     private static final String PACKAGE = "org.apache.flink.connector.file.table.";
 
     @Override
+    public boolean fitsRunningFlink() {
+        return true;
+    }
+
+    @Override
     public Claim<NativeSource> claimSource(TableBoundary source) {
         return claim(
                 source, PACKAGE + "FileSystemTableSource", table -> FileSourceSwap.claim(table));
@@ -22,7 +28,13 @@ public final class FilesConnector implements NativeConnector {
 
     @Override
     public Claim<NativeSink> claimSink(TableBoundary sink) {
-        return claim(sink, PACKAGE + "FileSystemTableSink", table -> FileSinkSwap.claim(table));
+        return claim(
+                sink,
+                PACKAGE + "FileSystemTableSink",
+                table ->
+                        FlinkLine.V1_20.isRunning()
+                                ? Claim.declined("on Flink 1.20, files are written by Flink")
+                                : FileSinkSwap.claim(table));
     }
 
     /** A method reference as {@code claimer} would link its class too early. */

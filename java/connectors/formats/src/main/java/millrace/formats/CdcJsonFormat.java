@@ -65,9 +65,9 @@ final class CdcJsonFormat implements Format {
             Pattern pattern = (Pattern) field(schema, member + "Pattern");
             if (pattern != null) {
                 patterns.put(member, pattern);
-                settings.json.withArrayProperty("filters").add(member);
             }
         }
+        patterns.keySet().forEach(settings.json.putArray("filters")::add);
         settings.tutor = patterns.isEmpty() ? null : new CanalFilterTutor(patterns);
         return Claim.of(settings);
     }

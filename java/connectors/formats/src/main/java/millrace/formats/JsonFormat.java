@@ -8,8 +8,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.serialization.SerializationSchema;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
 import org.apache.flink.table.data.RowData;
 
 /** The format {@code json}. Flink counterpart: JsonFormatFactory. */
@@ -50,8 +52,9 @@ final class JsonFormat implements Format {
             if (!findPaths(field(converter, "val$rowConverter"), List.of(), paths)) {
                 return Claim.declined("the projection has both a row and a field of it");
             }
+            ArrayNode json = settings.json.putArray("paths");
             for (List<String> path : paths.values()) {
-                path.forEach(settings.json.withArrayProperty("paths").addArray()::add);
+                path.forEach(json.addArray()::add);
             }
         }
         return Claim.of(settings);
@@ -70,6 +73,9 @@ final class JsonFormat implements Format {
                 .put("failOnMissingField", flag(schema, "failOnMissingField"))
                 .put("tree", is(schema, TREE_DECODER))
                 .put("bigDecimals", flag(schema, "hasDecimalType"));
+        if (FlinkLine.V1_20.isRunning()) {
+            settings.json.put("objectsOnly", true);
+        }
         return settings;
     }
 

@@ -6,6 +6,7 @@ import millrace.runtime.connector.NativeConnector;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.lines.FlinkLine;
 
 /**
  * Claims the tables of Flink's kafka and upsert-kafka connectors. This module names no class of
@@ -19,12 +20,13 @@ public final class KafkaConnector implements NativeConnector {
         return isOf(source, "KafkaDynamicSource") ? SourceSwap.claim(source) : Claim.notMine();
     }
 
-    /** Flink's json format emits a value's rows inside the block that ignores parse errors. */
+    /** Flink 2's json format emits a value's rows inside the block that ignores parse errors. */
     @Override
     public boolean swallowsFailures(TableBoundary source) {
         Map<String, String> options = source.options();
         String prefix = options.containsKey("format") ? "" : "value.";
-        return (isOf(source, "KafkaDynamicSource") || isOf(source, "DynamicKafkaTableSource"))
+        return !FlinkLine.V1_20.isRunning()
+                && (isOf(source, "KafkaDynamicSource") || isOf(source, "DynamicKafkaTableSource"))
                 && "json".equals(options.get(prefix + "format"))
                 && Boolean.parseBoolean(options.get(prefix + "json.ignore-parse-errors"));
     }

@@ -10,8 +10,8 @@ import millrace.lab.data.Column;
 import millrace.planner.DetachedPlanner;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
@@ -123,8 +123,8 @@ public final class Session {
         expressions.forEach(e -> projection.addAll(e.calc.pick(0, all).projection()));
         Calc whole =
                 optimize(
-                        LogicalProject.create(
-                                table, List.of(), projection, (List<String>) null, Set.of()));
+                        RelFactories.DEFAULT_PROJECT_FACTORY.createProject(
+                                table, List.of(), projection, null));
         List<Calc> calcs = new ArrayList<>();
         expressions.forEach(e -> calcs.add(whole.pick(calcs.size(), e.calc.input())));
         return calcs;

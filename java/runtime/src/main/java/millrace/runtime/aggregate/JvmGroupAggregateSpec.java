@@ -4,7 +4,6 @@ import java.util.List;
 import millrace.runtime.PrivateField;
 import org.apache.flink.api.common.functions.Function;
 import org.apache.flink.api.common.functions.RuntimeContext;
-import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.table.runtime.operators.aggregate.GroupAggFunction;
 import org.apache.flink.table.runtime.operators.aggregate.GroupTableAggFunction;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -32,8 +31,9 @@ public final class JvmGroupAggregateSpec implements JvmAggregatesSpec {
             List<LogicalType> resultTypes,
             List<String> stateNames) {
         if (stock instanceof GroupAggFunction) {
-            step = new AggregateStep((GroupAggFunction) stock);
-            viewsExpire = PrivateField.read(stock, "ttlConfig", StateTtlConfig.class).isEnabled();
+            AggregateStep aggregate = new AggregateStep((GroupAggFunction) stock);
+            step = aggregate;
+            viewsExpire = aggregate.hasTtl;
         } else {
             step = new TableAggregateStep((GroupTableAggFunction) stock);
             viewsExpire = PrivateField.read(stock, "stateRetentionTime", Long.class) > 0;

@@ -163,7 +163,7 @@ final class ColumnReader {
     }
 
     /** The length of the metadata, the metadata, the value. */
-    private static BinaryVariant variant(byte[] bytes) {
+    private static Object variant(byte[] bytes) {
         int valueStart = Integer.BYTES + ByteBuffer.wrap(bytes).getInt();
         return new BinaryVariant(
                 Arrays.copyOfRange(bytes, valueStart, bytes.length),

@@ -1,5 +1,6 @@
 package millrace.runtime.edge;
 
+import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.serialization.SerializerConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -17,6 +18,11 @@ public final class EdgeTypeInfo extends TypeInformation<Object> {
 
     @Override
     public TypeSerializer<Object> createSerializer(SerializerConfig config) {
+        return new EdgeSerializer(rowType);
+    }
+
+    /** Flink 1.20 still has this form. */
+    public TypeSerializer<Object> createSerializer(ExecutionConfig config) {
         return new EdgeSerializer(rowType);
     }
 

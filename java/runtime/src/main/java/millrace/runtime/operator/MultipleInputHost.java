@@ -17,10 +17,12 @@ final class MultipleInputHost extends OperatorHost implements MultipleInputStrea
 
     private final transient List<Input<?>> inputs = new ArrayList<>();
 
+    private final transient IndexedCombinedWatermarkStatus combined;
+
     MultipleInputHost(
             StreamOperatorParameters<Object> parameters, OperatorSpec spec, OutputSpec out) {
         super(parameters, spec, out);
-        combinedWatermark = IndexedCombinedWatermarkStatus.forInputsCount(spec.inputs.size());
+        combined = IndexedCombinedWatermarkStatus.forInputsCount(spec.inputs.size());
         while (inputs.size() < spec.inputs.size()) {
             inputs.add(new NumberedInput(inputs.size()));
         }
@@ -30,6 +32,10 @@ final class MultipleInputHost extends OperatorHost implements MultipleInputStrea
     @SuppressWarnings("rawtypes")
     public List<Input> getInputs() {
         return List.copyOf(inputs);
+    }
+
+    private void advance() throws Exception {
+        processWatermark(new Watermark(combined.getCombinedWatermark()));
     }
 
     private final class NumberedInput implements Input<Object> {
@@ -46,15 +52,20 @@ final class MultipleInputHost extends OperatorHost implements MultipleInputStrea
 
         @Override
         public void processWatermark(Watermark mark) throws Exception {
-            if (combinedWatermark.updateWatermark(number, mark.getTimestamp())) {
-                MultipleInputHost.this.processWatermark(
-                        new Watermark(combinedWatermark.getCombinedWatermark()));
+            if (combined.updateWatermark(number, mark.getTimestamp())) {
+                advance();
             }
         }
 
         @Override
         public void processWatermarkStatus(WatermarkStatus status) throws Exception {
-            MultipleInputHost.this.processWatermarkStatus(status, number);
+            boolean wasIdle = combined.isIdle();
+            if (combined.updateStatus(number, status.isIdle())) {
+                advance();
+            }
+            if (combined.isIdle() != wasIdle) {
+                MultipleInputHost.this.processWatermarkStatus(status);
+            }
         }
 
         @Override

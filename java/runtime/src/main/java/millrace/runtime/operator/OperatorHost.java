@@ -55,10 +55,14 @@ class OperatorHost extends AbstractStreamOperator<Object>
     private transient long timerTime = NativeOperator.NEVER;
 
     OperatorHost(StreamOperatorParameters<Object> parameters, OperatorSpec spec, OutputSpec out) {
-        super(parameters);
+        setProcessingTimeService(parameters.getProcessingTimeService());
+        setup(parameters.getContainingTask(), parameters.getStreamConfig(), parameters.getOutput());
         this.spec = spec;
         awaitsOtherInputs = spec.inputs.size() > 1;
         router = new OutputRouter(out, this, output);
+        if (awaitsOtherInputs) {
+            output = StatusDetour.around(output, this::processWatermarkStatus);
+        }
         work = new WorkMetrics(getMetricGroup());
         rows = new RowBuffer(spec, parameters.getProcessingTimeService(), this::process, work);
         rowsIn = getMetricGroup().getIOMetricGroup().getNumRecordsInCounter();
@@ -180,17 +184,6 @@ class OperatorHost extends AbstractStreamOperator<Object>
         rows.flush();
         operator.changeIdleness(status.isIdle());
         setTimer();
-    }
-
-    @Override
-    protected void processWatermarkStatus(WatermarkStatus status, int input) throws Exception {
-        boolean wasIdle = combinedWatermark.isIdle();
-        if (combinedWatermark.updateStatus(input, status.isIdle())) {
-            processWatermark(new Watermark(combinedWatermark.getCombinedWatermark()));
-        }
-        if (combinedWatermark.isIdle() != wasIdle) {
-            processWatermarkStatus(status);
-        }
     }
 
     /** Keeps one Flink timer, at or before the time that the operator asks for. */

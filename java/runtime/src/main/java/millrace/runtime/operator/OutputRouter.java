@@ -11,7 +11,7 @@ import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
 import millrace.runtime.edge.BatchScatter;
 import millrace.runtime.edge.BatchSplitter;
-import org.apache.flink.configuration.CheckpointingOptions;
+import millrace.runtime.lines.Checkpointing;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.io.network.api.writer.ResultPartitionWriter;
@@ -121,7 +121,7 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
             };
         }
         // An unaligned checkpoint holds records in flight, and a rescale reroutes them one by one.
-        if (CheckpointingOptions.isUnalignedCheckpointEnabled(environment.getJobConfiguration())) {
+        if (Checkpointing.isUnaligned(environment.getJobConfiguration())) {
             return rowEdge(route.tag, false);
         }
         if (route.exchange != null && network.get().getNumberOfSubpartitions() > 1) {

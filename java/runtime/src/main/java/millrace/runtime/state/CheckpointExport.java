@@ -7,9 +7,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import millrace.runtime.NativeLibrary;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.core.fs.FileStatus;
@@ -233,6 +235,8 @@ public final class CheckpointExport {
     }
 
     private static String nameOf(OperatorState operator) {
-        return operator.getOperatorName().orElse("the operator " + operator.getOperatorID());
+        Optional<String> name =
+                FlinkLine.V1_20.isRunning() ? Optional.empty() : operator.getOperatorName();
+        return name.orElse("the operator " + operator.getOperatorID());
     }
 }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.checkpoint.StateObjectCollection;
 import org.apache.flink.runtime.state.ChannelStateHelper;
@@ -30,6 +31,9 @@ import org.apache.flink.runtime.state.memory.ByteStreamStateHandle;
 
 /** Copies Flink's own state into a savepoint, byte for byte. */
 final class HandleCopier {
+    /** In 1.20, a subtask's state has one handle for each channel. */
+    private static final boolean MERGES_CHANNELS = !FlinkLine.V1_20.isRunning();
+
     private final CheckpointStreamFactory target;
 
     /** Several subtasks write their records in flight to one file. */
@@ -72,7 +76,7 @@ final class HandleCopier {
     StateObjectCollection<InputStateHandle> copyInputChannels(OperatorSubtaskState subtask)
             throws IOException {
         List<InputChannelStateHandle> copies = new ArrayList<>();
-        for (var channel : ChannelStateHelper.extractUnmergedInputHandles(subtask)) {
+        for (var channel : inputsOf(subtask)) {
             copies.add(
                     new InputChannelStateHandle(
                             channel.getSubtaskIndex(),
@@ -81,13 +85,15 @@ final class HandleCopier {
                             channel.getOffsets(),
                             channel.getStateSize()));
         }
-        return ChannelStateHelper.mergeInputStateCollection(copies);
+        return MERGES_CHANNELS
+                ? ChannelStateHelper.mergeInputStateCollection(copies)
+                : new StateObjectCollection<>(retyped(copies));
     }
 
     StateObjectCollection<OutputStateHandle> copyOutputChannels(OperatorSubtaskState subtask)
             throws IOException {
         List<ResultSubpartitionStateHandle> copies = new ArrayList<>();
-        for (var channel : ChannelStateHelper.extractUnmergedOutputHandles(subtask)) {
+        for (var channel : outputsOf(subtask)) {
             copies.add(
                     new ResultSubpartitionStateHandle(
                             channel.getSubtaskIndex(),
@@ -96,7 +102,27 @@ final class HandleCopier {
                             channel.getOffsets(),
                             channel.getStateSize()));
         }
-        return ChannelStateHelper.mergeOutputStateCollection(copies);
+        return MERGES_CHANNELS
+                ? ChannelStateHelper.mergeOutputStateCollection(copies)
+                : new StateObjectCollection<>(retyped(copies));
+    }
+
+    private static Collection<InputChannelStateHandle> inputsOf(OperatorSubtaskState subtask) {
+        return MERGES_CHANNELS
+                ? ChannelStateHelper.extractUnmergedInputHandles(subtask)
+                : retyped(subtask.getInputChannelState());
+    }
+
+    private static Collection<ResultSubpartitionStateHandle> outputsOf(
+            OperatorSubtaskState subtask) {
+        return MERGES_CHANNELS
+                ? ChannelStateHelper.extractUnmergedOutputHandles(subtask)
+                : retyped(subtask.getResultSubpartitionState());
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T> Collection<T> retyped(Collection<?> handles) {
+        return (Collection<T>) handles;
     }
 
     private StreamStateHandle copyChannelFile(StreamStateHandle file) throws IOException {

@@ -4,11 +4,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import millrace.runtime.lines.FlinkRocksDb;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.runtime.state.IncrementalKeyedStateHandle;
 import org.apache.flink.runtime.state.KeyGroupRange;
-import org.apache.flink.state.rocksdb.RocksDBOptions;
-import org.apache.flink.state.rocksdb.RocksDBStateDataTransferHelper;
 import org.apache.flink.util.FileUtils;
 
 /** Reads an incremental checkpoint as if it were a full one. It needs no operator. */
@@ -26,10 +25,8 @@ final class IncrementalSections implements Sections, Closeable {
             IncrementalKeyedStateHandle handle, Path folder, CloseableRegistry cancelables)
             throws IOException {
         TierFiles files;
-        try (RocksDBStateDataTransferHelper threads =
-                RocksDBStateDataTransferHelper.forThreadNum(
-                        RocksDBOptions.CHECKPOINT_TRANSFER_THREAD_NUM.defaultValue())) {
-            files = TierDownload.fetch(handle, folder, threads, cancelables);
+        try (FlinkRocksDb.Transfers transfers = FlinkRocksDb.defaultTransfers()) {
+            files = TierDownload.fetch(handle, folder, transfers, cancelables);
         }
         header = files.header;
         KeyGroupRange range = handle.getKeyGroupRange();

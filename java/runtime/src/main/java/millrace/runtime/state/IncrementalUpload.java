@@ -11,7 +11,6 @@ import org.apache.flink.runtime.checkpoint.SnapshotType;
 import org.apache.flink.runtime.state.AsyncSnapshotCallable;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.CheckpointStreamWithResultProvider;
-import org.apache.flink.runtime.state.CheckpointedStateScope;
 import org.apache.flink.runtime.state.DirectoryStateHandle;
 import org.apache.flink.runtime.state.IncrementalKeyedStateHandle.HandleAndLocalPath;
 import org.apache.flink.runtime.state.IncrementalLocalKeyedStateHandle;
@@ -20,7 +19,6 @@ import org.apache.flink.runtime.state.KeyedStateHandle;
 import org.apache.flink.runtime.state.SnapshotResult;
 import org.apache.flink.runtime.state.StateUtil;
 import org.apache.flink.runtime.state.StreamStateHandle;
-import org.apache.flink.state.rocksdb.RocksDBStateUploader;
 import org.apache.flink.util.FileUtils;
 
 /**
@@ -102,7 +100,8 @@ final class IncrementalUpload extends AsyncSnapshotCallable<SnapshotResult<Keyed
         SnapshotResult<StreamStateHandle> metadata = writeMetadata(listed);
         long uploaded = metadata.getStateSize();
         List<HandleAndLocalPath> own = new ArrayList<>();
-        for (HandleAndLocalPath handle : send(fresh)) {
+        for (HandleAndLocalPath handle :
+                backend.transfers.upload(fresh, streams, snapshotCloseableRegistry, undo)) {
             (TierFiles.isImmutable(Path.of(handle.getLocalPath())) ? shared : own).add(handle);
             uploaded += handle.getStateSize();
         }
@@ -134,16 +133,6 @@ final class IncrementalUpload extends AsyncSnapshotCallable<SnapshotResult<Keyed
                         scope.range,
                         metadata.getTaskLocalSnapshot(),
                         shared));
-    }
-
-    private List<HandleAndLocalPath> send(List<Path> fresh) throws Exception {
-        return new RocksDBStateUploader(backend.transferThreads)
-                .uploadFilesToCheckpointFs(
-                        fresh,
-                        streams,
-                        CheckpointedStateScope.SHARED,
-                        snapshotCloseableRegistry,
-                        undo);
     }
 
     private SnapshotResult<StreamStateHandle> writeMetadata(TierFiles listed) throws IOException {

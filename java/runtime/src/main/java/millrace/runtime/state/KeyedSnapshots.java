@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.RunnableFuture;
 import millrace.runtime.StateBackends;
+import millrace.runtime.lines.Checkpointing;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
@@ -164,7 +165,7 @@ public final class KeyedSnapshots implements Closeable {
     private void restoreSections(KeyedStateHandle handle) throws IOException {
         if (handle instanceof KeyGroupsStateHandle) {
             try (SectionFile file = new SectionFile((KeyGroupsStateHandle) handle);
-                    Closeable onCancel = cancelables.registerCloseableTemporarily(file)) {
+                    Closeable onCancel = Checkpointing.closeOnCancel(cancelables, file)) {
                 file.readHeader();
                 addKeyGroups(handle, file);
             }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.RunnableFuture;
+import millrace.runtime.lines.FlinkRocksDb;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.runtime.checkpoint.SnapshotType;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
@@ -15,7 +16,6 @@ import org.apache.flink.runtime.state.IncrementalKeyedStateHandle;
 import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.KeyedStateHandle;
 import org.apache.flink.runtime.state.SnapshotResult;
-import org.apache.flink.state.rocksdb.RocksDBStateDataTransferHelper;
 import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.function.FunctionWithException;
 
@@ -27,7 +27,7 @@ final class RocksBackend implements Closeable {
     final SnapshotScope scope;
     final LocalRecovery localRecovery;
     final SharedFiles sharedFiles = new SharedFiles();
-    final RocksDBStateDataTransferHelper transferThreads;
+    final FlinkRocksDb.Transfers transfers;
     final Path localDirectory;
     final UUID id = UUID.randomUUID();
 
@@ -51,10 +51,8 @@ final class RocksBackend implements Closeable {
                         storage.config,
                         storage.environment.getUserCodeClassLoader().asClassLoader());
         localDirectory = settings.chooseLocalDirectory(storage.workingDirectory());
-        transferThreads =
-                RocksDBStateDataTransferHelper.forThreadNumIfSpecified(
-                        settings.flink.getNumberOfTransferThreads(),
-                        storage.environment.getIOManager().getExecutorService());
+        transfers =
+                settings.flink.transfers(storage.environment.getIOManager().getExecutorService());
     }
 
     /** Of our handles, the one to take over as the tier: it has the most of our key groups. */
@@ -85,7 +83,7 @@ final class RocksBackend implements Closeable {
 
     /** A savepoint must stand alone, and gains nothing from being made of RocksDB's files. */
     boolean takesIncrementally(SnapshotType type) {
-        return settings.flink.isIncrementalCheckpointsEnabled() && !type.isSavepoint();
+        return settings.isIncremental && !type.isSavepoint();
     }
 
     RunnableFuture<SnapshotResult<KeyedStateHandle>> snapshot(
@@ -106,7 +104,7 @@ final class RocksBackend implements Closeable {
 
     @Override
     public void close() throws IOException {
-        transferThreads.close();
+        transfers.close();
     }
 
     private KeyGroupRange ownPartOf(KeyedStateHandle handle) {
@@ -115,7 +113,7 @@ final class RocksBackend implements Closeable {
 
     private TierFiles fetch(IncrementalKeyedStateHandle base, Path folder) throws IOException {
         FunctionWithException<IncrementalKeyedStateHandle, TierFiles, IOException> fetch =
-                handle -> TierDownload.fetch(handle, folder, transferThreads, cancelables);
+                handle -> TierDownload.fetch(handle, folder, transfers, cancelables);
         Optional<TierFiles> local = localRecovery.tryCopy(IncrementalKeyedStateHandle.class, fetch);
         return local.isPresent() ? local.get() : fetch.apply(base);
     }

@@ -7,6 +7,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import millrace.runtime.lines.ByName;
+import millrace.runtime.lines.Checkpointing;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
@@ -102,9 +105,8 @@ final class StockBackend {
         // The backend closes its registry, which must not be the task's.
         try (CloseableRegistry streams = new CloseableRegistry();
                 AutoCloseable onCancel =
-                        host.getContainingTask()
-                                .getCancelables()
-                                .registerCloseableTemporarily(streams);
+                        Checkpointing.closeOnCancel(
+                                host.getContainingTask().getCancelables(), streams);
                 CheckpointableKeyedStateBackend<?> backend =
                         create(factory, handles, range, streams);
                 AutoCloseable disposal = backend::dispose) {
@@ -135,15 +137,22 @@ final class StockBackend {
                 }
             }
         }
-        InternalTimeServiceManagerImpl.create(
-                environment.getMetricGroup().getIOMetricGroup(),
-                backend,
-                backend.getKeyGroupRange(),
-                classLoader(),
-                host,
-                host.getProcessingTimeService(),
-                keyGroups.stream().map(Supplier::get)::iterator,
-                StreamTaskCancellationContext.alwaysRunning());
+        Iterable<KeyGroupStatePartitionStreamProvider> timers =
+                keyGroups.stream().map(Supplier::get)::iterator;
+        List<Object> arguments =
+                new ArrayList<>(
+                        List.of(
+                                environment.getMetricGroup().getIOMetricGroup(),
+                                backend,
+                                classLoader(),
+                                host,
+                                host.getProcessingTimeService(),
+                                timers,
+                                StreamTaskCancellationContext.alwaysRunning()));
+        if (!FlinkLine.V1_20.isRunning()) {
+            arguments.add(2, backend.getKeyGroupRange());
+        }
+        ByName.callStatic(InternalTimeServiceManagerImpl.class, "create", arguments.toArray());
     }
 
     private static KeyGroupStatePartitionStreamProvider seek(

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import millrace.runtime.lines.Checkpointing;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
@@ -119,7 +120,7 @@ final class StockImport {
     private void readSavepoint(SavepointRestoreResult file) throws Exception {
         StockEntries entries = new StockEntries(states, file.getStateMetaInfoSnapshots());
         try (ThrowingIterator<KeyGroup> groups = file.getRestoredKeyGroups();
-                Closeable onCancel = cancelables.registerCloseableTemporarily(groups)) {
+                Closeable onCancel = Checkpointing.closeOnCancel(cancelables, groups)) {
             while (groups.hasNext()) {
                 KeyGroup group = groups.next();
                 try (ThrowingIterator<KeyGroupEntry> stock = group.getKeyGroupEntries()) {

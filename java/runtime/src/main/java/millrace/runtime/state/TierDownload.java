@@ -4,14 +4,11 @@ import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import millrace.runtime.lines.FlinkRocksDb;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.runtime.state.IncrementalKeyedStateHandle;
 import org.apache.flink.runtime.state.IncrementalLocalKeyedStateHandle;
 import org.apache.flink.runtime.state.IncrementalRemoteKeyedStateHandle;
-import org.apache.flink.state.rocksdb.RocksDBStateDataTransferHelper;
-import org.apache.flink.state.rocksdb.RocksDBStateDownloader;
-import org.apache.flink.state.rocksdb.StateHandleDownloadSpec;
 import org.apache.flink.util.FileUtils;
 
 /** Brings the files of an incremental checkpoint into a local folder, and verifies them. */
@@ -23,7 +20,7 @@ final class TierDownload {
     static TierFiles fetch(
             IncrementalKeyedStateHandle handle,
             Path folder,
-            RocksDBStateDataTransferHelper threads,
+            FlinkRocksDb.Transfers transfers,
             CloseableRegistry cancelables)
             throws IOException {
         TierFiles files = TierFiles.read(handle);
@@ -32,11 +29,7 @@ final class TierDownload {
             if (handle instanceof IncrementalLocalKeyedStateHandle) {
                 link((IncrementalLocalKeyedStateHandle) handle, folder);
             } else {
-                StateHandleDownloadSpec download =
-                        new StateHandleDownloadSpec(
-                                (IncrementalRemoteKeyedStateHandle) handle, folder);
-                new RocksDBStateDownloader(threads)
-                        .transferAllStateDataToDirectory(List.of(download), cancelables);
+                transfers.download((IncrementalRemoteKeyedStateHandle) handle, folder, cancelables);
             }
             files.verify(folder);
             return files;

@@ -8,8 +8,8 @@ import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
 import millrace.runtime.edge.BatchSplitter;
 import millrace.runtime.edge.RowGroups;
+import millrace.runtime.lines.Checkpointing;
 import millrace.runtime.state.TaskMemory;
-import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.plugable.SerializationDelegate;
@@ -79,9 +79,7 @@ final class Packer extends AbstractStreamOperator<Parcel>
     private void openNetwork(NonChainedOutput edge, Environment environment) {
         cutter = new BatchSplitter(type, new int[0], 1, 1);
         taskRowsOut = environment.getMetricGroup().getIOMetricGroup().getNumRecordsOutCounter();
-        unaligned =
-                CheckpointingOptions.isUnalignedCheckpointEnabled(
-                        environment.getJobConfiguration());
+        unaligned = Checkpointing.isUnaligned(environment.getJobConfiguration());
         channels =
                 Arrays.stream(environment.getAllWriters())
                         .filter(
