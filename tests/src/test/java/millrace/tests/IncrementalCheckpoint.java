@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.state.IncrementalRemoteKeyedStateHandle;
 import org.apache.flink.runtime.state.StreamStateHandle;
+import org.apache.flink.runtime.state.filesystem.FileStateHandle;
 
 /** The keyed state of a stored checkpoint, all of which has to be incremental. */
 record IncrementalCheckpoint(String path, List<IncrementalRemoteKeyedStateHandle> handles) {
@@ -49,6 +50,6 @@ record IncrementalCheckpoint(String path, List<IncrementalRemoteKeyedStateHandle
     }
 
     private static Path pathOf(StreamStateHandle file) {
-        return Path.of(file.maybeGetPath().orElseThrow().getPath());
+        return Path.of(((FileStateHandle) file).getFilePath().getPath());
     }
 }

@@ -18,7 +18,8 @@ import millrace.tests.harness.Comparison;
 record CaseFile(Path path) {
     private static final Pattern HEADER =
             Pattern.compile("--\\s*query:\\s*(\\S+)(?:\\s+compare=(\\w+))?\\s*");
-    private static final Pattern MARK = Pattern.compile("-- (fallback|jvm|no-restore)(?:: (.+))?");
+    private static final Pattern MARK =
+            Pattern.compile("-- (fallback|jvm|no-restore|not-on-1\\.20)(?:: (.+))?");
 
     static List<CaseFile> all() throws IOException {
         try (Stream<Path> paths = Files.list(Path.of("cases"))) {
@@ -90,7 +91,9 @@ record CaseFile(Path path) {
         for (String line : Files.readAllLines(path)) {
             Matcher header = HEADER.matcher(line);
             Matcher mark = MARK.matcher(line);
-            if (inQuery && mark.matches() && !mark.group(1).equals(Query.NO_RESTORE)) {
+            if (inQuery
+                    && mark.matches()
+                    && List.of(Query.FALLBACK, Query.JVM).contains(mark.group(1))) {
                 continue;
             }
             text.append(line).append('\n');

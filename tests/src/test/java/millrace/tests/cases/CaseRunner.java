@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
+import millrace.runtime.lines.FlinkLine;
 import millrace.tests.connectors.Playback;
 import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
@@ -11,6 +12,7 @@ import millrace.tests.harness.Explanation;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
 import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.apache.flink.util.function.ThrowingConsumer;
 import org.junit.jupiter.api.Assumptions;
 
 /** The things that can be done with the queries of one case file. */
@@ -34,6 +36,7 @@ final class CaseRunner {
 
     private final CaseFile file;
     private final Map<String, Result> recorded;
+    private final Map<String, Result> live = new HashMap<>();
     private final Map<String, Explanation> explanations = new HashMap<>();
     private final CaseSession millrace = new CaseSession(Engine.MILLRACE, Map.of());
     private final CaseSession oneRowBatches =
@@ -54,9 +57,12 @@ final class CaseRunner {
         if (ON_RECORDING_FLINK) {
             return;
         }
+        Assumptions.assumeFalse(
+                FlinkLine.V1_20.isRunning() && query.marks().containsKey(Query.NOT_ON_1_20),
+                query.marks().get(Query.NOT_ON_1_20));
         try {
             stock.explain(query);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | AssertionError e) {
             Assumptions.abort("stock Flink cannot plan it: " + e);
         }
     }
@@ -85,7 +91,7 @@ final class CaseRunner {
                     && !plan.contains("Values(")
                     && !query.marks().containsKey(Query.NO_RESTORE)
                     && !expected(query).isFailure();
-        } catch (RuntimeException | AssertionError e) {
+        } catch (Exception | AssertionError e) {
             // The replay meets the same fault and reports it. From here it would end all cases.
             return true;
         }
@@ -105,27 +111,34 @@ final class CaseRunner {
         runThrough(onDisk, query);
     }
 
+    private void runThrough(CaseSession session, Query query) throws Exception {
+        assertExpected(
+                query, runLike(expected(query), session, query, job -> assertEngine(query, job)));
+    }
+
     /**
      * A job that is to fail gets its rows only when all its tasks run. Flink's collecting sink
      * takes the TaskManager down if it is cancelled before it has started.
      */
-    private void runThrough(CaseSession session, Query query) throws Exception {
-        Result expected = expected(query);
+    private static Result runLike(
+            Result expected,
+            CaseSession session,
+            Query query,
+            ThrowingConsumer<Job, Exception> check)
+            throws Exception {
         Playback playback =
                 session.sessionFor(query)
                         .holdAt(expected.isFailure() ? 0 : Double.POSITIVE_INFINITY);
-        assertRecorded(
+        return session.run(
                 query,
-                session.run(
-                        query,
-                        expected.compare(),
-                        job -> {
-                            if (expected.isFailure()) {
-                                job.awaitRunningOrEnd();
-                                playback.release();
-                            }
-                            assertEngine(query, job);
-                        }));
+                expected.compare(),
+                job -> {
+                    if (expected.isFailure()) {
+                        job.awaitRunningOrEnd();
+                        playback.release();
+                    }
+                    check.accept(job);
+                });
     }
 
     boolean hasState(Query query) {
@@ -142,7 +155,7 @@ final class CaseRunner {
                         .set(Session.CHECKPOINTS_ON_REQUEST)
                         .set(Session.ONE_RESTART)
                         .holdAt(0.5);
-        assertRecorded(
+        assertExpected(
                 query,
                 session.run(
                         query,
@@ -155,7 +168,7 @@ final class CaseRunner {
 
     void replayWithExchange(Query query) throws Exception {
         Comparison compare = expected(query).compare();
-        assertRecorded(query, new Result(compare, compare.reduce(EngineRelay.changesOf(query))));
+        assertExpected(query, new Result(compare, compare.reduce(EngineRelay.changesOf(query))));
     }
 
     /** Keeps a result only if stock Flink gives the same one on both of its state backends. */
@@ -190,21 +203,13 @@ final class CaseRunner {
         }
     }
 
-    /**
-     * Stock Flink is asked again: a digest cannot show where two results part, and some results
-     * depend on the JDK or on Flink's version.
-     */
-    private void assertRecorded(Query query, Result actual) throws Exception {
+    /** Stock Flink is asked again, since a digest cannot show where two results part. */
+    private void assertExpected(Query query, Result actual) throws Exception {
         Result expected = expected(query);
         if (expected.agreesWith(actual)) {
             return;
         }
-        if (!AS_RECORDED) {
-            expected = runOnStock(stock, query, expected.compare());
-            if (expected.agreesWith(actual)) {
-                return;
-            }
-        } else if (!actual.isFailure()) {
+        if (AS_RECORDED && !actual.isFailure()) {
             Result whole = runOnStock(stock, query, expected.compare());
             expected = whole.agreesWith(expected) ? whole : expected;
         }
@@ -224,11 +229,17 @@ final class CaseRunner {
         return explanations.computeIfAbsent(query.name(), name -> millrace.explain(query));
     }
 
-    private Result expected(Query query) {
+    /** Some results depend on the JDK or on Flink's version, so others ask their own stock. */
+    private Result expected(Query query) throws Exception {
         Result result = recorded.get(query.name());
         if (result == null) {
             throw new AssertionError("no result is recorded: run with -Dcases.mode=record");
         }
-        return result;
+        if (!AS_RECORDED && !live.containsKey(query.name())) {
+            live.put(
+                    query.name(),
+                    runLike(result, stock, query, job -> job.assertRunsOn(Engine.STOCK)));
+        }
+        return live.getOrDefault(query.name(), result);
     }
 }

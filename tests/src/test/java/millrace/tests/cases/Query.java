@@ -9,7 +9,7 @@ import millrace.tests.harness.Comparison;
  *
  * @param setUp every set-up statement that comes before it
  * @param compare null unless the file chooses a comparison
- * @param marks the text of each {@code -- fallback}, {@code -- jvm} and {@code -- no-restore} line
+ * @param marks the text of each line such as {@code -- fallback}, by its first word
  */
 record Query(
         String name,
@@ -20,4 +20,5 @@ record Query(
     static final String FALLBACK = "fallback";
     static final String JVM = "jvm";
     static final String NO_RESTORE = "no-restore";
+    static final String NOT_ON_1_20 = "not-on-1.20";
 }

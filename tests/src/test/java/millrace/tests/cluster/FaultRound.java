@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.Random;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import millrace.tests.Snapshot;
 import millrace.tests.cluster.rigging.RiggedFunction;
 import millrace.tests.cluster.rigging.Switch;
@@ -168,11 +170,20 @@ final class FaultRound implements AutoCloseable {
         submit(Map.of(Snapshot.RESTORE_PATH, job.retainedCheckpoint()));
     }
 
+    /** The network's buffers may hold a whole burst, so one follows another. */
     private void holdBack() throws Exception {
         long before = job.backPressuredMillis();
         Switch.SLOW_DOWN.turnOn(cluster.switches);
-        files.addInput(ROWS_OF_A_BURST);
-        job.await("back pressure", () -> job.backPressuredMillis() > before + 1000);
+        AtomicReference<Instant> nextBurst = new AtomicReference<>(Instant.MIN);
+        job.await(
+                "back pressure",
+                () -> {
+                    if (Instant.now().isAfter(nextBurst.get())) {
+                        files.addInput(ROWS_OF_A_BURST);
+                        nextBurst.set(Instant.now().plusSeconds(15));
+                    }
+                    return job.backPressuredMillis() > before + 1000;
+                });
     }
 
     private void require(Map<String, String> needed) throws Exception {

@@ -86,7 +86,7 @@ final class Corpus {
 
     private static void addLesson(Optional<byte[]> lesson, ObjectNode config) {
         lesson.map(bytes -> new RawValue(new String(bytes, StandardCharsets.UTF_8)))
-                .ifPresent(json -> config.withArrayProperty("lessons").addRawValue(json));
+                .ifPresent(json -> config.withArray("/lessons").addRawValue(json));
     }
 
     private static Path folder(StockFormat format) throws IOException {

@@ -51,7 +51,7 @@ public final class Job implements AutoCloseable {
     }
 
     public JobID id() {
-        return graph.getJobID();
+        return client.getJobID();
     }
 
     public JobGraph jobGraph() {

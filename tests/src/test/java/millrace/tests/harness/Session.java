@@ -56,6 +56,7 @@ public final class Session {
                                 "parallelism.default", "1",
                                 "table.local-time-zone", "UTC",
                                 "restart-strategy.type", "none",
+                                "table.exec.sink.require-on-conflict", "false",
                                 "millrace.skip-unprofitable", "false"));
         if (!engine.isNative()) {
             configuration.setString("millrace.enabled", "false");

@@ -1,7 +1,11 @@
 package millrace.tests.harness;
 
 import java.util.concurrent.CompletableFuture;
+import millrace.runtime.lines.ByName;
+import millrace.runtime.lines.FlinkLine;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.api.common.JobSubmissionResult;
 import org.apache.flink.api.dag.Pipeline;
 import org.apache.flink.client.deployment.executors.PipelineExecutorUtils;
 import org.apache.flink.configuration.Configuration;
@@ -49,15 +53,26 @@ public final class SharedClusterExecutor implements PipelineExecutorFactory, Pip
     public CompletableFuture<JobClient> execute(
             Pipeline pipeline, Configuration configuration, ClassLoader loader) throws Exception {
         MiniCluster cluster = Cluster.of(configuration);
-        StreamGraph graph = PipelineExecutorUtils.getStreamGraph(pipeline, configuration);
-        cluster.submitJob(graph).get();
+        StreamGraph graph = (StreamGraph) pipeline;
+        JobID id = submit(cluster, graph, configuration, loader).get().getJobID();
         Await.until(
                 "the job to be set up",
-                () -> cluster.getJobStatus(graph.getJobID()).get() != JobStatus.INITIALIZING);
+                () -> cluster.getJobStatus(id).get() != JobStatus.INITIALIZING);
         JobClient client =
-                new MiniClusterJobClient(
-                        graph.getJobID(), cluster, loader, JobFinalizationBehavior.NOTHING);
+                new MiniClusterJobClient(id, cluster, loader, JobFinalizationBehavior.NOTHING);
         SUBMITTED.set(new Job(cluster, graph, client));
         return CompletableFuture.completedFuture(client);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static CompletableFuture<JobSubmissionResult> submit(
+            MiniCluster cluster, StreamGraph graph, Configuration options, ClassLoader loader)
+            throws Exception {
+        Object plan =
+                FlinkLine.V1_20.isRunning()
+                        ? ByName.callStatic(
+                                PipelineExecutorUtils.class, "getJobGraph", graph, options, loader)
+                        : PipelineExecutorUtils.getStreamGraph(graph, options);
+        return (CompletableFuture<JobSubmissionResult>) ByName.call(cluster, "submitJob", plan);
     }
 }
