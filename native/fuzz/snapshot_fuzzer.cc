@@ -18,6 +18,7 @@
 #include "plan/plan_node.h"
 #include "state/crc32c.h"
 #include "state/state_store.h"
+#include "state/testing/string_source.h"
 
 namespace millrace {
 namespace {
@@ -27,20 +28,6 @@ enum Form : uint16_t { kSection, kFlinkEntries, kFormCount };
 struct Header {
   uint16_t setup;
   uint16_t form;
-};
-
-class StringSource final : public ByteSource {
- public:
-  explicit StringSource(std::string_view bytes) : unread_(bytes) {}
-
-  bool Read(std::span<char> to) override {
-    if (to.size() > unread_.size()) return false;
-    unread_.remove_prefix(unread_.copy(to.data(), to.size()));
-    return true;
-  }
-
- private:
-  std::string_view unread_;
 };
 
 // Reads what ExportKeyGroup writes. A list counts as its one element.

@@ -49,7 +49,13 @@ def run_parsers(arguments: argparse.Namespace) -> None:
     with exclusive(_WORK):
         sources = [ROOT / "tests/cases", JAVA / "planner/src/main/java"]
         setups = _provide_setups(work, "FuzzSeedsTest", sources, arguments.preset)
-        lengths = {"exchange": 4096, "plan": 65_536, "snapshot": 16_384}
+        lengths = {
+            "exchange": 4096,
+            "plan": 65_536,
+            "snapshot": 16_384,
+            "fluss": 8192,
+            "parquet": 8192,
+        }
         subjects = [_Subject(name, name, setups, length) for name, length in lengths.items()]
         _fuzz_all(work, subjects, arguments)
 

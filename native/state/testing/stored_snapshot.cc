@@ -2,24 +2,9 @@
 
 #include <string_view>
 
+#include "state/testing/string_source.h"
+
 namespace millrace {
-namespace {
-
-class StringSource final : public ByteSource {
- public:
-  explicit StringSource(std::string_view bytes) : bytes_(bytes) {}
-
-  bool Read(std::span<char> to) override {
-    if (to.size() > bytes_.size()) return false;
-    bytes_.remove_prefix(bytes_.copy(to.data(), to.size()));
-    return true;
-  }
-
- private:
-  std::string_view bytes_;
-};
-
-}  // namespace
 
 StoredSnapshot SaveKeyGroups(StateStore& store, uint32_t first, uint32_t last) {
   return ReadKeyGroups(*store.TakeSnapshot(), first, last);
