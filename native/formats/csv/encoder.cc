@@ -114,6 +114,7 @@ class RecordEncoder final : public Encoder {
         quoter_(dialect_, spec.settings["forFiles"].AsBool()),
         null_text_(dialect_.null_literal.value_or("")),
         plain_decimals_(spec.settings["plainDecimals"].AsBool()),
+        trims_decimals_(!spec.settings["trimsDecimals"].is_null()),
         spec_(spec) {
     if (spec.row_type.children.empty()) throw CodecRefusal("the records have no columns");
   }
@@ -243,7 +244,7 @@ class RecordEncoder final : public Encoder {
   char* PutDecimal(const Type& type, const Datum& value, char* to, TextBuffer& digits) const {
     const bool wide = type.precision > Type::kMaxCompactDecimalPrecision;
     char* end = WriteDecimal({wide ? value.as<Int128>() : value.as<int64_t>(), type.scale}, to);
-    if (plain_decimals_) return end;
+    if (plain_decimals_) return trims_decimals_ ? json::TrimFraction(to, end) : end;
     digits.Truncate(0);
     json::AppendStrippedDecimal({to, end}, digits);
     return PutText(digits.view(), to);
@@ -259,6 +260,7 @@ class RecordEncoder final : public Encoder {
   const Quoter quoter_;
   const std::string null_text_;
   const bool plain_decimals_;
+  const bool trims_decimals_;  // Plain ones too, as Flink 1.20 does.
   const CodecSpec& spec_;
   ByteBuffer field_;  // Before it is quoted.
 };

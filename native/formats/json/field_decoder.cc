@@ -143,7 +143,7 @@ const char* FieldDecoder::DecodeRareType(const char* at, uint32_t row) {
       return ScanDate(at, column_->At<int32_t>(row));
     case TypeId::kTime:
       column_->SetPresent(row);
-      return ScanTime(at, column_->At<int32_t>(row));
+      return ScanTime(at, context_.options.time_fractions, column_->At<int32_t>(row));
     case TypeId::kArray:
       return DecodeArray(at, row);
     case TypeId::kMap:

@@ -79,4 +79,12 @@ void AppendFloat(char* (*print)(Float, const JvmTraits&, char*), Float value, co
 // BigDecimal.toString after stripTrailingZeros. Requires: ScanNumber accepts `number`.
 void AppendStrippedDecimal(std::string_view number, TextBuffer& out);
 
+// The end of a plain decimal without the zeros that end its fraction, or a bare point.
+inline char* TrimFraction(char* begin, char* end) {
+  const std::string_view text(begin, end);
+  if (text.find('.') == std::string_view::npos) return end;
+  const size_t last = text.find_last_not_of('0');
+  return begin + (text[last] == '.' ? last : last + 1);
+}
+
 }  // namespace millrace::json

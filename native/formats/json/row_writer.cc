@@ -32,12 +32,17 @@ void AppendInQuotes(std::string_view text, ByteBuffer& out) {
   out.Commit(PutText("\"", PutText(text, PutText("\"", out.Reserve(text.size() + 2)))));
 }
 
-// Flink drops the fraction.
-bool AppendTime(int32_t millis, ByteBuffer& out) {
+bool AppendTime(int32_t millis, bool with_fraction, ByteBuffer& out) {
   if (millis < 0 || millis >= kMillisPerDay) return false;
   char* to = WriteTwoDigits(millis / kMillisPerHour, PutText("\"", out.Reserve(kMaxScalarBytes)));
   to = WriteTwoDigits(millis / kMillisPerMinute % 60, PutText(":", to));
   to = WriteTwoDigits(millis / kMillisPerSecond % 60, PutText(":", to));
+  if (with_fraction) {
+    char* const point = to;
+    to = WriteTwoDigits(millis % kMillisPerSecond / 10, PutText(".", to));
+    *to++ = static_cast<char>('0' + millis % 10);
+    to = TrimFraction(point, to);
+  }
   out.Commit(PutText("\"", to));
   return true;
 }
@@ -55,6 +60,8 @@ RowWriter::RowWriter(const CodecSpec& spec)
     : jvm_(spec.jvm),
       iso_timestamps_(spec.settings["isoTimestamps"].AsBool()),
       plain_decimals_(spec.settings["plainDecimals"].AsBool()),
+      trims_decimals_(!spec.settings["trimsDecimals"].is_null()),
+      time_fractions_(!spec.settings["timeFractions"].is_null()),
       ignore_null_fields_(spec.settings["ignoreNullFields"].AsBool()),
       null_key_literal_(spec.settings["nullKeyLiteral"].AsString()),
       root_(ShapeOf(spec.row_type)) {
@@ -190,7 +197,7 @@ bool RowWriter::WriteDatum(Shape& shape, const Datum& value, Output& out) {
       AppendInQuotes(out.scratch.view(), bytes);
       return true;
     case TypeId::kTime:
-      return AppendTime(value.as<int32_t>(), bytes);
+      return AppendTime(value.as<int32_t>(), time_fractions_, bytes);
     case TypeId::kTimestamp:
     case TypeId::kTimestampLtz:
       return WriteTimestamp(shape, value.as<int64_t>(), static_cast<int32_t>(value.bits[1]), out);
@@ -249,7 +256,7 @@ void RowWriter::WriteDecimalValue(const Shape& shape, const Datum& value, Output
   char* const text = out.bytes.Reserve(kMaxScalarBytes);
   char* const end =
       WriteDecimal({wide ? value.as<Int128>() : value.as<int64_t>(), shape.scale}, text);
-  if (plain_decimals_) return out.bytes.Commit(end);
+  if (plain_decimals_) return out.bytes.Commit(trims_decimals_ ? TrimFraction(text, end) : end);
   out.scratch.Truncate(0);
   AppendStrippedDecimal({text, end}, out.scratch);
   out.bytes.Commit(PutText(out.scratch.view(), text));

@@ -69,6 +69,8 @@ class RowWriter {
   const JvmTraits jvm_;
   const bool iso_timestamps_;
   const bool plain_decimals_;
+  const bool trims_decimals_;  // Plain ones too, as Flink 1.20 does.
+  const bool time_fractions_;  // Flink drops them before 2.3.
   const bool ignore_null_fields_;
   NullKeys null_keys_ = NullKeys::kFail;
   const std::string null_key_literal_;

@@ -63,12 +63,12 @@ const char* ScanDate(const char* at, int32_t& days) {
   return *at == '"' && ReadDate(at + 1, days) ? ScanQuote(at + 11) : nullptr;
 }
 
-const char* ScanTime(const char* at, int32_t& millis) {
+const char* ScanTime(const char* at, bool keeps_fraction, int32_t& millis) {
   if (*at != '"' || !ReadMinuteOfDay(at + 1, millis)) return nullptr;
   int second = 0;
   int nanos = 0;
   at = ScanQuote(ScanSeconds(at + 6, second, nanos));
-  if (at != nullptr) millis += second * 1000;
+  if (at != nullptr) millis += second * 1000 + (keeps_fraction ? nanos / 1'000'000 : 0);
   return at;
 }
 

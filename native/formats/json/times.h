@@ -10,8 +10,7 @@ namespace millrace::json {
 
 const char* ScanDate(const char* at, int32_t& days);
 
-// Like Flink, drops the fraction.
-const char* ScanTime(const char* at, int32_t& millis);
+const char* ScanTime(const char* at, bool keeps_fraction, int32_t& millis);
 
 // Remembers the last minute that it read, since a field's values tend to be close.
 class TimestampScanner {

@@ -49,6 +49,11 @@ final class NodeDescription {
         ((ObjectNode) envelope.get("node")).put("dropsFailingRows", true);
     }
 
+    /** Anywhere in its rows or expressions, by the name of the type's root. */
+    boolean holdsType(String root) {
+        return envelope.toString().contains("{\"type\":\"" + root + "\",\"nullable\"");
+    }
+
     JsonNode member(String name) {
         return envelope.get("node").path(name);
     }

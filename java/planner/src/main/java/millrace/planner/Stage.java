@@ -63,6 +63,9 @@ final class Stage {
 
     /** Why the operator must stay Flink's. Ask this first. */
     Optional<String> refusal(BuiltRows builtRows) {
+        if (node.holdsType("BITMAP")) {
+            return Optional.of("the type BITMAP is not supported");
+        }
         ObjectNode circumstances = node.putCircumstances();
         if (transformationCount != 1) {
             circumstances.put("severalOperators", transformationCount);

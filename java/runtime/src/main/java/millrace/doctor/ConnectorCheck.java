@@ -4,17 +4,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import millrace.runtime.lines.FlinkLine;
 
 /** Compares the connectors in a lib folder, by their jars' names, with those that were tested. */
 final class ConnectorCheck {
+    private static final String KAFKA = "flink-(?:sql-)?connector-kafka";
+
     /** How a jar's name starts, and the version that follows. */
-    private static final Map<String, String> TESTED =
+    static final Map<String, String> TESTED =
             Map.of(
-                    "flink-(?:sql-)?connector-kafka", "5.0.0-2.2",
-                    "iceberg-flink-runtime-[\\d.]+", "1.11.0",
-                    "paimon-flink-[\\d.]+", "2.1.0",
-                    "fluss-flink-[\\d.]+", "0.9.1-incubating",
-                    "delta-kernel-(?:api|defaults)", "4.4.1");
+                    KAFKA,
+                    FlinkLine.V1_20.isRunning() ? "3.4.0-1.20" : "5.0.0-2.2",
+                    "iceberg-flink-runtime-[\\d.]+",
+                    "1.11.0",
+                    "paimon-flink-[\\d.]+",
+                    "2.1.0",
+                    "fluss-flink-[\\d.]+",
+                    "0.9.1-incubating",
+                    "delta-kernel-(?:api|defaults)",
+                    "4.4.1");
 
     private final Notes notes;
 
@@ -37,7 +45,9 @@ final class ConnectorCheck {
         if (!name.matches()) {
             return;
         }
-        if (name.group(1).equals(tested)) {
+        if (FlinkLine.V1_20.isRunning() && !start.equals(KAFKA)) {
+            notes.note("connector", jar + " exchanges rows on Flink 1.20", "Use Flink 2.2.");
+        } else if (name.group(1).equals(tested)) {
             notes.ok("connector", jar);
         } else {
             notes.note(

@@ -9,6 +9,7 @@ import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.connector.file.src.FileSource;
 import org.apache.flink.connector.file.src.FileSourceSplit;
@@ -42,6 +43,9 @@ final class FileSourceSwap {
                 new SourceColumns(
                         (BulkFormat<RowData, FileSourceSplit>) unlimited, table.rowType());
         boolean isParquet = ParquetReading.isFormat(columns.records);
+        if (isParquet && FlinkLine.V1_20.isRunning()) {
+            return Claim.declined("Flink 1.20 has another reader of Parquet");
+        }
         Claim<? extends SplitFormat.Factory> format =
                 isParquet
                         ? ParquetReading.claim(columns, limit == null ? filters(table) : List.of())

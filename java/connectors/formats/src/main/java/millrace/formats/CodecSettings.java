@@ -1,5 +1,6 @@
 package millrace.formats;
 
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 
@@ -15,5 +16,12 @@ final class CodecSettings {
 
     CodecSettings(String codec) {
         this.codec = codec;
+    }
+
+    /** For a behaviour that only this line of Flink has. */
+    void flagOn(FlinkLine line, String name) {
+        if (line.isRunning()) {
+            json.put(name, true);
+        }
     }
 }

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -90,6 +91,7 @@ final class CsvFormat implements Format {
         settings.json
                 .put("forFiles", records.getLineSeparator().length > 0)
                 .put("plainDecimals", plainDecimals);
+        settings.flagOn(FlinkLine.V1_20, "trimsDecimals");
         return withDialect(settings, records);
     }
 

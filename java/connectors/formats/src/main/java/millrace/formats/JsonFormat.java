@@ -73,9 +73,8 @@ final class JsonFormat implements Format {
                 .put("failOnMissingField", flag(schema, "failOnMissingField"))
                 .put("tree", is(schema, TREE_DECODER))
                 .put("bigDecimals", flag(schema, "hasDecimalType"));
-        if (FlinkLine.V1_20.isRunning()) {
-            settings.json.put("objectsOnly", true);
-        }
+        settings.flagOn(FlinkLine.V1_20, "objectsOnly");
+        settings.flagOn(FlinkLine.V2_3, "timeFractions");
         return settings;
     }
 
@@ -88,6 +87,8 @@ final class JsonFormat implements Format {
                 .put("ignoreNullFields", flag(schema, "ignoreNullFields"))
                 .put("nullKeyMode", PrivateField.read(schema, "mapNullKeyMode", Enum.class).name())
                 .put("nullKeyLiteral", (String) field(schema, "mapNullKeyLiteral"));
+        settings.flagOn(FlinkLine.V1_20, "trimsDecimals");
+        settings.flagOn(FlinkLine.V2_3, "timeFractions");
         return settings;
     }
 

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.table.data.RowData;
@@ -38,6 +39,9 @@ final class ProtobufFormat implements Format {
     private static Claim<CodecSettings> claim(Object schema, String className, String configField) {
         if (!schema.getClass().getName().equals(PACKAGE + className)) {
             return Claim.notMine();
+        }
+        if (FlinkLine.V1_20.isRunning()) {
+            return Claim.declined("Flink 1.20 has another release of Protobuf");
         }
         Object config = PrivateField.read(schema, configField, Object.class);
         CodecSettings settings = new CodecSettings("protobuf");

@@ -16,6 +16,11 @@ public final class KafkaConnector implements NativeConnector {
     static final String PACKAGE = "org.apache.flink.streaming.connectors.kafka.table.";
 
     @Override
+    public boolean fitsRunningFlink() {
+        return true;
+    }
+
+    @Override
     public Claim<NativeSource> claimSource(TableBoundary source) {
         return isOf(source, "KafkaDynamicSource") ? SourceSwap.claim(source) : Claim.notMine();
     }

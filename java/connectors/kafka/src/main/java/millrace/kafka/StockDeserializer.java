@@ -9,6 +9,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import millrace.runtime.PrivateField;
+import millrace.runtime.lines.ByName;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -55,14 +56,19 @@ final class StockDeserializer {
     StockDeserializer(Source<?, ?, ?> source) throws ReflectiveOperationException {
         schemaField = new PrivateField(source.getClass(), "deserializationSchema");
         schema = schemaField.get(source);
-        if (!schema.getClass().getName().equals(SCHEMA)) {
-            throw new IllegalStateException("it decodes with " + schema.getClass().getName());
+        // Connector 3 wraps it in an adapter to the later interface.
+        Object dynamic =
+                ByName.isA(schema, "KafkaDeserializationSchemaWrapper")
+                        ? PrivateField.read(schema, "kafkaDeserializationSchema", Object.class)
+                        : schema;
+        if (!dynamic.getClass().getName().equals(SCHEMA)) {
+            throw new IllegalStateException("it decodes with " + dynamic.getClass().getName());
         }
-        keySchema = PrivateField.read(schema, "keyDeserialization", DeserializationSchema.class);
+        keySchema = PrivateField.read(dynamic, "keyDeserialization", DeserializationSchema.class);
         valueSchema =
-                PrivateField.read(schema, "valueDeserialization", DeserializationSchema.class);
-        upserts = PrivateField.read(schema, "upsertMode", Boolean.class);
-        Object collector = PrivateField.read(schema, "outputCollector", Object.class);
+                PrivateField.read(dynamic, "valueDeserialization", DeserializationSchema.class);
+        upserts = PrivateField.read(dynamic, "upsertMode", Boolean.class);
+        Object collector = PrivateField.read(dynamic, "outputCollector", Object.class);
         keyProjection = PrivateField.read(collector, "keyProjection", int[].class);
         valueProjection = PrivateField.read(collector, "valueProjection", int[].class);
         metadataConverters = PrivateField.read(collector, "metadataConverters", Object[].class);
