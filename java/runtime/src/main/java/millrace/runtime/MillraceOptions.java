@@ -2,14 +2,15 @@ package millrace.runtime;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import millrace.runtime.edge.BatchRef;
-import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.ReadableConfig;
@@ -30,18 +31,9 @@ public final class MillraceOptions {
     public static final String DISABLED_OPERATORS = "millrace.disabled-operators";
     public static final String DISABLED_FUNCTIONS = "millrace.disabled-functions";
     public static final Set<String> KEYS =
-            Set.of(
-                    ENABLED,
-                    FALLBACK,
-                    SKIP_UNPROFITABLE,
-                    REPORT_FILE,
-                    BATCH_SIZE,
-                    MEMORY_BUDGET,
-                    REPORT_ONLY,
-                    DISABLED_OPERATORS,
-                    DISABLED_FUNCTIONS);
-
-    private static final int DEFAULT_BATCH_SIZE = 1024;
+            Arrays.stream(Option.values())
+                    .map(option -> option.key)
+                    .collect(Collectors.toUnmodifiableSet());
 
     /** What an operator that cannot run natively takes back to Flink. */
     public enum Fallback {
@@ -59,20 +51,18 @@ public final class MillraceOptions {
     private final Set<String> disabledFunctions;
 
     public MillraceOptions(ReadableConfig config) {
-        fallback =
-                read(config, FALLBACK).map(MillraceOptions::parseFallback).orElse(Fallback.QUERY);
-        skipUnprofitable = readFlag(config, SKIP_UNPROFITABLE, true);
-        reportOnly = readFlag(config, REPORT_ONLY, false);
-        disabledOperators = readNames(config, DISABLED_OPERATORS);
-        disabledFunctions = readNames(config, DISABLED_FUNCTIONS);
+        fallback = Option.FALLBACK.read(config).map(MillraceOptions::parseFallback).orElseThrow();
+        skipUnprofitable = readFlag(config, Option.SKIP_UNPROFITABLE);
+        reportOnly = readFlag(config, Option.REPORT_ONLY);
+        disabledOperators = readNames(config, Option.DISABLED_OPERATORS);
+        disabledFunctions = readNames(config, Option.DISABLED_FUNCTIONS);
         reportFile =
-                read(config, REPORT_FILE)
+                Option.REPORT_FILE
+                        .read(config)
                         .filter(path -> !path.isBlank())
                         .map(MillraceOptions::parsePath);
         batchSize =
-                read(config, BATCH_SIZE)
-                        .map(MillraceOptions::parseBatchSize)
-                        .orElse(DEFAULT_BATCH_SIZE);
+                Option.BATCH_SIZE.read(config).map(MillraceOptions::parseBatchSize).orElseThrow();
         memoryBudget(config); // The tasks read it, but a bad value should fail the statement.
     }
 
@@ -93,11 +83,11 @@ public final class MillraceOptions {
 
     /** Apart from the others, which are not even validated while this is false. */
     public static boolean isEnabled(ReadableConfig config) {
-        return readFlag(config, ENABLED, true);
+        return readFlag(config, Option.ENABLED);
     }
 
     public static Optional<MemorySize> memoryBudget(ReadableConfig config) {
-        return read(config, MEMORY_BUDGET).map(MillraceOptions::parseBudget);
+        return Option.MEMORY_BUDGET.read(config).map(MillraceOptions::parseBudget);
     }
 
     public Fallback fallback() {
@@ -129,15 +119,10 @@ public final class MillraceOptions {
         return disabledFunctions;
     }
 
-    private static Optional<String> read(ReadableConfig config, String key) {
-        return config.getOptional(ConfigOptions.key(key).stringType().noDefaultValue())
-                .or(() -> Optional.ofNullable(System.getProperty(key)));
-    }
-
     /** As Flink writes a list in either of its forms, or with commas. The set ignores case. */
-    private static Set<String> readNames(ReadableConfig config, String key) {
+    private static Set<String> readNames(ReadableConfig config, Option option) {
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        for (String name : read(config, key).orElse("").split("[;,\\[\\]']")) {
+        for (String name : option.read(config).orElse("").split("[;,\\[\\]']")) {
             if (!name.isBlank()) {
                 names.add(name.strip());
             }
@@ -145,10 +130,10 @@ public final class MillraceOptions {
         return Collections.unmodifiableSet(names);
     }
 
-    private static boolean readFlag(ReadableConfig config, String key, boolean byDefault) {
-        String value = read(config, key).orElse(String.valueOf(byDefault));
+    private static boolean readFlag(ReadableConfig config, Option option) {
+        String value = option.read(config).orElseThrow();
         if (!Set.of("true", "false").contains(value.strip().toLowerCase(Locale.ROOT))) {
-            throw invalid(key, value, "true or false");
+            throw invalid(option.key, value, "true or false");
         }
         return Boolean.parseBoolean(value.strip());
     }
