@@ -19,6 +19,7 @@
     <jar.skipIfEmpty>true</jar.skipIfEmpty>
     <!-- For the tests' JVM under a sanitizer. -->
     <tests.options/>
+    <tests.classes>${project.build.testOutputDirectory}</tests.classes>
     <tests.preload/>
   </properties>
 
@@ -249,6 +250,7 @@
             <additionalClasspathElement>${lake.home}/fluss/*</additionalClasspathElement>
             <additionalClasspathElement>${lake.home}/delta/*</additionalClasspathElement>
           </additionalClasspathElements>
+          <testClassesDirectory>${tests.classes}</testClassesDirectory>
           <!-- A manifest's class path cannot hold a wildcard. -->
           <useManifestOnlyJar>false</useManifestOnlyJar>
           <argLine>

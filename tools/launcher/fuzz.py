@@ -37,7 +37,7 @@ def add_arguments(fuzz: argparse.ArgumentParser) -> None:
     subject.add_argument(
         "--parsers",
         action="store_true",
-        help="instead of expressions, the parsers exchange, plan and snapshot, with libFuzzer",
+        help="instead of expressions, the parsers exchange, plan, snapshot, fluss and parquet, with libFuzzer",
     )
     subject.add_argument(
         "--queries", action="store_true", help="instead of expressions, whole jobs with restores"
@@ -78,7 +78,5 @@ def _run_queries(arguments: argparse.Namespace) -> None:
     if not arguments.count:
         settings["seconds"] = arguments.minutes * 60 if arguments.minutes else arguments.seconds
     properties = [f"-Dfuzz.{name}={value}" for name, value in settings.items()]
-    # Calcite's own assertions would take much of the time.
-    assertions = ["-DenableAssertions=false", "-Dtests.options=-ea:millrace..."]
     chosen = [*junit.only("QueryFuzzerTest"), *junit.on_flink(arguments.release)]
-    junit.run(arguments.preset, *chosen, *assertions, *properties)
+    junit.run(arguments.preset, *chosen, *junit.WITHOUT_FLINKS_ASSERTIONS, *properties)

@@ -8,6 +8,9 @@ from launcher.freshness import exclusive
 from launcher.layout import BUILD, FLINK_HOME, JAR, KAFKA_HOME, LAKE_HOME
 from launcher.process import Command, announce, run_visibly
 
+# Calcite's take much time, and some of Flink's fail on decimals that it computes correctly.
+WITHOUT_FLINKS_ASSERTIONS = ("-DenableAssertions=false", "-Dtests.options=-ea:millrace...")
+
 
 def run(preset: str, *options: str, product: Path = JAR) -> None:
     with exclusive(BUILD):

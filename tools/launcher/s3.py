@@ -1,11 +1,10 @@
 """Fetches what the tests of object storage need: an S3 server, and Flink's two plugins."""
 
-import shutil
 from pathlib import Path
 
-from launcher import downloads, maven
+from launcher import conda, downloads, maven
 from launcher.layout import CACHE
-from launcher.process import LauncherError, output_of
+from launcher.process import output_of
 
 _SEAWEEDFS = "4.18"
 # Plugins share only Flink's file system API, so those of any 2.2 serve.
@@ -19,11 +18,7 @@ def provide() -> Path:
 
 
 def _download(home: Path) -> None:
-    conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-    if conda is None:
-        raise LauncherError("SeaweedFS comes from conda-forge. Install micromamba or conda.")
-    options = ["--yes", "--override-channels", "--channel=conda-forge"]
-    output_of([conda, "create", *options, "--prefix", home / "server", f"seaweedfs={_SEAWEEDFS}"])
+    conda.install(f"seaweedfs={_SEAWEEDFS}", home / "server")
     for name in ("hadoop", "presto"):
         artifact = f"-Dartifact=org.apache.flink:flink-s3-fs-{name}:{_PLUGINS}"
         options = ["--quiet", "--non-recursive", artifact, f"-DoutputDirectory={home / 'plugins'}"]
