@@ -6,6 +6,7 @@ One build has all the bugs, and a variable of the environment picks the one that
 import os
 import re
 import shlex
+import subprocess
 import zipfile
 from collections import defaultdict
 from pathlib import Path
@@ -18,6 +19,7 @@ from launcher.process import Command, LauncherError, announce, attempt, output_o
 
 _WORK = BUILD / "planted"
 _VARIABLE = "MILLRACE_PLANTED"
+_NO_BUG = -1
 _MOST_QUERIES = 1000
 
 
@@ -71,15 +73,21 @@ def run() -> None:
     missed = []
     for number, bug in enumerate(BUGS):
         announce(f"Planted: {bug.effect}")
-        os.environ[_VARIABLE] = str(number)
-        output = attempt(junit.command(product, *junit.only("QueryFuzzerTest"), *limits)).stdout
-        if found := re.search(r"(?ms)^Seed \d+ differs: .*?^-- query: .*?;$", output):
+        output = _fuzz(product, number, *limits).stdout
+        if found := re.search(r"(?ms)^Seed (\d+) differs: .*?^-- query: .*?;$", output):
             print(found[0], flush=True)
+            if _fuzz(product, _NO_BUG, f"-Dfuzz.seed={found[1]}", "-Dfuzz.count=1").returncode:
+                raise LauncherError(f"Seed {found[1]} fails without that bug too.")
         else:
             print(*output.splitlines()[-20:], sep="\n", flush=True)
             missed.append(bug.effect)
     if missed:
         raise LauncherError(f"The fuzzer missed these: {'; '.join(missed)}.")
+
+
+def _fuzz(product: Path, bug: int, *settings: str) -> "subprocess.CompletedProcess[str]":
+    os.environ[_VARIABLE] = str(bug)
+    return attempt(junit.command(product, *junit.only("QueryFuzzerTest"), *settings))
 
 
 def with_bug(source: str, number: int) -> str:

@@ -15,7 +15,7 @@ _BESIDE_A_JVM = "handle_segv=0:handle_sigbus=0:handle_sigfpe=0"
 _JNI_WARNING = re.compile(r"(?im)^WARNING.*\n\tat millrace\..*")
 _THREADED_TESTS = (
     "RecoveryTest,CheckpointFailureTest,IncrementalCheckpointTest,MemoryBudgetTest,"
-    "FileRecoveryTest,ReadingLifeTest,ParquetSourceTest"
+    "FileRecoveryTest,ReadingLifeTest,ParquetSourceTest,PaimonSourceTest,IcebergSourceTest"
 )
 
 

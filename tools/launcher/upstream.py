@@ -15,6 +15,7 @@ from launcher.layout import JAR, ROOT
 from launcher.process import LauncherError, announce, run_visibly
 
 _HOME = ROOT / "tests/upstream"
+_LEAST_NATIVE = 0.95
 _RANKED_REASONS = 20
 PROJECTS = sorted(pom.parent.name for pom in _HOME.glob("*/pom.xml"))
 
@@ -52,8 +53,12 @@ def run(project: str, selection: Selection) -> None:
         run_visibly(maven.command("--no-transfer-progress", *options, "test", pom=pom))
     finally:
         announce(f"{project}: {summary(output)}")
-    if "native" not in _verdicts(output):
+    verdicts = _verdicts(output)
+    if "native" not in verdicts:
         raise LauncherError("None of those tests ran a query on Millrace.")
+    is_whole = project == "planner" and selection == Selection(only=None, sample=1)
+    if is_whole and verdicts.count("native") < _LEAST_NATIVE * len(verdicts):
+        raise LauncherError(f"Fewer than {_LEAST_NATIVE:.0%} of the queries ran natively.")
 
 
 def summary(output: Path) -> str:

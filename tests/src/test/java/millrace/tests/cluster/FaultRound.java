@@ -14,7 +14,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import millrace.tests.Snapshot;
+import millrace.tests.cluster.rigging.RiggedFormat;
 import millrace.tests.cluster.rigging.RiggedFunction;
 import millrace.tests.cluster.rigging.Switch;
 import millrace.tests.harness.Engine;
@@ -38,6 +40,10 @@ final class FaultRound implements AutoCloseable {
     private static final String UNALIGNED = "execution.checkpointing.unaligned.enabled";
     private static final String PARALLELISM = "parallelism.default";
     private static final String BATCH_SIZE = "millrace.batch-size";
+    private static final String NO_SPACE = "No space left on device";
+    private static final Pattern BEGUN_IN_MILLRACE =
+            Pattern.compile(
+                    "\\A.*(\\R(?!\\tat (org|millrace)\\.).*)*\\R\\tat millrace\\.(?!tests)");
     private static final int ROWS_PER_FILE = 300;
     private static final int ROWS_OF_A_BURST = 3000;
 
@@ -47,6 +53,7 @@ final class FaultRound implements AutoCloseable {
     private final FileJob files;
     private final ScheduledExecutorService feeder = Executors.newSingleThreadScheduledExecutor();
     private final Map<String, String> options = new HashMap<>();
+    private String sinkFormat = FileJob.SINK_FORMAT;
     private volatile RemoteJob job;
     private long fedAt;
 
@@ -93,6 +100,17 @@ final class FaultRound implements AutoCloseable {
         job.awaitCheckpoint();
     }
 
+    /** The job's failures that began in Millrace, other than for a full disk. */
+    List<String> ownFailures() {
+        return job.failures().stream()
+                .map(trace -> trace.substring(Math.max(0, trace.lastIndexOf("Caused by: "))))
+                .filter(
+                        cause ->
+                                !cause.contains(NO_SPACE)
+                                        && BEGUN_IN_MILLRACE.matcher(cause).find())
+                .toList();
+    }
+
     /** Returns the number of changes, which are stock's. */
     int finish() throws Exception {
         feeder.shutdown();
@@ -131,6 +149,9 @@ final class FaultRound implements AutoCloseable {
                 restoringAfter(() -> {});
             }
         }
+        job.await(
+                "a failure for want of space",
+                () -> job.failures().stream().anyMatch(trace -> trace.contains(NO_SPACE)));
     }
 
     private void failStorage() throws Exception {
@@ -142,8 +163,11 @@ final class FaultRound implements AutoCloseable {
 
     /** A barrier cannot overtake the rows of a batch, so those are few. */
     private void restoreRecordsInFlight() throws Exception {
-        require(Map.of(UNALIGNED, "true", BATCH_SIZE, "50"));
-        holdBack();
+        sinkFormat = RiggedFormat.options(cluster.switches);
+        moveThroughSavepoint(Map.of(UNALIGNED, "true", BATCH_SIZE, "50"));
+        sinkFormat = FileJob.SINK_FORMAT;
+        job.awaitCheckpoint();
+        holdBack(Switch.SLOW_SINK);
         long before = job.latest("completed").path("id").asLong();
         job.await(
                 "a checkpoint with records in flight",
@@ -153,7 +177,7 @@ final class FaultRound implements AutoCloseable {
                             && latest.path("persisted_data").asLong() > 0;
                 });
         restoringAfter(this::throwOnce);
-        Switch.SLOW_DOWN.turnOff(cluster.switches);
+        Switch.SLOW_SINK.turnOff(cluster.switches);
     }
 
     private void throwOnce() throws Exception {
@@ -164,16 +188,16 @@ final class FaultRound implements AutoCloseable {
     }
 
     private void cancelUnderBackPressure() throws Exception {
-        holdBack();
+        holdBack(Switch.SLOW_DOWN);
         job.cancel();
         Switch.SLOW_DOWN.turnOff(cluster.switches);
         submit(Map.of(Snapshot.RESTORE_PATH, job.retainedCheckpoint()));
     }
 
     /** The network's buffers may hold a whole burst, so one follows another. */
-    private void holdBack() throws Exception {
+    private void holdBack(Switch slowness) throws Exception {
         long before = job.backPressuredMillis();
-        Switch.SLOW_DOWN.turnOn(cluster.switches);
+        slowness.turnOn(cluster.switches);
         AtomicReference<Instant> nextBurst = new AtomicReference<>(Instant.MIN);
         job.await(
                 "back pressure",
@@ -213,7 +237,7 @@ final class FaultRound implements AutoCloseable {
         options.putAll(needed);
         var session =
                 cluster.flink.session(Engine.MILLRACE, options).setUp(RiggedFunction.DECLARATION);
-        job = new RemoteJob(cluster.flink, files.submit(session, true));
+        job = new RemoteJob(cluster.flink, files.submit(session, true, sinkFormat));
     }
 
     private void restoringAfter(Harm harm) throws Exception {

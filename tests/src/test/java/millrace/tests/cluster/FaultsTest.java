@@ -1,12 +1,16 @@
 package millrace.tests.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import millrace.tests.cluster.FaultRound.Fault;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -33,6 +37,7 @@ class FaultsTest {
             faults.addAll(all);
         }
         Map<Fault, Integer> suffered = new EnumMap<>(Fault.class);
+        Set<String> ownFailures = new LinkedHashSet<>();
         long changes = 0;
         try (RiggedCluster cluster = new RiggedCluster(directory)) {
             cluster.start();
@@ -42,6 +47,7 @@ class FaultsTest {
                     for (Fault fault : faults.subList(done, Math.min(COUNT, done + PER_ROUND))) {
                         System.out.printf("%d. %s, at %s%n", ++done, fault, round);
                         round.suffer(fault);
+                        ownFailures.addAll(round.ownFailures());
                         suffered.merge(fault, 1, Integer::sum);
                     }
                     changes += round.finish();
@@ -50,5 +56,6 @@ class FaultsTest {
             }
         }
         System.out.printf("%d faults lost and repeated no row: %s%n", COUNT, suffered);
+        assertThat(ownFailures).as("failures that began in Millrace").isEmpty();
     }
 }

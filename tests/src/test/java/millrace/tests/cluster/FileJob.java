@@ -29,6 +29,8 @@ final class FileJob {
     static final String TOTALS =
             "SELECT name, COUNT(*), SUM(price), COUNT(DISTINCT NULLIF(item, 7)) FROM orders GROUP BY name";
 
+    static final String SINK_FORMAT = "'format' = 'debezium-json'";
+
     private final Path directory;
     private final String insert;
     private final Path input;
@@ -77,7 +79,12 @@ final class FileJob {
 
     /** Starts the job. A continuous one waits for more files. */
     JobClient submit(Session session, boolean continuous) {
-        tables(continuous, output).forEach(session::setUp);
+        return submit(session, continuous, SINK_FORMAT);
+    }
+
+    /** The sink's format must write what debezium-json does. */
+    JobClient submit(Session session, boolean continuous, String sinkFormat) {
+        tables(continuous, output, sinkFormat).forEach(session::setUp);
         return session.tables().executeSql(insert).getJobClient().orElseThrow();
     }
 
@@ -87,7 +94,7 @@ final class FileJob {
         if (continuous) {
             statements.add("SET 'execution.checkpointing.interval' = '300 ms'");
         }
-        statements.addAll(tables(continuous, output));
+        statements.addAll(tables(continuous, output, SINK_FORMAT));
         statements.addAll(List.of("EXPLAIN " + insert, insert));
         return Files.writeString(
                 directory.resolve("job.sql"), String.join(";\n", statements) + ";\n");
@@ -119,13 +126,13 @@ final class FileJob {
     private List<String> stockChanges(String... setUp) throws Exception {
         Path stockOutput = Files.createTempDirectory(directory, "stock");
         Session session = new Session(Engine.STOCK).setUp(setUp);
-        tables(false, stockOutput).forEach(session::setUp);
+        tables(false, stockOutput, SINK_FORMAT).forEach(session::setUp);
         session.setUp(insert);
         Job.justSubmitted().assertRunsOn(Engine.STOCK).awaitEnd();
         return read(stockOutput);
     }
 
-    private List<String> tables(boolean continuous, Path sink) {
+    private List<String> tables(boolean continuous, Path sink, String sinkFormat) {
         return List.of(
                 """
                 CREATE TABLE orders (id BIGINT, name STRING, item INT, price DECIMAL(10, 2))
@@ -135,10 +142,10 @@ final class FileJob {
                                 continuous ? ", 'source.monitor-interval' = '500 ms'" : ""),
                 """
                 CREATE TABLE totals (name STRING, orders BIGINT, spent DECIMAL(38, 2), items BIGINT)
-                WITH ('connector' = 'filesystem', 'format' = 'debezium-json', 'path' = '%s',
+                WITH ('connector' = 'filesystem', %s, 'path' = '%s',
                   'sink.rolling-policy.rollover-interval' = '500 ms',
                   'sink.rolling-policy.check-interval' = '500 ms')"""
-                        .formatted(sink.toUri()));
+                        .formatted(sinkFormat, sink.toUri()));
     }
 
     /** A file that is not committed yet has a name that starts with a dot. */

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import millrace.tests.cluster.Installation.Program;
 
 /** What a TaskManager holds, as counts that jobs which have ended must not raise. */
 record Holdings(Map<String, Long> counts, long mallocKb) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.net.Proxy;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -17,6 +16,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import millrace.tests.harness.Await;
 import millrace.tests.harness.Engine;
+import millrace.tests.harness.Ports;
 import millrace.tests.harness.Session;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ConfigurationUtils;
@@ -30,47 +30,6 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMap
  * from its scripts. No option or flag mentions Millrace. Closing it ends those processes.
  */
 final class Installation implements AutoCloseable {
-    /** One script of bin/. Flink's scripts end in {@code exec}, so the process becomes the JVM. */
-    record Program(Process process, Path outputFile) {
-        String output() throws IOException {
-            return Files.readString(outputFile);
-        }
-
-        /** Waits for a successful exit, and returns what was printed. */
-        String awaitOutput() throws Exception {
-            if (Await.result(process.onExit()).exitValue() != 0) {
-                throw new AssertionError("exit code " + process.exitValue() + ":\n" + output());
-            }
-            return output();
-        }
-
-        boolean hasLoaded(String library) throws IOException {
-            return Files.readAllLines(Path.of("/proc", String.valueOf(process.pid()), "maps"))
-                    .stream()
-                    .anyMatch(line -> line.contains("/" + library));
-        }
-
-        /** The answer of its JVM to a diagnostic command. */
-        String jcmd(String... command) throws IOException {
-            List<String> words = new ArrayList<>();
-            words.add(Path.of(System.getProperty("java.home"), "bin", "jcmd").toString());
-            words.add(String.valueOf(process.pid()));
-            words.addAll(List.of(command));
-            byte[] answer = new ProcessBuilder(words).start().getInputStream().readAllBytes();
-            return new String(answer, StandardCharsets.UTF_8);
-        }
-
-        /** Of a TaskManager. The histogram collects garbage first. */
-        long jobClassLoaders() throws IOException {
-            List<String> lines = jcmd("GC.class_histogram").lines().toList();
-            assertThat(lines).anyMatch(line -> line.endsWith(".TaskExecutor"));
-            return lines.stream()
-                    .filter(line -> line.endsWith(".ChildFirstClassLoader"))
-                    .mapToLong(line -> Long.parseLong(line.strip().split("\\s+")[1]))
-                    .sum();
-        }
-    }
-
     static final long REST_CACHE_MILLIS = 200;
 
     private final Path home;
@@ -135,17 +94,36 @@ final class Installation implements AutoCloseable {
                 .removeIf(name -> name.matches("FLINK_.*|HADOOP_.*|CLASSPATH"));
         // Amazon's client would look for credentials and a region on the network.
         builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
-        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment()
+                .put(
+                        "JAVA_HOME",
+                        System.getProperty("cluster.java", System.getProperty("java.home")));
         Program program = new Program(builder.start(), output);
         programs.add(program);
-        program.process.getOutputStream().close();
+        program.process().getOutputStream().close();
         return program;
+    }
+
+    /** Runs the script in application mode. Each option is of the form key=value. */
+    Program startApplication(Path script, List<String> options) throws Exception {
+        Jars.ofClasses(home.resolve("usrlib/application.jar"), ScriptApplication.class.getName());
+        List<String> arguments = new ArrayList<>(List.of("start-foreground"));
+        options.forEach(option -> arguments.add("-D" + option));
+        arguments.addAll(
+                List.of("--job-classname", ScriptApplication.class.getName(), script.toString()));
+        return start("standalone-job.sh", arguments.toArray(String[]::new));
+    }
+
+    /** Of the cluster's only job. */
+    void awaitRestore() throws Exception {
+        String job = "/jobs/" + rest("/jobs").at("/jobs/0/id").asText();
+        await("a restore", () -> rest(job + "/checkpoints").at("/counts/restored").asInt() > 0);
     }
 
     /** As {@code kill -9}. */
     void kill(Program program) throws InterruptedException {
         killed.add(program);
-        program.process.destroyForcibly().waitFor();
+        program.process().destroyForcibly().waitFor();
     }
 
     /** Fails at once if a process has ended by itself, so it is for servers alone. */
@@ -154,7 +132,7 @@ final class Installation implements AutoCloseable {
                 what + " (the logs are in " + home + ")",
                 () -> {
                     assertThat(programs)
-                            .filteredOn(it -> !it.process.isAlive() && !killed.contains(it))
+                            .filteredOn(it -> !it.process().isAlive() && !killed.contains(it))
                             .as("processes that have ended")
                             .isEmpty();
                     return condition.call();
@@ -163,11 +141,6 @@ final class Installation implements AutoCloseable {
 
     void awaitSlots(int count) throws Exception {
         await(count + " slots", () -> rest("/overview").path("slots-total").asInt() >= count);
-    }
-
-    /** Puts a jar of one class where application mode looks for the user's code. */
-    void addUserClass(Class<?> type) throws Exception {
-        Jars.ofClasses(home.resolve("usrlib/application.jar"), type.getName());
     }
 
     /** Two connectors may bring the same library. */
@@ -192,7 +165,7 @@ final class Installation implements AutoCloseable {
     @Override
     public void close() throws Exception {
         for (Program program : programs) {
-            program.process.descendants().forEach(ProcessHandle::destroyForcibly);
+            program.process().descendants().forEach(ProcessHandle::destroyForcibly);
             kill(program);
         }
     }

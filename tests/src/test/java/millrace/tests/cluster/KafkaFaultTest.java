@@ -6,11 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import millrace.broker.Broker;
-import millrace.tests.cluster.Installation.Program;
-import millrace.tests.harness.Await;
 import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
@@ -98,25 +95,21 @@ class KafkaFaultTest {
         statements.addAll(List.of("EXPLAIN " + INSERT, INSERT));
         Path script =
                 Files.writeString(directory.resolve("job.sql"), String.join(";\n", statements));
-        flink.addUserClass(ScriptApplication.class);
         flink.addJars("usrlib", Jars.shaded());
         application =
-                flink.start(
-                        "standalone-job.sh",
-                        "start-foreground",
-                        "-Dexecution.checkpointing.interval=500ms",
-                        "-Drestart-strategy.type=fixed-delay",
-                        "-Drestart-strategy.fixed-delay.attempts=100",
-                        "--job-classname",
-                        ScriptApplication.class.getName(),
-                        script.toString());
+                flink.startApplication(
+                        script,
+                        List.of(
+                                "execution.checkpointing.interval=500ms",
+                                "restart-strategy.type=fixed-delay",
+                                "restart-strategy.fixed-delay.attempts=100"));
         taskManager = flink.start("taskmanager.sh", "start-foreground");
         runIntoATransaction();
     }
 
     private void killTaskManager() throws Exception {
         assertNative();
-        taskManager.process().destroyForcibly().waitFor();
+        flink.kill(taskManager);
         taskManager = flink.start("taskmanager.sh", "start-foreground");
     }
 
@@ -124,7 +117,7 @@ class KafkaFaultTest {
     private void runIntoATransaction() throws Exception {
         write();
         awaitCommits();
-        await(
+        flink.await(
                 "an open transaction",
                 () -> {
                     write();
@@ -137,10 +130,7 @@ class KafkaFaultTest {
         write();
         awaitCommits();
         assertNative();
-        String job = "/jobs/" + flink.rest("/jobs").at("/jobs/0/id").asText();
-        await(
-                "the count of restores",
-                () -> flink.rest(job + "/checkpoints").at("/counts/restored").asInt() > 0);
+        flink.awaitRestore();
 
         Topic reference = kafka.topic(2);
         Session stock = new Session(Engine.STOCK);
@@ -167,16 +157,7 @@ class KafkaFaultTest {
     }
 
     private void awaitCommits() throws Exception {
-        await("a commit", () -> output.readCommitted().size() >= written);
-    }
-
-    private void await(String what, Callable<Boolean> condition) throws Exception {
-        Await.until(
-                what + " (the logs are in " + directory + ")",
-                () -> {
-                    assertThat(application.process().isAlive()).as("see " + directory).isTrue();
-                    return condition.call();
-                });
+        flink.await("a commit", () -> output.readCommitted().size() >= written);
     }
 
     private List<String> tables(String sourceOptions, Topic sink, String sinkOptions) {

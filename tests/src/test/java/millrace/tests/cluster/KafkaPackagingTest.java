@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import millrace.tests.cluster.Installation.Program;
 import millrace.tests.formats.LocalRegistry;
 import millrace.tests.formats.SchemaRegistry;
 import millrace.tests.harness.Await;

@@ -6,9 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import millrace.tests.cluster.Installation.Program;
-import millrace.tests.harness.Await;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Explanation;
 import millrace.tests.lake.CsvFolder;
@@ -69,18 +66,15 @@ public final class LakeFault {
         table.append(0, written);
         startApplication();
         Program first = flink.start("taskmanager.sh", "start-foreground");
-        await("the first rows", () -> copied() >= written);
+        flink.await("the first rows", () -> copied() >= written);
         writeUntilSomeAreCopied();
         assertNative(first);
-        first.process().destroyForcibly().waitFor();
+        flink.kill(first);
 
         Program second = flink.start("taskmanager.sh", "start-foreground");
-        String job = "/jobs/" + flink.rest("/jobs").at("/jobs/0/id").asText();
-        await(
-                "the restore",
-                () -> flink.rest(job + "/checkpoints").at("/counts/restored").asInt() > 0);
+        flink.awaitRestore();
         writeUntilSomeAreCopied();
-        await("all rows", () -> copied() >= written);
+        flink.await("all rows", () -> copied() >= written);
         assertNative(second);
         Lines.assertSame(
                 CsvFolder.lines(0, written), table.withoutAllowedRepeats(output.committed()));
@@ -98,25 +92,21 @@ public final class LakeFault {
         statements.addAll(List.of("EXPLAIN " + job, "EXECUTE " + job));
         Path script =
                 Files.writeString(directory.resolve("job.sql"), String.join(";\n", statements));
-        List<String> arguments =
+        List<String> options =
                 new ArrayList<>(
                         List.of(
-                                "start-foreground",
-                                "-Dexecution.checkpointing.interval=500ms",
-                                "-Dmillrace.skip-unprofitable=false",
-                                "-Drestart-strategy.type=fixed-delay",
-                                "-Drestart-strategy.fixed-delay.attempts=10"));
-        table.options().forEach((key, value) -> arguments.add("-D" + key + "=" + value));
-        arguments.addAll(
-                List.of("--job-classname", ScriptApplication.class.getName(), script.toString()));
-        flink.addUserClass(ScriptApplication.class);
-        application = flink.start("standalone-job.sh", arguments.toArray(String[]::new));
+                                "execution.checkpointing.interval=500ms",
+                                "millrace.skip-unprofitable=false",
+                                "restart-strategy.type=fixed-delay",
+                                "restart-strategy.fixed-delay.attempts=10"));
+        table.options().forEach((key, value) -> options.add(key + "=" + value));
+        application = flink.startApplication(script, options);
     }
 
     /** Returns while later rows are still on their way. */
     private void writeUntilSomeAreCopied() throws Exception {
         int before = written;
-        await(
+        flink.await(
                 "new rows",
                 () -> {
                     input.add(written, written + ROWS_AT_A_TIME);
@@ -135,14 +125,5 @@ public final class LakeFault {
         if (Engine.MILLRACE.isNative()) {
             table.assertNative(new Explanation(application.output()));
         }
-    }
-
-    private void await(String what, Callable<Boolean> condition) throws Exception {
-        Await.until(
-                what + " (the logs are in " + directory + ")",
-                () -> {
-                    assertThat(application.process().isAlive()).as("see " + directory).isTrue();
-                    return condition.call();
-                });
     }
 }

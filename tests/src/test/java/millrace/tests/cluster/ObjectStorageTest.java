@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import millrace.tests.Snapshot;
-import millrace.tests.cluster.Installation.Program;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
 import millrace.tests.lake.CsvFolder;

@@ -2,6 +2,8 @@ package millrace.tests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Matcher;
@@ -90,8 +92,16 @@ record RemoteJob(Installation flink, JobClient client) {
                 .sum();
     }
 
-    /** The stack trace of its latest failure. */
+    /** The stack traces of its recent failures, from the latest. */
+    List<String> failures() {
+        List<String> traces = new ArrayList<>();
+        rest("/exceptions")
+                .at("/exceptionHistory/entries")
+                .forEach(entry -> traces.add(entry.path("stacktrace").asText()));
+        return traces;
+    }
+
     String latestFailure() {
-        return rest("/exceptions").at("/exceptionHistory/entries/0/stacktrace").asText();
+        return failures().stream().findFirst().orElse("");
     }
 }

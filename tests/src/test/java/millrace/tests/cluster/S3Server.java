@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import millrace.tests.harness.Await;
+import millrace.tests.harness.Ports;
 
 /** SeaweedFS on localhost, with one bucket. The property {@code s3.home} says where it is. */
 final class S3Server implements AutoCloseable {

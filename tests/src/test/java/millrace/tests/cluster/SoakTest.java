@@ -2,13 +2,15 @@ package millrace.tests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import millrace.tests.cluster.Installation.Program;
+import java.util.stream.Stream;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
 import org.junit.jupiter.api.Tag;
@@ -67,6 +69,7 @@ class SoakTest {
         RemoteJob longJob = startLongJob();
         Thread.sleep(TTL.multipliedBy(3).toMillis());
         List<Long> resident = new ArrayList<>();
+        List<Long> stateKb = new ArrayList<>();
         Instant begun = Instant.now();
         for (int done = 1; done <= JOBS; done++) {
             shortJobs.runNext();
@@ -74,11 +77,11 @@ class SoakTest {
             Thread.sleep(Math.max(0, Duration.between(Instant.now(), due).toMillis()));
             resident.add(Holdings.residentKb(taskManager));
             if (done % 10 == 0) {
+                longJob.awaitCheckpoint();
+                stateKb.add(longJob.latest("completed").path("state_size").asLong() / 1024);
                 System.out.printf(
                         "%d jobs: %d kB resident, %d kB in the long job's checkpoint%n",
-                        done,
-                        resident.get(done - 1),
-                        longJob.latest("completed").path("state_size").asLong() / 1024);
+                        done, resident.get(done - 1), stateKb.get(stateKb.size() - 1));
             }
         }
         assertThat(longJob.state()).isEqualTo("RUNNING");
@@ -89,7 +92,16 @@ class SoakTest {
         long last = median(resident.subList(JOBS - JOBS / 6, JOBS));
         System.out.println("At the end: " + end);
         System.out.printf("Resident: %d kB in the first sixth, %d kB in the last%n", first, last);
+        for (int i = 0; i < JOBS / 2; i++) {
+            shortJobs.runNext();
+        }
+        long later = settledHoldings().mallocKb();
+        System.out.printf("After %d more jobs: %d kB from malloc%n", JOBS / 2, later);
+
         assertThat(end.beyond(start)).isEmpty();
+        assertThat(later).isLessThan(end.mallocKb() + MALLOC_SLACK_KB / 5);
+        assertThat(stateKb.get(stateKb.size() - 1)).isLessThan(stateKb.get(0) * 3 / 2);
+        assertThat(checkpointFiles()).as("files that the jobs have left in storage").isEmpty();
         assertThat(end.mallocKb()).isLessThan(start.mallocKb() + MALLOC_SLACK_KB);
         assertThat(last).isLessThan(first + RESIDENT_SLACK_KB);
     }
@@ -129,6 +141,12 @@ class SoakTest {
             now = Holdings.of(taskManager, tmp());
         } while (!now.counts().equals(before.counts()));
         return now;
+    }
+
+    private List<Path> checkpointFiles() throws IOException {
+        try (Stream<Path> all = Files.walk(flink.home().resolve("checkpoints"))) {
+            return all.filter(Files::isRegularFile).toList();
+        }
     }
 
     private Path tmp() {

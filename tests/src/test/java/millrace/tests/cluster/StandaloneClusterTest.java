@@ -3,10 +3,8 @@ package millrace.tests.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
+import java.util.List;
 import java.util.stream.Stream;
-import millrace.tests.cluster.Installation.Program;
-import millrace.tests.harness.Await;
 import millrace.tests.harness.Engine;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -44,7 +42,7 @@ class StandaloneClusterTest {
     void aJobFromTheSqlClientSurvivesAKilledTaskManager() throws Exception {
         flink.start("jobmanager.sh", "start-foreground");
         Program first = flink.start("taskmanager.sh", "start-foreground");
-        await("a TaskManager", () -> flink.rest("/overview").path("slots-total").asInt() == 2);
+        flink.awaitSlots(2);
         String history = directory.resolve("history").toString();
         String clientOutput =
                 flink.start("sql-client.sh", "-hist", history, "-f", job.script(true).toString())
@@ -89,14 +87,7 @@ class StandaloneClusterTest {
     }
 
     private Program runApplication(String... taskManagerOptions) throws Exception {
-        flink.addUserClass(ScriptApplication.class);
-        Program application =
-                flink.start(
-                        "standalone-job.sh",
-                        "start-foreground",
-                        "--job-classname",
-                        ScriptApplication.class.getName(),
-                        job.script(false).toString());
+        Program application = flink.startApplication(job.script(false), List.of());
         String[] arguments =
                 Stream.concat(Stream.of("start-foreground"), Stream.of(taskManagerOptions))
                         .toArray(String[]::new);
@@ -105,10 +96,6 @@ class StandaloneClusterTest {
         assertNative(application.awaitOutput(), taskManager);
         job.awaitStocksResult();
         return taskManager;
-    }
-
-    private void await(String what, Callable<Boolean> condition) throws Exception {
-        Await.until(what + " (the logs are in " + directory + ")", condition);
     }
 
     private static void assertNative(String explainOutput, Program taskManager) throws Exception {

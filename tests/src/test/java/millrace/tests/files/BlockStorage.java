@@ -5,19 +5,18 @@ import java.net.URI;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
+import millrace.tests.cluster.rigging.SchemeStorage;
 import org.apache.flink.core.fs.BlockLocation;
 import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
-import org.apache.flink.core.fs.FileSystemFactory;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.core.fs.local.LocalFileSystem;
 
 /**
  * The file system {@code blocks:}. It is the local one, but it tells whether Flink's reader of
  * Parquet has opened a file. A file whose name ends in {@code .split} has blocks, as on HDFS.
  */
-public final class BlockStorage implements FileSystemFactory {
+public final class BlockStorage extends SchemeStorage {
     private static final String SCHEME = "blocks";
     private static final int BLOCK_BYTES = 16 << 10;
     private static final Set<java.nio.file.Path> READ_BY_FLINK = ConcurrentHashMap.newKeySet();
@@ -31,19 +30,13 @@ public final class BlockStorage implements FileSystemFactory {
         return READ_BY_FLINK.removeIf(file -> file.startsWith(folder));
     }
 
-    @Override
-    public String getScheme() {
-        return SCHEME;
+    public BlockStorage() {
+        super(SCHEME);
     }
 
     @Override
     public FileSystem create(URI uri) {
-        return new LocalFileSystem() {
-            @Override
-            public URI getUri() {
-                return URI.create(SCHEME + ":///");
-            }
-
+        return new Local() {
             @Override
             public FSDataInputStream open(Path path) throws IOException {
                 if (StackWalker.getInstance().walk(all -> all.anyMatch(BlockStorage::isOfFlink))) {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import millrace.tests.Snapshot;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
@@ -93,18 +94,12 @@ public class FileRecoveryTest {
     private Session session(Engine engine, String format, String checkpoint) {
         String lenient = ", '%s.ignore-parse-errors' = 'true'".formatted(format);
         Session session =
-                new Session(engine, Session.CHECKPOINTS_ON_REQUEST)
-                        .set("execution.checkpointing.dir", directory.resolve("state").toUri())
-                        .set(
-                                "execution.checkpointing.externalized-checkpoint-retention",
-                                "RETAIN_ON_CANCELLATION")
+                new Session(engine, Snapshot.retainedIn(directory.resolve("state")))
                         .setUp(
                                 table("in", format, format.equals("raw") ? "" : lenient),
                                 table("out", format, ""));
         session.tables().createTemporarySystemFunction("paced", Paced.class);
-        return checkpoint == null
-                ? session
-                : session.set("execution.state-recovery.path", checkpoint);
+        return checkpoint == null ? session : session.set(Snapshot.RESTORE_PATH, checkpoint);
     }
 
     private String table(String name, String format, String options) {

@@ -5,15 +5,14 @@ import java.io.InterruptedIOException;
 import java.net.URI;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
+import millrace.tests.cluster.rigging.SchemeStorage;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.core.fs.FSDataOutputStreamWrapper;
 import org.apache.flink.core.fs.FileSystem;
-import org.apache.flink.core.fs.FileSystemFactory;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.core.fs.local.LocalFileSystem;
 
 /** The file system {@code faulty:}. It is the local one, until a test makes a write go wrong. */
-public final class FaultyStorage implements FileSystemFactory {
+public final class FaultyStorage extends SchemeStorage {
     public static final String NO_SPACE = "No space left on device";
 
     private static final String SCHEME = "faulty";
@@ -67,19 +66,13 @@ public final class FaultyStorage implements FileSystemFactory {
         return new Fault(pathPart, true);
     }
 
-    @Override
-    public String getScheme() {
-        return SCHEME;
+    public FaultyStorage() {
+        super(SCHEME);
     }
 
     @Override
     public FileSystem create(URI uri) {
-        return new LocalFileSystem() {
-            @Override
-            public URI getUri() {
-                return URI.create(SCHEME + ":///");
-            }
-
+        return new Local() {
             @Override
             public FSDataOutputStream create(Path path, WriteMode mode) throws IOException {
                 return withFaults(path, super.create(path, mode));

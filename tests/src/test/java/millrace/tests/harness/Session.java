@@ -117,6 +117,12 @@ public final class Session {
         return Job.justSubmitted().assertRunsOn(engine);
     }
 
+    /** The same for a statement that has its own sinks. */
+    public Job start(String statement) throws Exception {
+        tables.executeSql(statement);
+        return Job.justSubmitted().assertRunsOn(engine);
+    }
+
     /** Runs a query to its end on this session's engine. */
     public Recording run(String query) throws Exception {
         Recording sink = new Recording();

@@ -127,8 +127,7 @@ record Warehouse(Path folder) {
 
     /** Runs the statements as one job. */
     static Job insert(Session session, String... inserts) throws Exception {
-        session.tables().executeSql("EXECUTE " + statementSet(inserts));
-        Job job = Job.justSubmitted().assertRunsOn(session.engine());
+        Job job = session.start("EXECUTE " + statementSet(inserts));
         job.awaitEnd();
         return job;
     }

@@ -1,12 +1,11 @@
 package millrace.tests.kafka;
 
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import millrace.tests.formats.SchemaRegistry;
 import millrace.tests.harness.Await;
+import millrace.tests.harness.Ports;
 
 /**
  * A real registry, Apicurio's, by its Confluent-compatible API. It runs in memory, in a process of
@@ -19,10 +18,7 @@ final class ApicurioRegistry implements SchemaRegistry {
     private final Process process;
 
     ApicurioRegistry(Path log) throws Exception {
-        try (ServerSocket free = new ServerSocket()) {
-            free.bind(new InetSocketAddress(HOST, 0));
-            port = free.getLocalPort();
-        }
+        port = Ports.free(1)[0];
         process =
                 new ProcessBuilder(
                                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),

@@ -38,8 +38,7 @@ public final class KafkaJobs {
     /** Starts an INSERT or a statement set. */
     public static Job start(Session session, String insert) throws Exception {
         assertNativeCodecs(session, insert);
-        session.tables().executeSql(insert);
-        return Job.justSubmitted().assertRunsOn(session.engine());
+        return session.start(insert);
     }
 
     /** Runs an INSERT or a statement set to its end. */

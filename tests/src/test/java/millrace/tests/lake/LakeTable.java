@@ -158,8 +158,7 @@ public final class LakeTable {
         if (session.engine().isNative()) {
             assertNative(session.explain(insert));
         }
-        session.tables().executeSql(insert);
-        return Job.justSubmitted().assertRunsOn(session.engine());
+        return session.start(insert);
     }
 
     /** Declares what {@link #insert} reads. */

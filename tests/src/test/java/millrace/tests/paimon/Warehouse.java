@@ -82,8 +82,8 @@ record Warehouse(Path path) {
             assertThat(session.explain("EXECUTE " + all).rowEdges())
                     .noneMatch(edge -> edge.contains("sink") && !edge.contains("primary key"));
         }
-        session.set("pipeline.name", RecordCounters.JOB_NAME).tables().executeSql("EXECUTE " + all);
-        try (Job job = Job.justSubmitted().assertRunsOn(session.engine())) {
+        session.set("pipeline.name", RecordCounters.JOB_NAME);
+        try (Job job = session.start("EXECUTE " + all)) {
             job.awaitEnd();
             return RecordCounters.take(job);
         }

@@ -51,6 +51,11 @@ class QueryFuzzerTest {
         assertThat(20L * verdicts.getOrDefault(Verdict.FALLBACK, 0))
                 .as("twenty times the fallbacks")
                 .isLessThanOrEqualTo(compared());
+        assertThat(
+                        verdicts.getOrDefault(Verdict.STOCK_VARIES, 0)
+                                + verdicts.getOrDefault(Verdict.EQUAL_FAILURE, 0))
+                .as("queries without rows to compare")
+                .isLessThanOrEqualTo(1 + (int) compared() / 100);
     }
 
     private Void attemptAll() throws IOException {

@@ -8,12 +8,10 @@ import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.core.fs.FSDataOutputStreamWrapper;
 import org.apache.flink.core.fs.FileSystem;
-import org.apache.flink.core.fs.FileSystemFactory;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.core.fs.local.LocalFileSystem;
 
 /** The file system {@code rigged:}. It is the local one, unless a {@link Switch} says otherwise. */
-public final class RiggedStorage implements FileSystemFactory {
+public final class RiggedStorage extends SchemeStorage {
     public static final String SCHEME = "rigged";
     public static final String SWITCHES_OPTION = "tests.switches";
 
@@ -24,19 +22,13 @@ public final class RiggedStorage implements FileSystemFactory {
         switches = java.nio.file.Path.of(configuration.getString(SWITCHES_OPTION, ""));
     }
 
-    @Override
-    public String getScheme() {
-        return SCHEME;
+    public RiggedStorage() {
+        super(SCHEME);
     }
 
     @Override
     public FileSystem create(URI uri) {
-        return new LocalFileSystem() {
-            @Override
-            public URI getUri() {
-                return URI.create(SCHEME + ":///");
-            }
-
+        return new Local() {
             @Override
             public FSDataInputStream open(Path path) throws IOException {
                 stallIf(Switch.STALL_RESTORE, path);

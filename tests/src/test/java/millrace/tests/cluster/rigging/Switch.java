@@ -14,7 +14,9 @@ public enum Switch {
     /** The next task that reads its state never gets it. */
     STALL_RESTORE,
     FAIL_STORAGE,
+    /** The function does. */
     SLOW_DOWN,
+    SLOW_SINK,
     THROW;
 
     public void turnOn(Path folder) throws IOException {

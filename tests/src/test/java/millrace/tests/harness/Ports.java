@@ -1,4 +1,4 @@
-package millrace.tests.cluster;
+package millrace.tests.harness;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -7,10 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Ports of localhost for servers that have to be told theirs. */
-final class Ports {
+public final class Ports {
     private Ports() {}
 
-    static int[] free(int count) throws IOException {
+    public static int[] free(int count) throws IOException {
         List<ServerSocket> sockets = new ArrayList<>();
         try {
             while (sockets.size() < count) {
