@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import millrace.columnar.DeferredOutput;
 import millrace.delta.table.Column;
 import millrace.delta.table.DataFile;
 import millrace.delta.table.DataFiles;
@@ -17,6 +18,7 @@ import millrace.runtime.edge.BatchSlicer;
 import millrace.runtime.edge.PartitionSorter;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.util.IOUtils;
 
 /** Appends rows to an open file for each partition. */
 final class PartitionedFiles implements Destination {
@@ -141,7 +143,7 @@ final class PartitionedFiles implements Destination {
                 PartitionSorter lastSorter = sorter;
                 BatchSlicer lastSlicer = slicer) {
             for (OpenFile file : open.values()) {
-                file.out.discard();
+                file.discard();
             }
             for (DataFile file : finished) {
                 files.delete(file.path);
@@ -152,7 +154,7 @@ final class PartitionedFiles implements Destination {
     private final class OpenFile {
         final Map<String, String> partition;
         final String path;
-        final LateStream out;
+        final DeferredOutput out;
         final Encoding.Encoder encoder;
 
         long rows;
@@ -160,12 +162,20 @@ final class PartitionedFiles implements Destination {
         OpenFile(Map<String, String> partition) throws IOException {
             this.partition = partition;
             path = Partitioning.newPath(partition, suffix);
-            out = new LateStream(files, path);
+            out = new DeferredOutput(() -> files.create(path));
             encoder = encoding.open(out);
         }
 
         long heldBytes() {
             return encoder.heldBytes();
+        }
+
+        /** Leaves no file. */
+        void discard() throws IOException {
+            if (out.exists()) {
+                IOUtils.closeQuietly(out);
+                files.delete(path);
+            }
         }
     }
 }

@@ -3,6 +3,7 @@ package millrace.iceberg.adapter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import millrace.columnar.DeferredOutput;
 import millrace.columnar.ParquetWriter;
 import millrace.columnar.ParquetWriters;
 import millrace.columnar.WrittenFile;
@@ -34,7 +35,7 @@ final class ParquetAppender implements FileAppender<RowData> {
             throws IOException {
         this.statistics = statistics;
         location = file.location();
-        out = new DeferredOutput(file);
+        out = new DeferredOutput(file::createOrOverwrite);
         writer = writers.open(out);
     }
 

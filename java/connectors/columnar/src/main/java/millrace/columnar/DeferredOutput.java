@@ -1,29 +1,38 @@
-package millrace.iceberg.adapter;
+package millrace.columnar;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import org.apache.iceberg.io.OutputFile;
 
 /**
- * Creates its file only when a row group arrives, as Iceberg's writer does. So an open partition
- * costs no descriptor, no upload and none of their buffers.
+ * A Parquet file that is created only when a row group arrives. So the files of many partitions
+ * hold no descriptors, uploads or upload buffers while their first row groups fill.
  */
-final class DeferredOutput extends OutputStream {
+public final class DeferredOutput extends OutputStream {
+    /** Creates the file. */
+    public interface Opener {
+        OutputStream open() throws IOException;
+    }
+
     /** Parquet's magic number. */
     private static final int HELD_BYTES = 4;
 
-    private final OutputFile file;
+    private final Opener opener;
     private final ByteArrayOutputStream held = new ByteArrayOutputStream(HELD_BYTES);
 
     private OutputStream out;
+    private long size;
 
-    DeferredOutput(OutputFile file) {
-        this.file = file;
+    public DeferredOutput(Opener opener) {
+        this.opener = opener;
     }
 
-    boolean exists() {
+    public boolean exists() {
         return out != null;
+    }
+
+    public long size() {
+        return size;
     }
 
     @Override
@@ -33,8 +42,9 @@ final class DeferredOutput extends OutputStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
-        if (out == null && held.size() + length > HELD_BYTES) {
-            out = file.createOrOverwrite();
+        size += length;
+        if (out == null && size > HELD_BYTES) {
+            out = opener.open();
             held.writeTo(out);
         }
         (out == null ? held : out).write(bytes, offset, length);
