@@ -12,6 +12,7 @@ import millrace.runtime.connector.NativeConnector;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.connector.TransformationFields;
 import org.apache.flink.streaming.api.transformations.SinkTransformation;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
 
@@ -28,7 +29,7 @@ public final class DeltaConnector implements NativeConnector {
         }
         SourceTransformation<?, ?, ?> scan = (SourceTransformation<?, ?, ?>) table.transformation();
         DeltaSource byRows = (DeltaSource) scan.getSource();
-        PrivateField source = new PrivateField(SourceTransformation.class, "source");
+        PrivateField source = TransformationFields.source();
         return Claim.of(
                 NativeSource.reusingRows(
                         spec -> source.set(scan, new NativeDeltaSource(byRows, spec))));

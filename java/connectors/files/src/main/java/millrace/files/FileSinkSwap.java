@@ -9,13 +9,13 @@ import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.connector.TransformationFields;
 import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.connector.file.table.stream.StreamingFileWriter;
 import org.apache.flink.connector.file.table.stream.compact.CompactOperator;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperator;
-import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.table.connector.Projection;
 import org.apache.flink.table.types.DataType;
@@ -105,11 +105,7 @@ final class FileSinkSwap {
     }
 
     private void replace(Transformation<?> part, StreamOperator<?> operator) {
-        PrivateField field = new PrivateField(OneInputTransformation.class, "operatorFactory");
-        StreamOperatorFactory<?> factory = SimpleOperatorFactory.of(operator);
-        factory.setChainingStrategy(
-                ((StreamOperatorFactory<?>) field.get(part)).getChainingStrategy());
-        changes.add(() -> field.set(part, factory));
+        changes.add(TransformationFields.operatorSwap(part, operator));
     }
 
     /** Null unless it has one input and a plain operator. */

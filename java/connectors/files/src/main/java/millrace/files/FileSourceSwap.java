@@ -10,6 +10,7 @@ import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.TableBoundary;
 import millrace.runtime.lines.FlinkLine;
+import millrace.runtime.connector.TransformationFields;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.connector.file.src.FileSource;
 import org.apache.flink.connector.file.src.FileSourceSplit;
@@ -50,7 +51,7 @@ final class FileSourceSwap {
                 isParquet
                         ? ParquetReading.claim(columns, limit == null ? filters(table) : List.of())
                         : text(columns, table.options());
-        PrivateField source = new PrivateField(SourceTransformation.class, "source");
+        PrivateField source = TransformationFields.source();
         return format.map(
                 formats -> {
                     NativeSource swap =

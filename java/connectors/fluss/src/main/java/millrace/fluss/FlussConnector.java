@@ -9,6 +9,7 @@ import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.SinkExchange;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.connector.TransformationFields;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
@@ -42,7 +43,7 @@ public final class FlussConnector implements NativeConnector {
         if (refusal.isPresent()) {
             return Claim.declined(refusal.get());
         }
-        PrivateField source = new PrivateField(SourceTransformation.class, "source");
+        PrivateField source = TransformationFields.source();
         return Claim.of(spec -> source.set(scan, new NativeFlussSource<>(stock, spec)));
     }
 
@@ -60,7 +61,7 @@ public final class FlussConnector implements NativeConnector {
                     "Fluss's operator '" + table.transformation().getName() + "' takes rows");
         }
         SinkTransformation<?, ?> write = (SinkTransformation<?, ?>) table.transformation();
-        PrivateField sink = new PrivateField(SinkTransformation.class, "sink");
+        PrivateField sink = TransformationFields.sink();
         SinkExchange exchange = bucketExchange(write.getInputs().get(0), table);
         return Claim.of(
                 new NativeSink() {

@@ -10,6 +10,7 @@ import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.connector.TransformationFields;
 import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.streaming.api.transformations.SinkTransformation;
@@ -69,7 +70,7 @@ final class SinkSwap {
                         valueFields,
                         metadataFields);
         BatchSink wrapper = BatchSink.around(stock, layout);
-        PrivateField sink = new PrivateField(SinkTransformation.class, "sink");
+        PrivateField sink = TransformationFields.sink();
         return Claim.of(
                 new NativeSink() {
                     @Override

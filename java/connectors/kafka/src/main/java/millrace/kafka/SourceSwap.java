@@ -8,6 +8,7 @@ import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.connector.TransformationFields;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
 
@@ -46,7 +47,7 @@ final class SourceSwap {
             return Claim.declined(
                     "Flink gives the column " + misfit.get() + " values of another type");
         }
-        PrivateField field = new PrivateField(SourceTransformation.class, "source");
+        PrivateField field = TransformationFields.source();
         Source<?, ?, ?> source = scan.getSource();
         return Claim.of(spec -> field.set(scan, new NativeKafkaSource<>(source, layout, spec)));
     }

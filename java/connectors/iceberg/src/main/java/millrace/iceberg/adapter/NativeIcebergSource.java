@@ -5,6 +5,7 @@ import millrace.runtime.connector.BatchSourceReader;
 import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.Portable;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.connector.TransformationFields;
 import millrace.runtime.connector.WrappingSource;
 import millrace.runtime.operator.SourceSpec;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -54,7 +55,7 @@ final class NativeIcebergSource extends WrappingSource<IcebergSourceSplit, Icebe
         }
         NativeIcebergSource source =
                 new NativeIcebergSource(stock, new ScanPlan(function, table.rowType()));
-        PrivateField slot = new PrivateField(SourceTransformation.class, "source");
+        PrivateField slot = TransformationFields.source();
         return spec -> {
             source.spec = spec;
             slot.set(scan, source);

@@ -6,9 +6,9 @@ import millrace.runtime.PrivateField;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.SinkExchange;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.connector.TransformationFields;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
-import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.SinkTransformation;
 import org.apache.flink.table.types.logical.RowType;
@@ -56,12 +56,10 @@ final class SinkSwap implements NativeSink {
                         Members.read(stock, "fullTableName"),
                         Members.read(stock, "taskWriterFactory"),
                         type);
-        StreamOperatorFactory<?> factory = SimpleOperatorFactory.of(new WriterOperator(plan));
-        factory.setChainingStrategy(write.getOperatorFactory().getChainingStrategy());
-        PrivateField slot = new PrivateField(OneInputTransformation.class, "operatorFactory");
+        Runnable swap = TransformationFields.operatorSwap(write, new WriterOperator(plan));
         return new SinkSwap(
                 () -> {
-                    slot.set(write, factory);
+                    swap.run();
                     write.setStateKeySelector(null); // The writer has no state.
                 },
                 plan,
@@ -85,7 +83,7 @@ final class SinkSwap implements NativeSink {
         if (mode == DistributionMode.RANGE && plan.keys == null) {
             throw new Declined(RANGE);
         }
-        PrivateField slot = new PrivateField(SinkTransformation.class, "sink");
+        PrivateField slot = TransformationFields.sink();
         return new SinkSwap(
                 () -> slot.set(write, new NativeIcebergSink(stock, plan)),
                 plan,

@@ -6,8 +6,8 @@ import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.connector.TransformationFields;
 import org.apache.flink.api.dag.Transformation;
-import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
@@ -26,8 +26,7 @@ import org.apache.paimon.table.Table;
  * Paimon must see each row, the map stays too, and C++ only encodes the files.
  */
 final class SinkSwap implements NativeSink {
-    private final PrivateField factory =
-            new PrivateField(OneInputTransformation.class, "operatorFactory");
+    private final PrivateField factory = TransformationFields.operatorFactory();
     private final PrivateField outputType = new PrivateField(Transformation.class, "outputType");
 
     private final TableBoundary boundary;
@@ -83,9 +82,7 @@ final class SinkSwap implements NativeSink {
             return;
         }
         Transformation<?> map = boundary.transformation();
-        StreamOperatorFactory<?> packer = SimpleOperatorFactory.of(new Packer(batches));
-        packer.setChainingStrategy(factoryOf(map).getChainingStrategy());
-        factory.set(map, packer);
+        TransformationFields.operatorSwap(map, new Packer(batches)).run();
         ParcelType parcels = new ParcelType(batches);
         outputType.set(map, parcels);
         outputType.set(writer.getInputs().get(0), parcels);

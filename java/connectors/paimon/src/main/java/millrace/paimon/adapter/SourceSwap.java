@@ -7,6 +7,7 @@ import millrace.runtime.PrivateField;
 import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.connector.TransformationFields;
 import millrace.runtime.operator.SourceSpec;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
 import org.apache.paimon.CoreOptions;
@@ -57,7 +58,7 @@ final class SourceSwap {
         ReaderMembers.check();
         NestedProjectedRowData nested =
                 PrivateField.read(files, "rowData", NestedProjectedRowData.class);
-        PrivateField source = new PrivateField(SourceTransformation.class, "source");
+        PrivateField source = TransformationFields.source();
         WatermarkEmitStrategy watermarks =
                 Options.fromMap(table.options())
                         .get(FlinkConnectorOptions.SCAN_WATERMARK_EMIT_STRATEGY);
