@@ -3,6 +3,8 @@ package millrace.planner;
 import java.util.ArrayList;
 import java.util.List;
 import millrace.runtime.PrivateField;
+import millrace.runtime.edge.BatchPartitioner;
+import millrace.runtime.edge.RoutedPartitioner;
 import org.apache.flink.api.common.serialization.SerializerConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -15,13 +17,17 @@ import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.KeyedMultipleInputTransformation;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
 import org.apache.flink.streaming.api.transformations.SinkTransformation;
 import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
 import org.apache.flink.streaming.api.transformations.UnionTransformation;
 import org.apache.flink.streaming.runtime.partitioner.KeyGroupStreamPartitioner;
+import org.apache.flink.streaming.runtime.partitioner.StreamPartitioner;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.util.OutputTag;
 
-/** The changes to Flink's transformations that it has no setters for. */
+/** The changes to Flink's transformations that it has no setters for, and our virtual nodes. */
 final class Transformations {
     private final PrivateField outputType = new PrivateField(Transformation.class, "outputType");
     private final PrivateField unionInputs = new PrivateField(UnionTransformation.class, "inputs");
@@ -111,8 +117,43 @@ final class Transformations {
         return union;
     }
 
+    static Transformation<?> sideOutput(Transformation<?> producer, OutputTag<Object> route) {
+        return withUidOf(producer, new SideOutputTransformation<>(producer, route));
+    }
+
+    /**
+     * A virtual node that does the work of the feed's exchange on a stream that may carry batches.
+     * Requires: the feed has an exchange.
+     *
+     * @param routed whether the exchange is a sink's own, for which the producer picks the channels
+     */
     @SuppressWarnings("unchecked")
-    KeySelector<RowData, RowData> keySelectorOf(PartitionTransformation<?> hashExchange) {
+    Transformation<?> exchange(Feed feed, Transformation<?> stream, RowType type, boolean routed) {
+        StreamPartitioner<?> partitioner =
+                feed.hashKeys == null
+                        ? feed.exchange.getPartitioner()
+                        : new BatchPartitioner(keySelectorOf(feed.exchange), type, feed.hashKeys);
+        if (routed) {
+            partitioner = new RoutedPartitioner(partitioner);
+        }
+        return withUidOf(
+                feed.exchange,
+                new PartitionTransformation<>(
+                        (Transformation<Object>) stream,
+                        (StreamPartitioner<Object>) partitioner,
+                        feed.exchange.getExchangeMode()));
+    }
+
+    /** All of a compiled plan's transformations have a uid. A virtual node's goes into no ID. */
+    private static Transformation<?> withUidOf(Transformation<?> stock, Transformation<?> virtual) {
+        if (stock.getUid() != null) {
+            virtual.setUid(stock.getUid() + "_" + virtual.getName());
+        }
+        return virtual;
+    }
+
+    @SuppressWarnings("unchecked")
+    private KeySelector<RowData, RowData> keySelectorOf(PartitionTransformation<?> hashExchange) {
         return (KeySelector<RowData, RowData>) keySelector.get(hashExchange.getPartitioner());
     }
 

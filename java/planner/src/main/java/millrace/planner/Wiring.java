@@ -6,18 +6,13 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import millrace.runtime.MillraceOptions;
-import millrace.runtime.connector.Claim;
-import millrace.runtime.connector.NativeConnector;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.NativeSource;
 import millrace.runtime.connector.SinkExchange;
 import millrace.runtime.connector.TableBoundary;
 import millrace.runtime.edge.BatchBuilder;
-import millrace.runtime.edge.BatchPartitioner;
 import millrace.runtime.edge.EdgeTypeInfo;
-import millrace.runtime.edge.RoutedPartitioner;
 import millrace.runtime.lines.Checkpointing;
 import millrace.runtime.operator.NativeOperatorFactory;
 import millrace.runtime.operator.NativePlanner;
@@ -27,9 +22,6 @@ import millrace.runtime.operator.SourceSpec;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.streaming.api.transformations.PartitionTransformation;
-import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
-import org.apache.flink.streaming.runtime.partitioner.StreamPartitioner;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.logical.RowType;
 
@@ -56,13 +48,10 @@ final class Wiring {
     private final List<Stage> stages;
     private final int batchSize;
     private final boolean unaligned;
-    private final Set<String> disabled;
+    private final TableClaims tables;
     private final Transformations transformations = new Transformations();
 
     private final Map<Transformation<?>, Producer> producers = new IdentityHashMap<>();
-    private final Map<Transformation<?>, NativeSink> sinks = new IdentityHashMap<>();
-    private final List<NativeSink> sinksOfRows = new ArrayList<>();
-    private final Map<Transformation<?>, String> declined = new IdentityHashMap<>();
     private final Set<Transformation<?>> visited =
             Collections.newSetFromMap(new IdentityHashMap<>());
 
@@ -78,7 +67,6 @@ final class Wiring {
         this.query = query;
         this.stages = stages;
         batchSize = options.batchSize();
-        disabled = options.disabledOperators();
         unaligned =
                 Checkpointing.isUnaligned(
                         Configuration.fromMap(query.planner.getTableConfig().toMap()));
@@ -87,8 +75,8 @@ final class Wiring {
             producer.stage = stage;
             producers.put(stage.transformation, producer);
         }
-        query.sources.forEach(this::claimSource);
-        query.sinks.forEach(this::claimSink);
+        tables = new TableClaims(query, stages, options);
+        query.sources.forEach(this::addIfClaimed);
         roots.forEach(root -> readAsRows(root, null));
         dropFailingRows(new LenientChains(query));
     }
@@ -103,15 +91,15 @@ final class Wiring {
         stages.stream()
                 .filter(stage -> chains.contains(stage.transformation))
                 .forEach(stage -> stage.node.dropFailingRows());
-        sinks.keySet().stream()
+        tables.sinks.keySet().stream()
                 .filter(chains::contains)
-                .forEach(writer -> sinks.get(writer).dropFailingRows());
+                .forEach(writer -> tables.sinks.get(writer).dropFailingRows());
     }
 
     /** Native code has a source's or sink's work to save, state to hold, or costly functions. */
     boolean isProfitable() {
-        return !sinks.isEmpty()
-                || !sinksOfRows.isEmpty()
+        return !tables.sinks.isEmpty()
+                || !tables.sinksOfRows.isEmpty()
                 || producers.values().stream()
                         .anyMatch(
                                 p ->
@@ -123,9 +111,9 @@ final class Wiring {
     /** Carries demands from the sinks to the sources, and readies every change. */
     void prepare() {
         for (TableBoundary sink : query.sinks) {
-            if (sinks.containsKey(sink.transformation())) {
+            if (tables.sinks.containsKey(sink.transformation())) {
                 connect(sink.transformation(), 0, sink.rowType(), BatchBuilder.EVERYTHING);
-                changes.add(sinks.get(sink.transformation())::install);
+                changes.add(tables.sinks.get(sink.transformation())::install);
             }
         }
         for (int i = stages.size() - 1; i >= 0; i--) {
@@ -146,59 +134,18 @@ final class Wiring {
 
     void install() {
         changes.forEach(Runnable::run);
-        sinksOfRows.forEach(NativeSink::install);
+        tables.sinksOfRows.forEach(NativeSink::install);
         producers.keySet().forEach(Transformations::markNative);
-        sinks.keySet().forEach(Transformations::markNative);
+        tables.sinks.keySet().forEach(Transformations::markNative);
     }
 
-    private void claimSource(TableBoundary table) {
-        Claim<NativeSource> claim = offer("Source", connector -> connector.claimSource(table));
-        claim.reason().ifPresent(reason -> declined.put(table.transformation(), reason));
-        if (claim.value().isPresent()) {
+    private void addIfClaimed(TableBoundary table) {
+        NativeSource source = tables.sources.get(table.transformation());
+        if (source != null) {
             Producer producer = new Producer(table.rowType());
-            producer.source = claim.value().get();
+            producer.source = source;
             producers.put(table.transformation(), producer);
         }
-    }
-
-    private void claimSink(TableBoundary table) {
-        Transformation<?> writer = table.transformation();
-        Transformation<?> entry = query.sinkExchanges.getOrDefault(writer, writer);
-        if (feeds(entry, 0).stream().noneMatch(feed -> producers.containsKey(feed.producer))) {
-            return;
-        }
-        Claim<NativeSink> claim = offer("Sink", connector -> connector.claimSink(table));
-        claim.reason().ifPresent(reason -> declined.put(entry, reason));
-        NativeSink sink = claim.value().orElse(null);
-        if (sink == null) {
-            return;
-        }
-        if (sink.rowEdge().isPresent()) {
-            declined.put(entry, sink.rowEdge().get());
-            sinksOfRows.add(sink);
-            return;
-        }
-        if (entry != writer) {
-            if (sink.exchange() == null) {
-                declined.put(entry, "the sink has a partitioner of its own");
-                return;
-            }
-            query.exchanges.put(entry, null);
-        }
-        sinks.put(writer, sink);
-    }
-
-    /** Null unless the consumer is a claimed sink with a partitioner of its own. */
-    private SinkExchange exchangeOf(Transformation<?> consumer) {
-        return sinks.containsKey(consumer) ? sinks.get(consumer).exchange() : null;
-    }
-
-    /** A user turns off all native sources, or all sinks, by the name of that role. */
-    private <T> Claim<T> offer(String role, Function<NativeConnector, Claim<T>> question) {
-        Claim<T> claim = Connectors.offer(question);
-        return claim.value().isPresent() && disabled.contains(role)
-                ? Claim.declined(role + " is named in " + MillraceOptions.DISABLED_OPERATORS)
-                : claim;
     }
 
     /** Notes that Flink's own code takes this stream, and looks upstream for more such places. */
@@ -208,7 +155,7 @@ final class Wiring {
             if (producer != null) {
                 producer.emitsRows = true;
                 producer.demand = BatchBuilder.EVERYTHING;
-                addRowEdge(feed.producer, consumer, declined.get(consumer));
+                addRowEdge(feed.producer, consumer, tables.whyRows(consumer));
             }
             visit(feed.producer);
         }
@@ -219,7 +166,7 @@ final class Wiring {
             return;
         }
         for (int i = 0; i < operator.getInputs().size(); i++) {
-            if (!producers.containsKey(operator) && !sinks.containsKey(operator)) {
+            if (!producers.containsKey(operator) && !tables.sinks.containsKey(operator)) {
                 readAsRows(operator.getInputs().get(i), operator);
                 continue;
             }
@@ -231,7 +178,7 @@ final class Wiring {
     private boolean isCheckpointed(Feed feed, Transformation<?> consumer) {
         return unaligned
                 && (feed.exchange != null
-                        || exchangeOf(consumer) != null
+                        || tables.exchangeOf(consumer) != null
                         || feed.producer.getParallelism() != consumer.getParallelism());
     }
 
@@ -304,7 +251,7 @@ final class Wiring {
     private void addDemand(Feed feed, Transformation<?> consumer, String demand) {
         Producer producer = producers.get(feed.producer);
         if (producer == null) {
-            addRowEdge(feed.producer, consumer, declined.get(feed.producer));
+            addRowEdge(feed.producer, consumer, tables.whyRows(feed.producer));
             return;
         }
         producer.demand =
@@ -318,53 +265,24 @@ final class Wiring {
 
     private Transformation<?> merge(List<Feed> feeds, RowType type, Transformation<?> consumer) {
         boolean races = consumer.getInputs().size() > 1;
-        SinkExchange own = exchangeOf(consumer);
+        SinkExchange own = tables.exchangeOf(consumer);
         List<Transformation<?>> streams = new ArrayList<>();
         for (Feed feed : feeds) {
             Producer producer = producers.get(feed.producer);
-            Transformation<?> stream =
-                    producer == null
-                            ? feed.producer
-                            : withUidOf(
-                                    feed.producer,
-                                    new SideOutputTransformation<>(
-                                            feed.producer,
-                                            producer.output.addRoute(
-                                                    own == null ? feed.hashKeys : null,
-                                                    own,
-                                                    races)));
-            streams.add(exchange(feed, stream, type));
+            Transformation<?> stream = feed.producer;
+            if (producer != null) {
+                int[] hashKeys = own == null ? feed.hashKeys : null;
+                stream =
+                        Transformations.sideOutput(
+                                stream, producer.output.addRoute(hashKeys, own, races));
+            }
+            if (feed.exchange != null) {
+                boolean routed = query.sinkExchanges.containsValue(feed.exchange);
+                stream = transformations.exchange(feed, stream, type, routed);
+            }
+            streams.add(stream);
         }
         return transformations.union(streams, new EdgeTypeInfo(type));
-    }
-
-    @SuppressWarnings("unchecked")
-    private Transformation<?> exchange(Feed feed, Transformation<?> stream, RowType type) {
-        if (feed.exchange == null) {
-            return stream;
-        }
-        StreamPartitioner<?> partitioner =
-                feed.hashKeys == null
-                        ? feed.exchange.getPartitioner()
-                        : new BatchPartitioner(
-                                transformations.keySelectorOf(feed.exchange), type, feed.hashKeys);
-        if (query.sinkExchanges.containsValue(feed.exchange)) {
-            partitioner = new RoutedPartitioner(partitioner);
-        }
-        return withUidOf(
-                feed.exchange,
-                new PartitionTransformation<>(
-                        (Transformation<Object>) stream,
-                        (StreamPartitioner<Object>) partitioner,
-                        feed.exchange.getExchangeMode()));
-    }
-
-    /** All of a compiled plan's transformations have a uid. A virtual node's goes into no ID. */
-    private static Transformation<?> withUidOf(Transformation<?> stock, Transformation<?> virtual) {
-        if (stock.getUid() != null) {
-            virtual.setUid(stock.getUid() + "_" + virtual.getName());
-        }
-        return virtual;
     }
 
     private List<Feed> feeds(Transformation<?> consumer, int input) {
