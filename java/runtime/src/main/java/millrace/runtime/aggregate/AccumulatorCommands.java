@@ -7,6 +7,7 @@ import java.util.List;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
+import millrace.runtime.edge.RowBytes;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;

@@ -9,10 +9,8 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
-import org.apache.flink.core.memory.MemorySegmentFactory;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.TimestampData;
-import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
@@ -56,9 +54,7 @@ final class EdgeSerializer extends TypeSerializer<Object> {
         if (length >= 0) {
             byte[] bytes = new byte[length];
             source.readFully(bytes);
-            BinaryRowData row = new BinaryRowData(rowType.getFieldCount());
-            row.pointTo(MemorySegmentFactory.wrap(bytes), 0, length);
-            return row;
+            return RowBytes.toRow(bytes, rowType.getFieldCount());
         }
         source.readFully(frame(-length), 0, -length);
         long batch = decode(frame, -length);

@@ -5,17 +5,15 @@ import java.util.List;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
+import millrace.runtime.edge.RowBytes;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.api.java.typeutils.TupleTypeInfo;
-import org.apache.flink.core.memory.MemorySegmentFactory;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.data.binary.BinaryRowData;
-import org.apache.flink.table.data.binary.BinarySegmentUtils;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.BigIntType;
@@ -48,11 +46,7 @@ final class BufferedRows {
         try (BatchBuilder batch =
                 new BatchBuilder(COUNTED, BatchBuilder.EVERYTHING, BatchRef.MAX_ROWS)) {
             for (Tuple2<RowData, Long> counted : state.get()) {
-                BinaryRowData row = serializer.toBinaryRow(counted.f0);
-                byte[] bytes =
-                        BinarySegmentUtils.copyToBytes(
-                                row.getSegments(), row.getOffset(), row.getSizeInBytes());
-                batch.add(GenericRowData.of(bytes, counted.f1));
+                batch.add(GenericRowData.of(RowBytes.of(counted.f0, serializer), counted.f1));
                 if (batch.isFull()) {
                     operator.process(RESTORED_INPUT, batch.build());
                     batch.clear();
@@ -71,15 +65,10 @@ final class BufferedRows {
                     rows.pointTo(batch);
                     for (int i = 0; i < batch.size(); i++) {
                         RowData counted = rows.view(i);
-                        saved.add(Tuple2.of(toRow(counted.getBinary(0)), counted.getLong(1)));
+                        RowData row = RowBytes.toRow(counted.getBinary(0), type.getFieldCount());
+                        saved.add(Tuple2.of(row, counted.getLong(1)));
                     }
                 });
         state.update(saved);
-    }
-
-    private RowData toRow(byte[] bytes) {
-        BinaryRowData row = new BinaryRowData(type.getFieldCount());
-        row.pointTo(MemorySegmentFactory.wrap(bytes), 0, bytes.length);
-        return row;
     }
 }

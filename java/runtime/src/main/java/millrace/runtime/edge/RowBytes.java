@@ -1,4 +1,4 @@
-package millrace.runtime.aggregate;
+package millrace.runtime.edge;
 
 import org.apache.flink.core.memory.MemorySegmentFactory;
 import org.apache.flink.table.data.RowData;
@@ -6,17 +6,18 @@ import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.data.binary.BinarySegmentUtils;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 
-/** Binary rows as they travel to and from C++ in a column of bytes. */
-final class RowBytes {
+/** Binary rows as plain bytes, as they travel in a column to and from C++, or over the network. */
+public final class RowBytes {
     private RowBytes() {}
 
-    static RowData toRow(byte[] bytes, int arity) {
+    /** The row points into the bytes. */
+    public static RowData toRow(byte[] bytes, int arity) {
         BinaryRowData row = new BinaryRowData(arity);
         row.pointTo(MemorySegmentFactory.wrap(bytes), 0, bytes.length);
         return row;
     }
 
-    static byte[] of(RowData row, RowDataSerializer serializer) {
+    public static byte[] of(RowData row, RowDataSerializer serializer) {
         BinaryRowData binary = serializer.toBinaryRow(row);
         return BinarySegmentUtils.copyToBytes(
                 binary.getSegments(), binary.getOffset(), binary.getSizeInBytes());
