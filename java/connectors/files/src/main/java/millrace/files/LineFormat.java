@@ -3,6 +3,7 @@ package millrace.files;
 import java.io.IOException;
 import java.util.Queue;
 import millrace.formats.Codec;
+import millrace.runtime.PrivateMethod;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSourceSplit;

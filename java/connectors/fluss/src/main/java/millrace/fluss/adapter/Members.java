@@ -1,11 +1,10 @@
 package millrace.fluss.adapter;
 
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import millrace.runtime.PrivateField;
+import millrace.runtime.PrivateMethod;
 import org.apache.flink.connector.base.source.reader.SourceReaderBase;
 import org.apache.flink.connector.base.source.reader.fetcher.SplitFetcherManager;
-import org.apache.flink.util.ExceptionUtils;
 import org.apache.fluss.client.table.scanner.log.LogFetchBuffer;
 import org.apache.fluss.client.table.scanner.log.LogFetchCollector;
 import org.apache.fluss.client.table.scanner.log.LogFetcher;
@@ -63,13 +62,6 @@ final class Members {
         if (!(batch instanceof FileChannelLogRecordBatch)) {
             return batch;
         }
-        try {
-            return (LogRecordBatch) load.invoke(batch);
-        } catch (InvocationTargetException e) {
-            ExceptionUtils.rethrow(e.getCause());
-            throw new AssertionError(e);
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException(e);
-        }
+        return PrivateMethod.invoke(load, batch);
     }
 }

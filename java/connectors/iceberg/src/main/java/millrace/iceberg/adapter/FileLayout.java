@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import millrace.columnar.Conventions;
 import millrace.columnar.WriteSpec;
+import millrace.runtime.PrivateMethod;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.iceberg.Schema;
@@ -51,7 +52,7 @@ final class FileLayout implements Serializable {
         Class<?> parser = Members.iceberg("parquet.Parquet$WriteBuilder$Context");
         Class<?> messageType = Members.parquet("schema.MessageType");
         try {
-            Members.call(
+            PrivateMethod.invoke(
                     Members.method(
                             FlinkParquetWriters.class,
                             "buildWriter",
@@ -61,10 +62,12 @@ final class FileLayout implements Serializable {
                     declared,
                     message);
             Object settings =
-                    Members.call(Members.method(parser, context, Map.class), null, properties);
+                    PrivateMethod.invoke(
+                            Members.method(parser, context, Map.class), null, properties);
             configure(settings);
             configureColumns(
-                    settings, Members.call(Members.method(messageType, "getPaths"), message));
+                    settings,
+                    PrivateMethod.invoke(Members.method(messageType, "getPaths"), message));
         } catch (IllegalArgumentException | UnsupportedOperationException e) {
             throw new Declined("Iceberg's writer would fail: " + e.getMessage());
         }
@@ -73,7 +76,7 @@ final class FileLayout implements Serializable {
 
     /** A MessageType of Iceberg's copy of parquet-java. */
     static Object messageType(Schema schema) {
-        return Members.call(
+        return PrivateMethod.invoke(
                 Members.method(ParquetSchemaUtil.class, "convert", Schema.class, String.class),
                 null,
                 schema,

@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.stream.Stream;
 import millrace.columnar.WrittenFile;
+import millrace.runtime.PrivateMethod;
 import org.apache.iceberg.FieldMetrics;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.MetricsConfig;
@@ -57,12 +58,12 @@ final class FileStatistics {
     /** A ParquetMetadata of Iceberg's copy of parquet-java. */
     Object footerOf(WrittenFile file) {
         InputStream thrift = new ByteArrayInputStream(file.unabridgedFooter);
-        Object parsed = Members.call(parse, null, thrift, Integer.MAX_VALUE);
-        return Members.call(convert, converter, parsed);
+        Object parsed = PrivateMethod.invoke(parse, null, thrift, Integer.MAX_VALUE);
+        return PrivateMethod.invoke(convert, converter, parsed);
     }
 
     List<Long> splitOffsets(Object footer) {
-        return Members.call(splitOffsets, null, footer);
+        return PrivateMethod.invoke(splitOffsets, null, footer);
     }
 
     Metrics metrics(WrittenFile file, Object footer) {
@@ -82,7 +83,7 @@ final class FileStatistics {
                                 field.type()));
             }
         }
-        return Members.call(
+        return PrivateMethod.invoke(
                 metrics, null, layout.schema, messageType, config, footer, floats.build());
     }
 

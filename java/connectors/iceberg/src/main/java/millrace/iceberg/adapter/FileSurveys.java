@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.stream.LongStream;
 import millrace.columnar.FileRequest;
 import millrace.runtime.PrivateField;
+import millrace.runtime.PrivateMethod;
 import org.apache.flink.table.data.RowData;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
@@ -88,7 +89,7 @@ final class FileSurveys {
         Object columns = projection.get(survey);
         Schema schema;
         try {
-            schema = Members.call(toSchema, null, columns);
+            schema = PrivateMethod.invoke(toSchema, null, columns);
         } catch (RuntimeException e) {
             throw new Declined("a column has no type in Iceberg: " + e);
         }
@@ -96,7 +97,7 @@ final class FileSurveys {
                 TypeUtil.indexById(schema.asStruct()).values().stream()
                         .filter(field -> field.type().isPrimitiveType())
                         .count();
-        if (withIds != Members.<List<?>>call(leaves, columns).size()) {
+        if (withIds != PrivateMethod.<List<?>>invoke(leaves, columns).size()) {
             throw new Declined("a nested column has no field id");
         }
         return schema;
@@ -107,8 +108,8 @@ final class FileSurveys {
         boolean[] skip = (boolean[]) skipped.get(survey);
         LongStream.Builder ranges = LongStream.builder();
         for (int i = 0; i < skip.length; i++) {
-            long first = Members.call(firstRow, groups.get(i));
-            long count = Members.call(rowCount, groups.get(i));
+            long first = PrivateMethod.invoke(firstRow, groups.get(i));
+            long count = PrivateMethod.invoke(rowCount, groups.get(i));
             if (first < 0 || count < 0) {
                 throw new Declined("a row group has no position");
             }

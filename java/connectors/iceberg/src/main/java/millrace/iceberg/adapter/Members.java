@@ -1,9 +1,7 @@
 package millrace.iceberg.adapter;
 
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import millrace.runtime.PrivateField;
-import org.apache.flink.util.ExceptionUtils;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 
@@ -45,19 +43,6 @@ final class Members {
             return method;
         } catch (NoSuchMethodException e) {
             throw missing(owner.getSimpleName() + "." + name);
-        }
-    }
-
-    /** Throws what the method does. */
-    @SuppressWarnings("unchecked")
-    static <T> T call(Method method, Object target, Object... arguments) {
-        try {
-            return (T) method.invoke(target, arguments);
-        } catch (InvocationTargetException e) {
-            ExceptionUtils.rethrow(e.getCause());
-            throw new AssertionError(e);
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException(e);
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import millrace.runtime.NativeLibrary;
+import millrace.runtime.PrivateMethod;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.iceberg.FileFormat;
@@ -114,7 +115,7 @@ final class SinkPlan implements Serializable {
 
     /** Reloads the table if its table-refresh-interval has passed, which renews credentials. */
     FileIO refreshedIo() {
-        Members.call(refresher(), stock);
+        PrivateMethod.invoke(refresher(), stock);
         return tables().get().io();
     }
 
