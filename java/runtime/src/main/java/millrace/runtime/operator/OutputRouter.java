@@ -1,7 +1,6 @@
 package millrace.runtime.operator;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -11,6 +10,7 @@ import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
 import millrace.runtime.edge.BatchScatter;
 import millrace.runtime.edge.BatchSplitter;
+import millrace.runtime.edge.NetworkWriters;
 import millrace.runtime.lines.Checkpointing;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.execution.Environment;
@@ -197,17 +197,7 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
     private Optional<ResultPartitionWriter> writer(OutputTag<?> tag) {
         return networkOutputs.stream()
                 .filter(edge -> Objects.equals(edge.getOutputTag(), tag))
-                .flatMap(
-                        edge ->
-                                Arrays.stream(environment.getAllWriters())
-                                        .filter(writer -> writes(writer, edge)))
+                .flatMap(edge -> NetworkWriters.of(edge, environment).stream())
                 .findFirst();
-    }
-
-    private static boolean writes(ResultPartitionWriter writer, NonChainedOutput edge) {
-        return writer.getPartitionId()
-                .getPartitionId()
-                .getIntermediateDataSetID()
-                .equals(edge.getDataSetId());
     }
 }

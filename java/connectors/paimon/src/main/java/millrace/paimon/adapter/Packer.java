@@ -1,12 +1,12 @@
 package millrace.paimon.adapter;
 
-import java.util.Arrays;
 import java.util.List;
 import millrace.runtime.NativeLibrary;
 import millrace.runtime.connector.Portable;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
 import millrace.runtime.edge.BatchSplitter;
+import millrace.runtime.edge.NetworkWriters;
 import millrace.runtime.edge.RowGroups;
 import millrace.runtime.lines.Checkpointing;
 import millrace.runtime.state.TaskMemory;
@@ -80,17 +80,7 @@ final class Packer extends AbstractStreamOperator<Parcel>
         cutter = new BatchSplitter(type, new int[0], 1, 1);
         taskRowsOut = environment.getMetricGroup().getIOMetricGroup().getNumRecordsOutCounter();
         unaligned = Checkpointing.isUnaligned(environment.getJobConfiguration());
-        channels =
-                Arrays.stream(environment.getAllWriters())
-                        .filter(
-                                writer ->
-                                        writer.getPartitionId()
-                                                .getPartitionId()
-                                                .getIntermediateDataSetID()
-                                                .equals(edge.getDataSetId()))
-                        .findFirst()
-                        .orElseThrow()
-                        .getNumberOfSubpartitions();
+        channels = NetworkWriters.of(edge, environment).orElseThrow().getNumberOfSubpartitions();
         if (channels > 1 && edge.getPartitioner() instanceof FlinkStreamPartitioner) {
             partitioner = (StreamPartitioner<Parcel>) edge.getPartitioner();
             partitioner.setup(channels);
