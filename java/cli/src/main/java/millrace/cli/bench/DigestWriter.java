@@ -1,8 +1,6 @@
 package millrace.cli.bench;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.table.data.RowData;
@@ -15,7 +13,7 @@ final class DigestWriter implements SinkWriter<RowData> {
     private final List<RowData.FieldGetter> fields;
     private final List<RowData.FieldGetter> key;
     private final int totalColumn;
-    private final Map<Long, Long> rowHashByKey = new HashMap<>();
+    private final Upserts upserts;
 
     /**
      * @param key the columns by which a row replaces an earlier one; empty if rows are retracted
@@ -26,6 +24,7 @@ final class DigestWriter implements SinkWriter<RowData> {
         this.fields = getters(type, type.getFieldNames());
         this.key = getters(type, key);
         this.totalColumn = total == null ? -1 : type.getFieldIndex(total);
+        this.upserts = new Upserts(digest);
     }
 
     @Override
@@ -36,17 +35,10 @@ final class DigestWriter implements SinkWriter<RowData> {
             digest.add(0, (adds ? 1 : -1) * row.getLong(totalColumn));
         } else if (key.isEmpty()) {
             digest.add(hash(row, fields), adds ? 1 : -1);
+        } else if (adds) {
+            upserts.put(hash(row, key), hash(row, fields));
         } else {
-            long keyHash = hash(row, key);
-            Long replaced = rowHashByKey.remove(keyHash);
-            if (replaced != null) {
-                digest.add(replaced, -1);
-            }
-            if (adds) {
-                long rowHash = hash(row, fields);
-                rowHashByKey.put(keyHash, rowHash);
-                digest.add(rowHash, 1);
-            }
+            upserts.delete(hash(row, key));
         }
     }
 

@@ -2,8 +2,6 @@ package millrace.cli.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,7 +18,7 @@ final class TopicDigest implements BiConsumer<byte[], byte[]> {
             Pattern.compile("\\{\"before\":(.*),\"after\":(.*),\"op\":\"([cd])\"}");
 
     private final Digest digest = new Digest();
-    private final Map<Long, Long> rowHashByKey = new HashMap<>();
+    private final Upserts upserts = new Upserts(digest);
     private final BiConsumer<byte[], byte[]> apply;
     private long messages;
 
@@ -73,14 +71,10 @@ final class TopicDigest implements BiConsumer<byte[], byte[]> {
     }
 
     private void upsert(byte[] key, byte[] value) {
-        Long replaced = rowHashByKey.remove(hash(key));
-        if (replaced != null) {
-            digest.add(replaced, -1);
-        }
-        if (value != null) {
-            long rowHash = hash(value);
-            rowHashByKey.put(hash(key), rowHash);
-            digest.add(rowHash, 1);
+        if (value == null) {
+            upserts.delete(hash(key));
+        } else {
+            upserts.put(hash(key), hash(value));
         }
     }
 
