@@ -11,7 +11,6 @@ import millrace.runtime.MillraceOptions;
 import millrace.runtime.PrivateField;
 import millrace.runtime.connector.TableBoundary;
 import org.apache.flink.api.dag.Transformation;
-import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
@@ -176,19 +175,12 @@ final class QueryGraph {
         RowType rowType = (RowType) sink.getInputEdges().get(0).getOutputType();
         int[] primaryKey = primaryKeyOf(spec.getContextResolvedTable());
         Transformation<?> lastOfPlanner = transformationOf(sink.getInputEdges().get(0).getSource());
-        boolean objectRows =
-                planner.getTableConfig().get(PipelineOptions.OPERATOR_CHAINING)
-                        && RowForms.receivesObjects(sink);
         for (Transformation<?> transformation : own) {
             Object operator = SinkOperators.addedByPlanner(transformation);
             if (operator != null) {
                 String name = operator.getClass().getSimpleName();
-                ObjectNode json = SinkOperators.toJson(operator, objectRows);
-                json.put("objectNestedRows", objectRows && RowForms.nestsObjects(sink));
-                if (ChangelogNodes.isMaterializer(operator)) {
-                    ChangelogNodes.describe(
-                            operator, sink, primaryKey, planner.getTableConfig(), json);
-                }
+                ObjectNode json =
+                        SinkOperators.toJson(operator, sink, primaryKey, planner.getTableConfig());
                 stages.add(
                         new Stage(
                                 name,

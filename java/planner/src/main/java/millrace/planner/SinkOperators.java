@@ -3,12 +3,15 @@ package millrace.planner;
 import millrace.runtime.PrivateField;
 import millrace.runtime.lines.ByName;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.runtime.operators.sink.RowKindSetter;
 import org.apache.flink.table.runtime.operators.sink.StreamRecordTimestampInserter;
 
@@ -46,7 +49,10 @@ final class SinkOperators {
                 && transformation.getName().matches("Partitioner(\\[\\d+])?");
     }
 
-    static ObjectNode toJson(Object operator, boolean objectRows) {
+    static ObjectNode toJson(
+            Object operator, ExecNode<?> sink, int[] primaryKey, TableConfig config) {
+        boolean objectRows =
+                config.get(PipelineOptions.OPERATOR_CHAINING) && RowForms.receivesObjects(sink);
         ObjectNode node = JsonNodeFactory.instance.objectNode();
         if (operator instanceof StreamRecordTimestampInserter) {
             node.put("type", "sink-rowtime-inserter");
@@ -57,6 +63,10 @@ final class SinkOperators {
             SinkConstraints.describe(operator, node);
         } else {
             node.put("type", operator.getClass().getSimpleName());
+        }
+        node.put("objectNestedRows", objectRows && RowForms.nestsObjects(sink));
+        if (ChangelogNodes.isMaterializer(operator)) {
+            ChangelogNodes.describe(operator, sink, primaryKey, config, node);
         }
         return node;
     }
