@@ -100,7 +100,7 @@ final class GroupAggregateNodes implements NodeFamily {
     }
 
     /** Views that are not in state lie within their accumulators. */
-    private static AggregateInfoList infos(
+    static AggregateInfoList infos(
             ExecNode<?> node,
             RowType input,
             Integer countStar,

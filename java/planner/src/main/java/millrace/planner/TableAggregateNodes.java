@@ -10,7 +10,6 @@ import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecGroupTableAggregate;
 import org.apache.flink.table.planner.plan.utils.AggregateInfoList;
-import org.apache.flink.table.planner.plan.utils.AggregateUtil;
 import org.apache.flink.table.types.logical.RowType;
 
 /** The Table API's flatAggregate. Flink has no JSON for its node, so this writes all of it. */
@@ -36,15 +35,7 @@ final class TableAggregateNodes implements NodeFamily {
             return Optional.empty();
         }
         RowType input = NodeFamily.inputOf(node);
-        AggregateInfoList infos =
-                AggregateUtil.transformToStreamAggregateInfoList(
-                        types,
-                        input,
-                        NodeAggregates.callsOf(node),
-                        PrivateField.read(node, "aggCallNeedRetractions", boolean[].class),
-                        PrivateField.read(node, "needRetraction", Boolean.class),
-                        true,
-                        true);
+        AggregateInfoList infos = GroupAggregateNodes.infos(node, input, null, true, types);
         return Optional.of(new NodeAggregates("accState", infos, input));
     }
 }
