@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import millrace.cli.EmbeddedFlink;
 import millrace.cli.Failures;
+import millrace.cli.ProcessMeter;
 import millrace.cli.Verdicts;
 import millrace.cli.nexmark.EventGenerator;
 import org.apache.flink.configuration.Configuration;

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.StreamSupport;
+import millrace.cli.ProcessMeter;
 import millrace.cli.nexmark.EventGenerator;
 import millrace.cli.nexmark.KeyedRows;
 import millrace.cli.nexmark.Milestones;

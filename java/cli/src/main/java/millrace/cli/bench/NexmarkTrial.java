@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import millrace.cli.EmbeddedFlink;
+import millrace.cli.ProcessMeter;
 import millrace.cli.nexmark.EventGenerator;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.TableDescriptor;

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import millrace.cli.ChildJvm;
 import org.apache.flink.util.FileUtils;
 
 /** Starts the engines' JVMs, and leaves neither a child nor a file behind. */
@@ -67,16 +68,12 @@ final class TrialLauncher {
 
     private List<String> command(Class<?> main, Engine engine, Path folder) {
         boolean withMillrace = engine == Engine.MILLRACE;
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(heapOptions());
-        command.add("-Djava.io.tmpdir=" + folder);
-        command.addAll(jvmOptions);
+        List<String> options = new ArrayList<>(heapOptions());
+        options.add("-Djava.io.tmpdir=" + folder);
+        options.addAll(jvmOptions);
         String classPath = (withMillrace ? millraceJar + File.pathSeparator : "") + hostClassPath;
-        command.addAll(
-                List.of("-cp", classPath, main.getName(), engine.toString(), folder.toString()));
-        return command;
+        return ChildJvm.command(
+                options, classPath, main, List.of(engine.toString(), folder.toString()));
     }
 
     /**

@@ -3,13 +3,13 @@ package millrace.cli.verify;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import millrace.cli.ChildJvm;
 import millrace.cli.Failures;
 import millrace.cli.Scratch;
 import millrace.cli.Script;
@@ -138,14 +138,16 @@ public final class Verify {
     private List<JobRun> run(boolean isNative) throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory(scratch, "run");
         String classPath = System.getProperty("java.class.path");
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-cp"));
-        command.add(isNative || stockNeedsJar ? jar + File.pathSeparator + classPath : classPath);
-        command.addAll(List.of(EngineRun.class.getName(), isNative ? "millrace" : "stock"));
-        command.addAll(List.of(file.toString(), folder.toString(), String.valueOf(endMillis)));
-        command.addAll(options);
+        List<String> arguments = new ArrayList<>();
+        arguments.add(isNative ? "millrace" : "stock");
+        arguments.addAll(List.of(file.toString(), folder.toString(), String.valueOf(endMillis)));
+        arguments.addAll(options);
+        List<String> command =
+                ChildJvm.command(
+                        List.of("-Djava.io.tmpdir=" + folder),
+                        (isNative || stockNeedsJar ? jar + File.pathSeparator : "") + classPath,
+                        EngineRun.class,
+                        arguments);
         running =
                 new ProcessBuilder(command)
                         .redirectOutput(ProcessBuilder.Redirect.DISCARD)

@@ -1,4 +1,4 @@
-package millrace.cli.bench;
+package millrace.cli;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
@@ -30,7 +30,7 @@ public final class ProcessMeter {
         return new ProcessMeter();
     }
 
-    static void awaitQuiet() throws IOException, InterruptedException {
+    public static void awaitQuiet() throws IOException, InterruptedException {
         for (int i = 0; i < MAX_PERIODS; i++) {
             ProcessMeter period = new ProcessMeter();
             Thread.sleep(QUIET_PERIOD.toMillis());
@@ -65,7 +65,7 @@ public final class ProcessMeter {
     }
 
     /** An ended job's state outlives one collection, until the JVM's cleaners have run. */
-    static long liveHeapBytes() throws InterruptedException {
+    public static long liveHeapBytes() throws InterruptedException {
         for (int round = 0; round < 3; round++) {
             Thread.sleep(QUIET_PERIOD.toMillis());
             System.gc();
@@ -82,7 +82,7 @@ public final class ProcessMeter {
         Files.writeString(Path.of("/proc/self/clear_refs"), "5");
     }
 
-    long residentBytesAtStart() {
+    public long residentBytesAtStart() {
         return startResident;
     }
 
