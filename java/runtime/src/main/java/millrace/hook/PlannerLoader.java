@@ -1,9 +1,8 @@
 package millrace.hook;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import millrace.runtime.OwnClasses;
 
 /**
  * Flink hides its planner in a class loader of its own, where a jar in lib/ cannot see it. This
@@ -33,14 +32,7 @@ final class PlannerLoader extends ClassLoader {
         if (loaded != null) {
             return loaded;
         }
-        try (InputStream in = HOME.getResourceAsStream(name.replace('.', '/') + ".class")) {
-            if (in == null) {
-                throw new ClassNotFoundException(name);
-            }
-            byte[] bytes = in.readAllBytes();
-            return defineClass(name, bytes, 0, bytes.length);
-        } catch (IOException e) {
-            throw new ClassNotFoundException(name, e);
-        }
+        byte[] bytes = OwnClasses.bytesOf(name);
+        return defineClass(name, bytes, 0, bytes.length);
     }
 }

@@ -1,11 +1,10 @@
 package millrace.runtime.connector;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.ref.WeakReference;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.regex.Pattern;
+import millrace.runtime.OwnClasses;
 
 /**
  * Defines our adapters where they see a connector's classes. Those may be in a job's jar, which
@@ -69,14 +68,7 @@ public final class AdapterLoader extends ClassLoader {
     }
 
     private Class<?> define(String name) throws ClassNotFoundException {
-        try (InputStream in = HOME.getResourceAsStream(name.replace('.', '/') + ".class")) {
-            if (in == null) {
-                throw new ClassNotFoundException(name);
-            }
-            byte[] code = in.readAllBytes();
-            return defineClass(name, code, 0, code.length);
-        } catch (IOException e) {
-            throw new ClassNotFoundException(name, e);
-        }
+        byte[] code = OwnClasses.bytesOf(name);
+        return defineClass(name, code, 0, code.length);
     }
 }
