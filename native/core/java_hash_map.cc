@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "core/java_hash.h"
 #include "core/key_group.h"
 #include "core/unaligned.h"
 
@@ -69,22 +70,11 @@ std::optional<Selection> Order(size_t count, uint32_t capacity, Hash hash, Same 
   return Selection(order, size);
 }
 
-uint32_t Fold(uint64_t bits) { return static_cast<uint32_t>(bits ^ bits >> 32); }
-
 // To Float and Double, all NaNs are the same.
 uint64_t BitsOfBox(const Type& type, const Datum& value) {
   if (type.id == TypeId::kFloat && std::isnan(value.as<float>())) return 0x7FC00000;
   if (type.id == TypeId::kDouble && std::isnan(value.as<double>())) return 0x7FF8000000000000;
   return value.bits[0];
-}
-
-uint32_t DecimalHash(Int128 unscaled, int scale) {
-  const UInt128 magnitude = unscaled < 0 ? -static_cast<UInt128>(unscaled) : unscaled;
-  uint32_t hash = 0;
-  for (int shift = 96; shift >= 0; shift -= 32) {
-    hash = 31 * hash + static_cast<uint32_t>(magnitude >> shift);
-  }
-  return 31 * (unscaled < 0 ? -hash : hash) + scale;
 }
 
 }  // namespace
@@ -116,10 +106,12 @@ uint32_t JavaStringHash(std::string_view text) {
 uint32_t JavaHashCode(const Type& type, const Datum& value) {
   if (value.is_null) return 0;
   if (type.is_text()) return StringDataHash(value.bytes());
-  if (type.is_timestamp()) return 31 * Fold(value.bits[0]) + static_cast<uint32_t>(value.bits[1]);
+  if (type.is_timestamp()) {
+    return TimestampHash(value.bits[0], static_cast<uint32_t>(value.bits[1]));
+  }
   switch (type.id) {
     case TypeId::kBoolean:
-      return value.bits[0] != 0 ? 1231 : 1237;
+      return BooleanHash(value.bits[0] != 0);
     case TypeId::kTinyInt:
       return static_cast<uint32_t>(int32_t{value.as<int8_t>()});
     case TypeId::kSmallInt:

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/java_hash.h"
 #include "core/java_hash_map.h"
 #include "functions/logic/families.h"
 #include "functions/text/text.h"
@@ -13,9 +14,8 @@ namespace {
 
 // The arithmetic is unsigned, so that it wraps as Java's does.
 int32_t Signed(uint32_t hash) { return static_cast<int32_t>(hash); }
-uint32_t Fold(uint64_t bits) { return static_cast<uint32_t>(bits ^ bits >> 32); }
 
-int32_t OfBoolean(int8_t value) { return value != 0 ? 1231 : 1237; }
+int32_t OfBoolean(int8_t value) { return Signed(BooleanHash(value != 0)); }
 
 template <typename T>
 int32_t OfSmallInteger(T value) {
@@ -32,18 +32,11 @@ int32_t OfDouble(double value) {
   return std::isnan(value) ? 0x7ff80000 : OfLong(std::bit_cast<int64_t>(value));
 }
 
-int32_t OfTimestamp(Timestamp value) { return Signed(31 * Fold(value.millis) + value.nanos); }
+int32_t OfTimestamp(Timestamp value) { return Signed(TimestampHash(value.millis, value.nanos)); }
 
 template <typename Unscaled>
 Binding BindDecimal(int scale) {
-  return BindRows([scale](Unscaled value) {
-    const Int128 magnitude = value < 0 ? -Int128{value} : Int128{value};
-    uint32_t hash = 0;
-    for (int shift = 96; shift >= 0; shift -= 32) {
-      hash = 31 * hash + static_cast<uint32_t>(magnitude >> shift);
-    }
-    return Signed(31 * (value < 0 ? -hash : hash) + scale);
-  });
+  return BindRows([scale](Unscaled value) { return Signed(DecimalHash(value, scale)); });
 }
 
 // The magnitude of a Java String's, which is over UTF-16 units.
