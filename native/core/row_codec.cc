@@ -5,6 +5,7 @@
 #include <limits>
 #include <new>
 
+#include "core/big_endian.h"
 #include "core/binary_collections.h"
 #include "core/errors.h"
 
@@ -274,10 +275,7 @@ class RowDecoder {
 }  // namespace
 
 Int128 ReadWideDecimalField(const char* row, size_t slot) {
-  const std::string_view bytes = ReadBytesField(row, slot);
-  UInt128 value = !bytes.empty() && static_cast<int8_t>(bytes[0]) < 0 ? ~UInt128{0} : 0;
-  for (const char byte : bytes) value = value << 8 | static_cast<uint8_t>(byte);
-  return static_cast<Int128>(value);
+  return ReadSignedBigEndian<Int128>(ReadBytesField(row, slot));
 }
 
 std::span<std::string_view> EncodeRows(const Type& row_type, std::span<const Column> columns,

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/big_endian.h"
+
 namespace millrace {
 
 // Flink's snapshots have no checksums, so this is how damage shows. The import adds where it was.
@@ -23,7 +25,7 @@ inline std::string_view AtLeast(size_t size, std::string_view bytes) {
 
 // The low `width` bytes of `value`.
 inline void AppendNumber(uint64_t value, size_t width, std::string& to) {
-  for (size_t byte = width; byte-- > 0;) to += static_cast<char>(value >> (8 * byte));
+  AppendBigEndian(value, width, to);
 }
 
 inline void AppendSized(std::string_view bytes, std::string& to) {
@@ -40,11 +42,7 @@ class FlinkInput {
     unread_.remove_prefix(size);
     return bytes;
   }
-  uint64_t ReadNumber(size_t width) {
-    uint64_t value = 0;
-    for (const char byte : Read(width)) value = value << 8 | static_cast<uint8_t>(byte);
-    return value;
-  }
+  uint64_t ReadNumber(size_t width) { return ReadBigEndian(Read(width)); }
   std::string_view ReadSized() { return Read(ReadNumber(4)); }
   std::string_view ReadRest() { return Read(unread_.size()); }
 

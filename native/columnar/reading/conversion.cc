@@ -6,6 +6,7 @@
 
 #include "columnar/conventions.h"
 #include "columnar/reading/refusal.h"
+#include "core/big_endian.h"
 #include "core/unaligned.h"
 #include "functions/time/calendar.h"
 #include "functions/wrapping.h"
@@ -45,14 +46,6 @@ void ToViews(const Conversion& how, const void* from, size_t count, char* to) {
   }
 }
 
-// Requires: 0 < size <= sizeof(Unscaled).
-template <typename Unscaled>
-Unscaled FromBigEndian(const uint8_t* bytes, size_t size) {
-  auto value = static_cast<Unscaled>(static_cast<int8_t>(bytes[0]));
-  for (size_t i = 1; i < size; ++i) value = value << 8 | bytes[i];
-  return value;
-}
-
 template <typename Unscaled>
 void ToDecimals(const Conversion& how, const void* from, size_t count, char* to) {
   const auto bound = static_cast<Unscaled>(how.decimal_bound);
@@ -63,8 +56,9 @@ void ToDecimals(const Conversion& how, const void* from, size_t count, char* to)
   };
   const auto parsed = [&](const uint8_t* bytes, size_t size) -> Unscaled {
     Require(size > 0 && size <= sizeof(Int128), "a decimal has no bytes, or too many");
-    if (size <= sizeof(int64_t)) return checked(FromBigEndian<int64_t>(bytes, size));
-    return static_cast<Unscaled>(checked(FromBigEndian<Int128>(bytes, size)));
+    const std::string_view stored(reinterpret_cast<const char*>(bytes), size);
+    if (size <= sizeof(int64_t)) return checked(ReadSignedBigEndian<int64_t>(stored));
+    return static_cast<Unscaled>(checked(ReadSignedBigEndian<Int128>(stored)));
   };
   if (how.physical == Physical::INT32) {
     Map<int32_t, Unscaled>(from, count, to, checked);

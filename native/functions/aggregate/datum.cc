@@ -19,11 +19,7 @@ std::string_view Part(std::string_view bytes, size_t start, size_t size) {
   return {bytes.data() + start, size};
 }
 
-Datum ReadUnscaled(std::string_view bytes) {
-  UInt128 value = !bytes.empty() && static_cast<int8_t>(bytes[0]) < 0 ? ~UInt128{0} : 0;
-  for (const char byte : bytes) value = value << 8 | static_cast<uint8_t>(byte);
-  return Datum::Of(value);
-}
+Datum ReadUnscaled(std::string_view bytes) { return Datum::Of(ReadSignedBigEndian<Int128>(bytes)); }
 
 // Fills in the four bytes at `start` with the size of what follows them.
 void SetSize(size_t start, std::string& to) {
@@ -38,11 +34,6 @@ std::string_view CopyAligned(std::string_view bytes, Arena& arena) {
   return {copy, bytes.size()};
 }
 
-void AppendBigEndian(uint64_t number, size_t width, std::string& to) {
-  const uint64_t swapped = __builtin_bswap64(number);
-  to.append(reinterpret_cast<const char*>(&swapped) + 8 - width, width);
-}
-
 std::string_view TakeBytes(size_t size, std::string_view& from) {
   const std::string_view bytes = Part(from, 0, size);
   from.remove_prefix(size);
@@ -50,9 +41,7 @@ std::string_view TakeBytes(size_t size, std::string_view& from) {
 }
 
 uint64_t TakeBigEndian(size_t width, std::string_view& from) {
-  uint64_t number = 0;
-  for (const char byte : TakeBytes(width, from)) number = number << 8 | static_cast<uint8_t>(byte);
-  return number;
+  return ReadBigEndian(TakeBytes(width, from));
 }
 
 bool DatumType::IsScalar(const Type& type) {

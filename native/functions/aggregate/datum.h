@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/big_endian.h"
 #include "core/column.h"
 #include "core/datum.h"
 
@@ -64,8 +65,7 @@ class DatumType {
 // For an array or a row, which is read in words.
 std::string_view CopyAligned(std::string_view bytes, Arena& arena);
 
-// The numbers of Java's DataOutput, which are big-endian.
-void AppendBigEndian(uint64_t number, size_t width, std::string& to);
+// Takes what AppendBigEndian wrote from the front of `from`.
 uint64_t TakeBigEndian(size_t width, std::string_view& from);
 std::string_view TakeBytes(size_t size, std::string_view& from);
 
