@@ -1,9 +1,9 @@
 #include "core/binary_collections.h"
 
 #include <bit>
-#include <cmath>
 #include <limits>
 
+#include "core/canonical_nan.h"
 #include "core/errors.h"
 #include "core/row_codec.h"
 #include "core/unaligned.h"
@@ -43,11 +43,6 @@ uint64_t InlineSlot(std::string_view string) {
     slot |= byte(0) | byte(size / 2) | byte(size - 1);
   }
   return slot;
-}
-
-template <typename Float>
-Float WithOneNan(Float value) {
-  return std::isnan(value) ? std::numeric_limits<Float>::quiet_NaN() : value;
 }
 
 // Writes an array from its first element to its last, into memory that need not be zero.
@@ -153,9 +148,9 @@ void WriteArray(ElementForm form, std::span<const Datum> elements, char* to) {
     case Kind::kBits64:
       return out.PutAll(elements, [](const Datum& it) { return it.as<uint64_t>(); });
     case Kind::kFloat:
-      return out.PutAll(elements, [](const Datum& it) { return WithOneNan(it.as<float>()); });
+      return out.PutAll(elements, [](const Datum& it) { return CanonicalizeNan(it.as<float>()); });
     case Kind::kDouble:
-      return out.PutAll(elements, [](const Datum& it) { return WithOneNan(it.as<double>()); });
+      return out.PutAll(elements, [](const Datum& it) { return CanonicalizeNan(it.as<double>()); });
     case Kind::kNanos:
       return out.PutAll(elements, [&](const Datum& it) { return out.AddTimestamp(it); });
     case Kind::kWideDecimal:

@@ -1,10 +1,9 @@
 #include "columnar/writing/plain_values.h"
 
-#include <cmath>
-#include <limits>
 #include <string>
 
 #include "columnar/conventions.h"
+#include "core/canonical_nan.h"
 #include "core/errors.h"
 #include "functions/time/classic_calendar.h"
 #include "functions/time/flink_calendar.h"
@@ -51,9 +50,7 @@ void AppendCast(Values values, PageBuffer& to) {
 // Java writes every NaN alike.
 template <typename Float>
 void AppendFloats(Values values, PageBuffer& to) {
-  AppendEach<Float>(values, to, [](Float value, uint32_t) {
-    return std::isnan(value) ? std::numeric_limits<Float>::quiet_NaN() : value;
-  });
+  AppendEach<Float>(values, to, [](Float value, uint32_t) { return CanonicalizeNan(value); });
 }
 
 void AppendStrings(Values values, PageBuffer& to) {

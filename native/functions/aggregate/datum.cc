@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <limits>
 #include <utility>
 
 #include "core/binary_collections.h"
+#include "core/canonical_nan.h"
 #include "core/errors.h"
 
 namespace millrace::aggregate {
@@ -83,12 +82,8 @@ Datum DatumType::Copy(const Datum& value, Arena& arena) const {
 }
 
 Datum DatumType::WithOneNan(const Datum& value) const {
-  if (type_.id == TypeId::kFloat && std::isnan(value.as<float>())) {
-    return Datum::Of(std::numeric_limits<float>::quiet_NaN());
-  }
-  if (type_.id == TypeId::kDouble && std::isnan(value.as<double>())) {
-    return Datum::Of(std::numeric_limits<double>::quiet_NaN());
-  }
+  if (type_.id == TypeId::kFloat) return Datum::Of(CanonicalizeNan(value.as<float>()));
+  if (type_.id == TypeId::kDouble) return Datum::Of(CanonicalizeNan(value.as<double>()));
   return value;
 }
 

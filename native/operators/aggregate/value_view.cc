@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <limits>
 #include <utility>
 
+#include "core/canonical_nan.h"
 #include "core/row_codec.h"
 #include "operators/aggregate/accumulator_table.h"
 #include "operators/aggregate/serialized_view.h"
@@ -18,9 +17,8 @@ template <typename T>
 Column WithOneNan(Column column, uint32_t size, Arena& arena) {
   const T* values = column.data<T>();
   column.values = arena.Allocate<T>(size);
-  std::transform(values, values + size, column.data<T>(), [](T value) {
-    return std::isnan(value) ? std::numeric_limits<T>::quiet_NaN() : value;
-  });
+  std::transform(values, values + size, column.data<T>(),
+                 [](T value) { return CanonicalizeNan(value); });
   return column;
 }
 
