@@ -4,8 +4,8 @@
 
 #include "core/errors.h"
 #include "formats/csv/values.h"
+#include "functions/ascii.h"
 #include "functions/text/byte_search.h"
-#include "functions/time/digits.h"
 
 namespace millrace::csv {
 namespace {

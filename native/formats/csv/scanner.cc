@@ -8,7 +8,7 @@
 #include <emmintrin.h>
 #endif
 
-#include "functions/time/digits.h"
+#include "functions/ascii.h"
 
 namespace millrace::csv {
 namespace {

@@ -6,10 +6,10 @@
 
 #include "core/java_hash_map.h"
 #include "formats/json/numbers.h"
+#include "functions/ascii.h"
 #include "functions/cast/float_text.h"
 #include "functions/number/number_text.h"
 #include "functions/text/base64_reader.h"
-#include "functions/time/digits.h"
 
 // NOLINTBEGIN(misc-no-recursion): the recursion follows the type, whose depth is bounded.
 namespace millrace::json {
@@ -118,7 +118,7 @@ const char* FieldDecoder::DecodeValue(const char* at, uint32_t row) { return Dec
 
 const char* FieldDecoder::DecodeOtherText(const char* at, uint32_t row) {
   auto& text = column_->At<std::string_view>(row);
-  const bool is_number = *at == '-' || IsDigit(*at);
+  const bool is_number = *at == '-' || IsAsciiDigit(*at);
   if (column_->is_demanded() &&
       (*at == '{' || *at == '[' || (is_number && context_.options.tree))) {
     return context_.tree_text.Scan(at, text);

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "functions/ascii.h"
 #include "functions/cast/float_text.h"
 #include "functions/json/scalar_text.h"
 #include "functions/number/number_text.h"
@@ -31,7 +32,7 @@ bool LosesSign(std::string_view number, const DecodeOptions& options) {
 
 const char* ScanLongInteger(const char* at, int64_t& value) {
   const char* digits = *at == '-' ? at + 1 : at;
-  if (digits[0] == '0' && IsDigit(digits[1])) return nullptr;
+  if (digits[0] == '0' && IsAsciiDigit(digits[1])) return nullptr;
   const auto first = Load<uint64_t>(digits);
   const auto second = Load<uint64_t>(digits + 8);
   if (const int more = CountDigits(second); CountDigits(first) == 8 && more < 8) {

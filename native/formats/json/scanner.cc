@@ -7,13 +7,6 @@ namespace {
 
 static_assert(kScanPadding >= simdjson::SIMDJSON_PADDING);
 
-// At least one digit.
-const char* ScanDigits(const char* at) {
-  if (!IsDigit(*at)) return nullptr;
-  while (IsDigit(*at)) ++at;
-  return at;
-}
-
 }  // namespace
 
 const char* ScanNumber(const char* at) {

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "formats/json/scanner.h"
+#include "functions/ascii.h"
 #include "functions/time/calendar.h"
 
 namespace millrace::json {
@@ -10,7 +11,7 @@ namespace {
 
 bool ReadTwoDigits(const char* text, int limit, int& value) {
   value = (text[0] - '0') * 10 + (text[1] - '0');
-  return IsDigit(text[0]) && IsDigit(text[1]) && value < limit;
+  return IsAsciiDigit(text[0]) && IsAsciiDigit(text[1]) && value < limit;
 }
 
 // yyyy-MM-dd
@@ -49,7 +50,7 @@ inline const char* ScanSeconds(const char* at, int& second, int& nanos) {
   static constexpr std::array<int, 9> kUnits = {100'000'000, 10'000'000, 1'000'000, 100'000, 10'000,
                                                 1'000,       100,        10,        1};
   size_t count = 0;
-  for (; count < kUnits.size() && IsDigit(at[count]); ++count) {
+  for (; count < kUnits.size() && IsAsciiDigit(at[count]); ++count) {
     nanos += (at[count] - '0') * kUnits[count];
   }
   return count == 0 ? nullptr : at + count;

@@ -5,6 +5,7 @@
 
 #include "formats/json/members.h"
 #include "formats/json/numbers.h"
+#include "functions/ascii.h"
 #include "functions/cast/float_text.h"
 #include "functions/json/scalar_text.h"
 
@@ -36,7 +37,7 @@ const char* TreeText::Scan(const char* at, std::string_view& text) {
 const char* TreeText::Append(const char* at, int nesting, TextBuffer& out) {
   if (nesting > kMaxNesting) return nullptr;
   if (*at == '{') return AppendObject(at, nesting, out);
-  if (*at == '-' || IsDigit(*at)) return AppendNumber(at, out);
+  if (*at == '-' || IsAsciiDigit(*at)) return AppendNumber(at, out);
   if (*at == '[') {
     out.Append('[');
     at = scanner_.ScanItems<'[', ']'>(at, [&](const char* element) {

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <limits>
 
+#include "functions/ascii.h"
 #include "functions/cast/float_digits.h"
 #include "functions/number/decimal.h"
 
@@ -49,18 +50,10 @@ char* Print(Float value, const JvmTraits& jvm, char* out) {
   return std::isinf(value) ? Append("Infinity", out) : PrintDigits(DigitsOf(value, jvm), out);
 }
 
-bool TakeMinus(std::string_view& text) {
-  const bool minus = text.starts_with('-');
-  if (minus || text.starts_with('+')) text.remove_prefix(1);
-  return minus;
-}
-
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-
 // Saturates far beyond what the digits of any text can make up for.
 std::optional<int64_t> ParseExponent(std::string_view text) {
-  const bool minus = TakeMinus(text);
-  if (text.empty() || !std::ranges::all_of(text, IsDigit)) return std::nullopt;
+  const bool minus = TakeSign(text);
+  if (text.empty() || !std::ranges::all_of(text, IsAsciiDigit)) return std::nullopt;
   int64_t value = 0;
   for (const char c : text) value = std::min(value * 10 + (c - '0'), int64_t{1} << 40);
   return minus ? -value : value;
@@ -122,7 +115,7 @@ bool IsHuge(std::string_view text) {
 template <typename Float>
 std::optional<Float> ParseUnsigned(std::string_view text) {
   constexpr Float kInfinity = std::numeric_limits<Float>::infinity();
-  if (text.empty() || (!IsDigit(text[0]) && text[0] != '.')) {
+  if (text.empty() || (!IsAsciiDigit(text[0]) && text[0] != '.')) {
     return text == "Infinity" ? std::optional(kInfinity) : std::nullopt;
   }
   const int suffix = text.back() | 0x20;
@@ -139,10 +132,8 @@ std::optional<Float> ParseUnsigned(std::string_view text) {
 
 template <typename Float>
 std::optional<Float> Parse(std::string_view text) {
-  const auto is_blank = [](char c) { return static_cast<uint8_t>(c) <= ' '; };
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  const bool minus = TakeMinus(text);
+  text = WithoutOuterBlanks(text);
+  const bool minus = TakeSign(text);
   if (text == "NaN") return std::numeric_limits<Float>::quiet_NaN();
   const std::optional<Float> value = ParseUnsigned<Float>(text);
   return value && minus ? -*value : value;

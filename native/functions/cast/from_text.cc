@@ -3,6 +3,7 @@
 #include <string_view>
 #include <utility>
 
+#include "functions/ascii.h"
 #include "functions/cast/float_text.h"
 #include "functions/cast/rules.h"
 #include "functions/number/number_text.h"
@@ -13,7 +14,6 @@
 namespace millrace {
 namespace {
 
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 bool IsSpace(char c) { return c == ' '; }
 bool IsBlank(char c) { return c == ' ' || c == '\n' || c == '\t'; }
 
@@ -22,13 +22,6 @@ std::string_view Trim(std::string_view text) {
   while (!text.empty() && kSkips(text.front())) text.remove_prefix(1);
   while (!text.empty() && kSkips(text.back())) text.remove_suffix(1);
   return text;
-}
-
-// Returns whether the sign is a minus. Requires: the text is not empty.
-bool TakeSign(std::string_view& text) {
-  const bool minus = text[0] == '-';
-  text.remove_prefix(minus || text[0] == '+' ? 1 : 0);
-  return minus;
 }
 
 std::optional<bool> ToBoolean(std::string_view text) {
@@ -53,11 +46,12 @@ std::optional<T> ToInteger(std::string_view text) {
   if (text.empty()) return std::nullopt;
   uint64_t magnitude = 0;
   size_t at = 0;
-  for (; at < text.size() && IsDigit(text[at]); ++at) {
+  for (; at < text.size() && IsAsciiDigit(text[at]); ++at) {
     if (magnitude >= uint64_t{1} << 60) return std::nullopt;
     magnitude = magnitude * 10 + static_cast<uint64_t>(text[at] - '0');
   }
-  if (at < text.size() && (text[at] != '.' || !std::ranges::all_of(text.substr(at + 1), IsDigit))) {
+  if (at < text.size() &&
+      (text[at] != '.' || !std::ranges::all_of(text.substr(at + 1), IsAsciiDigit))) {
     return std::nullopt;
   }
   if (magnitude > uint64_t{std::numeric_limits<T>::max()} + (minus ? 1 : 0)) return std::nullopt;
@@ -76,7 +70,9 @@ std::optional<int64_t> ToShortDecimal(std::string_view text, int precision, int 
   int64_t digits = 0;
   const auto take_digits = [&] {
     const size_t first = at;
-    for (; at < text.size() && IsDigit(text[at]); ++at) digits = digits * 10 + (text[at] - '0');
+    for (; at < text.size() && IsAsciiDigit(text[at]); ++at) {
+      digits = digits * 10 + (text[at] - '0');
+    }
     return static_cast<int>(at - first);
   };
   const int whole = take_digits();
@@ -92,7 +88,7 @@ std::optional<int64_t> ToShortDecimal(std::string_view text, int precision, int 
     text.remove_prefix(at + 1);
     const int sign = TakeSign(text) ? -1 : 1;
     if (text.empty()) return std::nullopt;
-    for (at = 0; at < text.size() && IsDigit(text[at]); ++at) {
+    for (at = 0; at < text.size() && IsAsciiDigit(text[at]); ++at) {
       if (exponent < 40) exponent = exponent * 10 + (text[at] - '0');
     }
     exponent *= sign;

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "functions/ascii.h"
 #include "functions/json/document_printer.h"
 #include "functions/json/families.h"
 #include "functions/json/value_printer.h"
@@ -176,8 +177,7 @@ void Normalize(KernelCall& call) {
   Document document(call.host, call.arena);
   DocumentPrinter printer(document, call.arena);
   ApplyToRows(call, [&](std::string_view text) -> Partial<std::string_view> {
-    while (!text.empty() && static_cast<uint8_t>(text.front()) <= ' ') text.remove_prefix(1);
-    while (!text.empty() && static_cast<uint8_t>(text.back()) <= ' ') text.remove_suffix(1);
+    text = WithoutOuterBlanks(text);
     if (text.empty()) return std::nullopt;
     if (document.Read(text) != Verdict::kValid) return kLeaveToJvm;
     return printer.Print(kRoot);

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstring>
 
+#include "functions/ascii.h"
 #include "functions/json/tokens.h"
 #include "functions/number/number_text.h"
 #include "functions/text/text.h"
@@ -32,13 +33,6 @@ bool IsBeyondAscii(char c) { return static_cast<signed char>(c) < 0; }
 
 const char* SkipWhitespace(const char* at) {
   while (IsSpace(*at)) ++at;
-  return at;
-}
-
-// At least one.
-const char* SkipDigits(const char* at) {
-  if (!IsDigit(*at)) return nullptr;
-  while (IsDigit(*at)) ++at;
   return at;
 }
 
@@ -110,15 +104,15 @@ inline const char* Document::ScanString(const char* open, Token::Kind kind) {
 
 inline const char* Document::ScanNumber(const char* first) {
   const char* digits = *first == '-' ? first + 1 : first;
-  const char* at = *digits == '0' ? digits + 1 : SkipDigits(digits);
+  const char* at = *digits == '0' ? digits + 1 : ScanDigits(digits);
   if (at == nullptr || at - digits > kMaxIntegerDigits) return nullptr;
   const char* integer_end = at;
-  if (*at == '.') at = SkipDigits(at + 1);
+  if (*at == '.') at = ScanDigits(at + 1);
   if (at == nullptr) return nullptr;
   const char* exponent = at;
   if (*at == 'e' || *at == 'E') {
     exponent += at[1] == '+' || at[1] == '-' ? 2 : 1;
-    at = SkipDigits(exponent);
+    at = ScanDigits(exponent);
     if (at == nullptr) return nullptr;
   }
   if (at != integer_end && (at - first > kMaxRealLength || at - exponent > kMaxExponentDigits)) {
@@ -222,8 +216,8 @@ Verdict Document::JudgeEnd(const char* at) const {
   if (kind == kInteger || kind == kReal) return Verdict::kInvalid;
   if (IsBeyondAscii(next)) return Verdict::kUnknown;
   const bool is_letter = (next | 0x20) >= 'a' && (next | 0x20) <= 'z';
-  return is_letter || IsDigit(next) || next == '_' || next == '\x7F' ? Verdict::kInvalid
-                                                                     : Verdict::kValid;
+  return is_letter || IsAsciiDigit(next) || next == '_' || next == '\x7F' ? Verdict::kInvalid
+                                                                          : Verdict::kValid;
 }
 
 bool Document::HasLongText() const {

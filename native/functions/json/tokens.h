@@ -10,10 +10,16 @@
 #endif
 
 #include "core/unaligned.h"
+#include "functions/ascii.h"
 
 namespace millrace::json {
 
-inline bool IsDigit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
+// At least one digit.
+inline const char* ScanDigits(const char* at) {
+  if (!IsAsciiDigit(*at)) return nullptr;
+  while (IsAsciiDigit(*at)) ++at;
+  return at;
+}
 
 inline bool IsNull(const char* at) { return Load<uint32_t>(at) == Load<uint32_t>("null"); }
 

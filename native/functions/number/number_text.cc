@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/unaligned.h"
+#include "functions/ascii.h"
 
 namespace millrace {
 namespace {
@@ -55,17 +56,8 @@ char* WriteWideDigits(UInt128 value, char* to) {
                       WriteWideDigits(high, to));
 }
 
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-
-// Removes a sign, and returns whether it was a minus.
-bool TakeSign(std::string_view& text) {
-  const bool negative = text.starts_with('-');
-  if (negative || text.starts_with('+')) text.remove_prefix(1);
-  return negative;
-}
-
 std::string_view TakeDigits(std::string_view& text) {
-  const std::string_view digits(text.begin(), std::ranges::find_if_not(text, IsDigit));
+  const std::string_view digits(text.begin(), std::ranges::find_if_not(text, IsAsciiDigit));
   text.remove_prefix(digits.size());
   return digits;
 }

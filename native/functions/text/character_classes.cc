@@ -2,6 +2,7 @@
 #include <cstring>
 #include <limits>
 
+#include "functions/ascii.h"
 #include "functions/cast/float_text.h"
 #include "functions/number/numbers.h"
 #include "functions/text/character_table.h"
@@ -14,7 +15,6 @@ namespace {
 using Test = bool (*)(Text text, CharacterClasses& classes, Host& host);
 
 bool IsAsciiLetter(char byte) { return static_cast<uint8_t>((byte | 0x20) - 'a') < 26; }
-bool IsAsciiDigit(char byte) { return static_cast<uint8_t>(byte - '0') < 10; }
 bool IsDecimalDigit(int value) { return value >= 0 && value < 10; }
 
 // `is_other` sees the characters from the first beyond ASCII on.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "functions/ascii.h"
 #include "functions/text/byte_search.h"
 #include "functions/text/radix_encodings.h"
 
@@ -95,9 +96,7 @@ std::optional<Text> CutOff(Text& text, Text delimiter) {
 }  // namespace
 
 UrlProtocol SplitUrlProtocol(Text url) {
-  const auto is_blank = [](char byte) { return static_cast<uint8_t>(byte) <= ' '; };
-  while (!url.empty() && is_blank(url.back())) url.remove_suffix(1);
-  while (!url.empty() && is_blank(url.front())) url.remove_prefix(1);
+  url = WithoutOuterBlanks(url);
   if (url.size() >= 4 && url[3] == ':' && (url[0] | 0x20) == 'u' && (url[1] | 0x20) == 'r' &&
       (url[2] | 0x20) == 'l') {
     url.remove_prefix(4);

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+
+#include "functions/ascii.h"
 
 namespace millrace {
-
-constexpr bool IsAsciiDigit(char c) { return c >= '0' && c <= '9'; }
 
 // Requires: exponent <= 9.
 constexpr uint32_t TenToThe(int exponent) {
@@ -39,13 +38,6 @@ inline char* WriteAtLeastDigits(uint64_t value, int count, char* out) {
 inline int ReadTwoDigits(const char* text) {
   return IsAsciiDigit(text[0]) && IsAsciiDigit(text[1]) ? (text[0] - '0') * 10 + (text[1] - '0')
                                                         : -10'000;
-}
-
-// As String.trim.
-inline std::string_view WithoutOuterBlanks(std::string_view text) {
-  while (!text.empty() && static_cast<uint8_t>(text.front()) <= ' ') text.remove_prefix(1);
-  while (!text.empty() && static_cast<uint8_t>(text.back()) <= ' ') text.remove_suffix(1);
-  return text;
 }
 
 }  // namespace millrace

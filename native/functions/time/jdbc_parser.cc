@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "functions/ascii.h"
 #include "functions/time/digits.h"
 #include "functions/time/pattern_parsers.h"
 
@@ -20,8 +21,7 @@ class JdbcReader {
   int Number(char separator, size_t least_size = 1, size_t most_size = std::string_view::npos) {
     std::string_view text = Piece(separator);
     failed_ = failed_ || text.size() < least_size || text.size() > most_size;
-    const bool minus = text.starts_with('-');
-    if (minus || text.starts_with('+')) text.remove_prefix(1);
+    const bool minus = TakeSign(text);
     return static_cast<int>(minus ? -Digits(text, kLargestInt + 1) : Digits(text, kLargestInt));
   }
 
