@@ -9,6 +9,7 @@
 #include "core/array_elements.h"
 #include "core/binary_collections.h"
 #include "core/java_hash_map.h"
+#include "core/pick.h"
 #include "core/unaligned.h"
 #include "functions/number/decimal.h"
 
@@ -34,12 +35,6 @@ void SplitTimestamps(const int64_t* stored, uint32_t count, Column& column, Aren
   Require(any >= 0);
   column.values = millis;
   column.nanos = any == 0 ? nullptr : nanos;
-}
-
-std::span<const Datum> Pick(std::span<const Datum> datums, Selection order, Arena& arena) {
-  const std::span picked(arena.Allocate<Datum>(order.size()), order.size());
-  std::ranges::transform(order, picked.begin(), [&](uint32_t at) { return datums[at]; });
-  return picked;
 }
 
 // The client copies the entries into a HashMap, and the connector copies that into another.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/errors.h"
+#include "core/pick.h"
 #include "core/row_codec.h"
 #include "operators/aggregate/kernel_accumulators.h"
 

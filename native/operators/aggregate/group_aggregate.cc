@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/pick.h"
 #include "operators/aggregate/accumulator_table.h"
+#include "operators/numbering.h"
 
 namespace millrace {
 namespace {

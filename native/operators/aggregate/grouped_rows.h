@@ -24,28 +24,6 @@ struct GroupedRows {
   Host* host = nullptr;  // If set, long walks over a view end when the task is cancelled.
 };
 
-// The distinct handles of a batch, numbered in the order of their first rows.
-struct Numbering {
-  template <typename Handle>
-  static Numbering Of(std::span<Handle*> handles, Arena& arena) {
-    return OfAddresses({reinterpret_cast<const void* const*>(handles.data()), handles.size()},
-                       arena);
-  }
-  static Numbering OfAddresses(std::span<const void* const> handles, Arena& arena);
-
-  uint32_t count() const { return static_cast<uint32_t>(first_rows.size()); }
-
-  std::span<uint32_t> numbers;  // Of each row.
-  Selection first_rows;         // Of each number.
-};
-
-template <typename T>
-std::span<std::remove_const_t<T>> Pick(std::span<T> values, Selection rows, Arena& arena) {
-  auto* picked = arena.Allocate<std::remove_const_t<T>>(rows.size());
-  for (size_t i = 0; i < rows.size(); ++i) picked[i] = values[rows[i]];
-  return {picked, rows.size()};
-}
-
 // GroupedRows::signs by the rows' kinds.
 int8_t* SignsOf(const Batch& batch, Arena& arena);
 

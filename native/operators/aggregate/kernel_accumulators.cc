@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/errors.h"
+#include "core/pick.h"
 #include "core/row_codec.h"
 #include "operators/aggregate/data_views.h"
 #include "operators/aggregate/opaque_value_view.h"

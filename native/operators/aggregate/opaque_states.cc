@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "core/errors.h"
-#include "operators/aggregate/grouped_rows.h"
+#include "core/pick.h"
+#include "operators/numbering.h"
 
 namespace millrace {
 

@@ -7,7 +7,9 @@
 #include <span>
 #include <vector>
 
+#include "core/pick.h"
 #include "operators/aggregate/accumulators.h"
+#include "operators/numbering.h"
 #include "state/hash_index.h"
 #include "state/memory_pool.h"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/pick.h"
 #include "core/row_codec.h"
 
 namespace millrace {

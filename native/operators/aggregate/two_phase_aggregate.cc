@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/pick.h"
 #include "core/row_codec.h"
 #include "operators/aggregate/stored_groups.h"
 #include "operators/bundle/bundle_operator.h"
+#include "operators/numbering.h"
 
 namespace millrace {
 namespace {

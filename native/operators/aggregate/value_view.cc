@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/canonical_nan.h"
+#include "core/pick.h"
 #include "core/row_codec.h"
 #include "operators/aggregate/accumulator_table.h"
 #include "operators/aggregate/serialized_view.h"

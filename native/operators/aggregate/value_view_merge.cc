@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/pick.h"
 #include "functions/wrapping.h"
 #include "operators/aggregate/serialized_view.h"
 #include "operators/aggregate/value_view.h"

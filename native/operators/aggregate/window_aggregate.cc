@@ -5,9 +5,11 @@
 #include <utility>
 #include <vector>
 
+#include "core/pick.h"
 #include "operators/aggregate/accumulator_table.h"
 #include "operators/aggregate/held_rows.h"
 #include "operators/aggregate/slice_buffer.h"
+#include "operators/numbering.h"
 #include "operators/window/window_rows.h"
 
 namespace millrace {

@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-#include "operators/aggregate/grouped_rows.h"
+#include "core/pick.h"
 #include "operators/join/multi_join_side.h"
 
 namespace millrace {

@@ -4,11 +4,12 @@
 #include <exception>
 #include <utility>
 
+#include "core/pick.h"
 #include "core/row_codec.h"
 #include "functions/aggregate/datum.h"
 #include "functions/wrapping.h"
-#include "operators/aggregate/grouped_rows.h"
 #include "operators/match/matcher.h"
+#include "operators/numbering.h"
 #include "operators/timed/firing.h"
 #include "operators/timed/rowtime.h"
 #include "operators/timed/timed_rows.h"

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/pick.h"
 #include "core/row_codec.h"
+#include "operators/numbering.h"
 
 namespace millrace {
 namespace {

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "core/errors.h"
+#include "core/pick.h"
 #include "functions/wrapping.h"
+#include "operators/numbering.h"
 #include "operators/over/ordered_ids.h"
 #include "operators/over/running_totals.h"
 #include "operators/timed/idle_timers.h"

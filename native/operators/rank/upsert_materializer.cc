@@ -8,8 +8,9 @@
 #include <string>
 #include <utility>
 
+#include "core/pick.h"
 #include "core/row_codec.h"
-#include "operators/aggregate/grouped_rows.h"
+#include "operators/numbering.h"
 #include "operators/rank/linked_rows.h"
 #include "operators/rank/row_list_format.h"
 #include "operators/rank/sort_order.h"

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/errors.h"
-#include "operators/aggregate/grouped_rows.h"
+#include "core/pick.h"
 #include "operators/rank/ranked_rows.h"
 #include "operators/timed/rowtime.h"
 

@@ -3,7 +3,9 @@
 #include <vector>
 
 #include "core/errors.h"
+#include "core/pick.h"
 #include "functions/wrapping.h"
+#include "operators/numbering.h"
 #include "operators/window/session_format.h"
 #include "operators/window/sessions.h"
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/pick.h"
 #include "operators/window/session_operator.h"
 #include "operators/window/window_accumulators.h"
 #include "operators/window/window_rows.h"

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "core/pick.h"
+#include "operators/numbering.h"
+
 namespace millrace {
 
 void WindowAccumulators::Declare(StateRegistry& state, const Type& key) {

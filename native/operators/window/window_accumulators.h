@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "core/pick.h"
 #include "operators/aggregate/accumulator_table.h"
 #include "operators/aggregate/accumulators.h"
 
