@@ -116,11 +116,6 @@ std::string_view IntegerText(int64_t value, Arena& arena) {
   return {text, WriteInteger(value, text)};
 }
 
-std::string_view DecimalText(Decimal value, Arena& arena) {
-  char* text = arena.Allocate<char>(kMaxDecimalText);
-  return {text, WriteDecimal(value, text)};
-}
-
 Partial<Int128> ParseBigDecimal(std::string_view text, int precision, int scale) {
   const bool negative = TakeSign(text);
   const std::string_view whole = TakeDigits(text);

@@ -21,7 +21,6 @@ char* WriteInteger(int64_t value, char* to);
 char* WriteDecimal(Decimal value, char* to);
 
 std::string_view IntegerText(int64_t value, Arena& arena);
-std::string_view DecimalText(Decimal value, Arena& arena);
 
 // The unscaled value, rounded HALF_UP. Nullopt if BigDecimal refuses the text, as for any space, or
 // if the value exceeds the precision. Leaves to the JVM what may be a digit beyond ASCII, and an

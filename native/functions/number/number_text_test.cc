@@ -7,6 +7,11 @@
 namespace millrace {
 namespace {
 
+std::string_view DecimalText(Decimal value, Arena& arena) {
+  char* text = arena.Allocate<char>(kMaxDecimalText);
+  return {text, WriteDecimal(value, text)};
+}
+
 TEST(NumberText, PrintsTheLongestValues) {
   Arena arena;
   EXPECT_EQ(IntegerText(std::numeric_limits<int64_t>::min(), arena), "-9223372036854775808");

@@ -104,12 +104,6 @@ size_t CharOffset(std::string_view text, size_t count) {
   return offset;
 }
 
-std::string_view FitText(std::string_view text, size_t length, bool pad, Arena& arena) {
-  const size_t count = CharCount(text);
-  if (count > length) return text.substr(0, CharOffset(text, length));
-  return pad && count < length ? PadBytes(text, length - count, ' ', arena) : text;
-}
-
 std::string_view PadBytes(std::string_view bytes, size_t added, char filler, Arena& arena) {
   char* padded = arena.Allocate<char>(bytes.size() + added);
   std::fill_n(std::ranges::copy(bytes, padded).out, added, filler);

@@ -162,8 +162,6 @@ size_t CharCount(std::string_view text);
 // The bytes that the first `count` characters take. Exceeds the size if the last is cut short.
 size_t CharOffset(std::string_view text, size_t count);
 
-// Trims to `length` characters, and pads a shorter text with spaces if `pad`.
-std::string_view FitText(std::string_view text, size_t length, bool pad, Arena& arena);
 std::string_view PadBytes(std::string_view bytes, size_t added, char filler, Arena& arena);
 
 // Negative, zero or positive. Two Java strings are ordered by UTF-16 units, others by bytes.
