@@ -1,6 +1,6 @@
 #include "formats/cdc/unchanged_fields.h"
 
-#include <span>
+#include <string_view>
 
 namespace millrace::cdc {
 
@@ -23,18 +23,10 @@ const char* UnchangedFields::MarkNames(const char* at) {
     return scanner_.ScanItems<'[', ']'>(at, [&](const char* item) { return MarkNames(item); });
   }
   if (*at != '{') return scanner_.SkipValue(at, 0);
-  const size_t first = names_.size();
-  at = scanner_.ScanItems<'{', '}'>(at, [&](const char* member) -> const char* {
-    std::string_view name;
-    member = scanner_.ScanName(member, name);
-    if (member == nullptr || names_.size() == ColumnBuilder::kMaxElements) return nullptr;
-    names_.push_back(name);
+  return objects_.Scan(at, scanner_, [&](std::string_view name, const char* value) {
     if (const auto field = fields_.Find(name)) changed_[*field] = true;
-    return MarkNames(scanner_.SkipSpace(member));
+    return MarkNames(value);
   });
-  if (json::HasRepeatedName(std::span(names_).subspan(first))) at = nullptr;
-  names_.resize(first);
-  return at;
 }
 // NOLINTEND(misc-no-recursion)
 

@@ -2,12 +2,12 @@
 // To Flink, a field has changed if its name occurs anywhere in `old`: in any row, at any depth.
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "formats/cdc/changes.h"
 #include "formats/column_builder.h"
 #include "formats/json/members.h"
+#include "formats/json/open_objects.h"
 #include "formats/json/scanner.h"
 
 namespace millrace::cdc {
@@ -28,7 +28,7 @@ class UnchangedFields {
   ColumnBuilder& root_;
   json::Scanner& scanner_;
   std::vector<bool> changed_;
-  std::vector<std::string_view> names_;  // Of all objects that are open.
+  json::OpenObjects objects_;
 };
 
 }  // namespace millrace::cdc

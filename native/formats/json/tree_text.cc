@@ -1,9 +1,7 @@
 #include "formats/json/tree_text.h"
 
 #include <cmath>
-#include <span>
 
-#include "formats/json/members.h"
 #include "formats/json/numbers.h"
 #include "functions/ascii.h"
 #include "functions/cast/float_text.h"
@@ -27,7 +25,7 @@ const char* TreeText::Scan(const char* at, std::string_view& text) {
     text = {at, end};
     return end;
   }
-  names_.clear();
+  objects_.Clear();
   TextBuffer out(scanner_.arena());
   at = Append(at, 0, out);
   text = out.Finish();
@@ -60,22 +58,15 @@ const char* TreeText::Append(const char* at, int nesting, TextBuffer& out) {
 }
 
 const char* TreeText::AppendObject(const char* at, int nesting, TextBuffer& out) {
-  const size_t first = names_.size();
   out.Append('{');
-  at = scanner_.ScanItems<'{', '}'>(at, [&](const char* member) -> const char* {
-    std::string_view name;
-    member = scanner_.ScanName(member, name);
-    if (member == nullptr || names_.size() == ColumnBuilder::kMaxElements) return nullptr;
-    names_.push_back(name);
+  at = objects_.Scan(at, scanner_, [&](std::string_view name, const char* value) {
     AppendQuoted(name, out);
     out.Append(':');
-    member = Append(scanner_.SkipSpace(member), nesting + 1, out);
+    value = Append(value, nesting + 1, out);
     out.Append(',');
-    return member;
+    return value;
   });
   Close('}', out);
-  if (HasRepeatedName(std::span(names_).subspan(first))) at = nullptr;
-  names_.resize(first);
   return at;
 }
 

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <string_view>
-#include <vector>
 
 #include "formats/json/decode_options.h"
+#include "formats/json/open_objects.h"
 #include "formats/json/scanner.h"
 #include "functions/text/text.h"
 
@@ -26,7 +26,7 @@ class TreeText {
 
   const DecodeOptions& options_;
   Scanner& scanner_;
-  std::vector<std::string_view> names_;  // Of all objects that are open.
+  OpenObjects objects_;
 };
 
 }  // namespace millrace::json
