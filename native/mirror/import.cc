@@ -8,16 +8,13 @@
 #include "mirror/foreign_rows.h"
 #include "mirror/mapping.h"
 #include "mirror/section_writer.h"
+#include "state/snapshot_format.h"
 
 namespace millrace {
 namespace {
 
 // A longer map is split over several records.
 constexpr size_t kLongestRecord = size_t{1} << 20;
-
-void AppendBytes(std::string_view bytes, std::string& to) {
-  to.append(BytesOf(static_cast<uint32_t>(bytes.size()))).append(bytes);
-}
 
 class ImportedSection final : public ByteSource, ItemSink<TableItem> {
  public:
