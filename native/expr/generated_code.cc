@@ -17,10 +17,6 @@ using Kind = Expression::Kind;
 
 bool IsNested(const Type& type) { return !type.children.empty() || type.id == TypeId::kRow; }
 
-bool IsInterval(const Type& type) {
-  return type.id == TypeId::kIntervalYearMonth || type.id == TypeId::kIntervalDayTime;
-}
-
 bool PicksAPart(const Expression& call) {
   return call.name == "ITEM" || call.name == "ELEMENT" || call.name == "DOT";
 }

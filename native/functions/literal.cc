@@ -1,21 +1,13 @@
 #include "functions/literal.h"
 
-#include <charconv>
 #include <optional>
 
 #include "functions/number/decimal.h"
+#include "functions/parse_number.h"
 #include "functions/time/calendar.h"
 
 namespace millrace {
 namespace {
-
-template <typename T>
-std::optional<T> ParseNumber(std::string_view text) {
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
 
 // Reads what BigDecimal.toString writes.
 std::optional<Int128> ParseDecimal(std::string_view text, int precision, int scale) {

@@ -1,9 +1,9 @@
 #include "jni/hosted_operator.h"
 
-#include <chrono>
 #include <utility>
 
 #include "core/errors.h"
+#include "core/wall_clock.h"
 #include "jni/delivery.h"
 #include "jni/guard.h"
 #include "plan/plan_node.h"
@@ -76,11 +76,8 @@ void HostedOperator::EmitIdleness(bool idle) {
   Require(env_->CallBooleanMethod(java_, on_idleness_, idle ? JNI_TRUE : JNI_FALSE) != JNI_FALSE);
 }
 
-// The clock behind System.currentTimeMillis, and so behind Flink's timers.
-int64_t HostedOperator::Now() {
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
-}
+// The clock behind Flink's timers.
+int64_t HostedOperator::Now() { return WallClockMillis(); }
 
 int64_t HostedOperator::ActivityTime() {
   const jlong time = env_->CallLongMethod(java_, on_activity_time_);

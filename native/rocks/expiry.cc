@@ -1,9 +1,9 @@
 #include "rocks/expiry.h"
 
-#include <chrono>
 #include <utility>
 
 #include "core/unaligned.h"
+#include "core/wall_clock.h"
 #include "state/tier_key.h"
 
 namespace millrace {
@@ -24,9 +24,7 @@ class ExpiryFilter final : public rocksdb::CompactionFilter {
 
  private:
   const std::map<uint16_t, int64_t> ttls_;
-  const int64_t now_ = std::chrono::duration_cast<std::chrono::milliseconds>(
-                           std::chrono::system_clock::now().time_since_epoch())
-                           .count();
+  const int64_t now_ = WallClockMillis();
 };
 
 }  // namespace

@@ -10,14 +10,11 @@
 #include "functions/aggregate/stepwise.h"
 #include "functions/cast/float_text.h"
 #include "functions/number/decimal.h"
+#include "functions/number/numbers.h"
 #include "functions/wrapping.h"
 
 namespace millrace::aggregate {
 namespace {
-
-bool IsInteger(const Type& type) {
-  return type.id >= TypeId::kTinyInt && type.id <= TypeId::kBigInt;
-}
 
 int64_t ToInteger(TypeId type, const Datum& value) {
   return type == TypeId::kTinyInt    ? value.as<int8_t>()

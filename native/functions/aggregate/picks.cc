@@ -1,22 +1,17 @@
 // FIRST_VALUE, LAST_VALUE and SINGLE_VALUE. Flink counterparts: the *AggFunction and
 // *WithRetractAggFunction classes of those names.
+// Flink orders a group's values by the wall clock, whatever the task's processing time is.
 #include <algorithm>
-#include <chrono>
 #include <cstdint>
 
 #include "core/errors.h"
+#include "core/wall_clock.h"
 #include "functions/aggregate/families.h"
 #include "functions/aggregate/stepwise.h"
 #include "functions/wrapping.h"
 
 namespace millrace::aggregate {
 namespace {
-
-// Flink orders a group's values by the wall clock, whatever the task's processing time is.
-int64_t WallClock() {
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
-}
 
 // Both fields of these accumulators, which are NULL in an empty one unless it says otherwise.
 struct Picked {
@@ -55,7 +50,7 @@ class EndValue final : public Picking {
     if (end_ == End::kLast) {
       state.value = type_.Get(input.argument, row);
     } else if (state.value.is_null) {
-      state = {type_.Get(input.argument, row), Datum::Of(WallClock())};
+      state = {type_.Get(input.argument, row), Datum::Of(WallClockMillis())};
     }
   }
 
@@ -117,7 +112,7 @@ class RetractingEndValue final : public Picking {
   }
 
   void Accumulate(uint32_t group, const Datum& value) {
-    const int64_t now = WallClock();
+    const int64_t now = WallClockMillis();
     times_.Read(*this, group, value).push_back(Datum::Of(now));
     times_.WriteBack();
     values_.Read(*this, group, Datum::Of(now)).push_back(value);

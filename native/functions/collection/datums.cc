@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "core/java_objects.h"
+
 namespace millrace::collection {
 namespace {
 
 // An array of one NULL.
 constexpr std::array<char, 16> kNothing = {1, 0, 0, 0, 1};
-
-void MarkAsJavaObjects(Column& column) {
-  column.java_objects = column.layout == Layout::kBytes;
-  for (Column& field : column.children()) MarkAsJavaObjects(field);
-}
 
 void ClearNulls(const Column& column, Selection rows) {
   if (column.nulls != nullptr) {

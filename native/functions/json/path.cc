@@ -1,10 +1,10 @@
 #include "functions/json/path.h"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "functions/json/document.h"
+#include "functions/parse_number.h"
 #include "functions/text/text.h"
 
 namespace millrace::json {
@@ -36,13 +36,6 @@ std::optional<std::string_view> AfterMode(std::string_view text, std::string_vie
   }
   const std::string_view rest = WithoutLeading(text.substr(mode.size()), kWhitespace);
   return rest.empty() ? text.substr(text.size() - 1) : rest;
-}
-
-std::optional<int32_t> ParseIndex(std::string_view text) {
-  int32_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
 }
 
 // Removes the text before the first separator, and the separator.
@@ -161,7 +154,7 @@ class PathParser {
     Step step{kSlice};
     for (std::optional<int32_t>* bound : {&step.from, &step.to}) {
       const std::string_view part = TakeUntil(text, ':');
-      *bound = ParseIndex(part);
+      *bound = ParseNumber<int32_t>(part);
       if (!*bound && !part.empty()) return kInvalid;
     }
     if (!step.from && !step.to) return kInvalid;
@@ -174,7 +167,7 @@ class PathParser {
     Step step{kIndexes};
     do {
       const std::optional<int32_t> index =
-          ParseIndex(WithoutTrailingSpaces(WithoutLeading(TakeUntil(text, ','), " ")));
+          ParseNumber<int32_t>(WithoutTrailingSpaces(WithoutLeading(TakeUntil(text, ','), " ")));
       if (!index) return kInvalid;
       step.indexes.push_back(*index);
     } while (!text.empty());

@@ -21,10 +21,13 @@ inline bool IsExactNumber(const Type& type) {
 }
 inline bool IsNumber(const Type& type) { return IsExactNumber(type) || IsFloating(type); }
 
+inline bool IsInterval(const Type& type) {
+  return type.id == TypeId::kIntervalYearMonth || type.id == TypeId::kIntervalDayTime;
+}
+
 // Dates, times and intervals, which are plain integers in a column.
 inline bool IsIntegerTemporal(const Type& type) {
-  return type.id == TypeId::kDate || type.id == TypeId::kTime ||
-         type.id == TypeId::kIntervalYearMonth || type.id == TypeId::kIntervalDayTime;
+  return type.id == TypeId::kDate || type.id == TypeId::kTime || IsInterval(type);
 }
 
 // The widest DECIMAL of an exact number's scale. Kernels of decimals take their operands as that.

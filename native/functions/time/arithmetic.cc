@@ -10,10 +10,6 @@
 namespace millrace {
 namespace {
 
-bool IsInterval(const Type& type) {
-  return type.id == TypeId::kIntervalYearMonth || type.id == TypeId::kIntervalDayTime;
-}
-
 // `sign` is 1 or -1 throughout.
 template <typename T>
 T Signed(T sign, T value) {

@@ -14,16 +14,15 @@
 #include "operators/rank/linked_rows.h"
 #include "operators/rank/row_list_format.h"
 #include "operators/rank/sort_order.h"
+#include "operators/timed/record_timestamps.h"
 
 namespace millrace {
 namespace {
 
 using Strategy = MaterializerSpec::Strategy;
 
-int64_t TimestampOf(const Batch& batch, uint32_t row) {
-  const Column* times = batch.timestamps;
-  return times == nullptr || times->IsNull(row) ? std::numeric_limits<int64_t>::min()
-                                                : times->data<int64_t>()[row];
+int64_t TimestampOrLeast(const Batch& batch, uint32_t row) {
+  return TimestampOf(batch, row).value_or(std::numeric_limits<int64_t>::min());
 }
 
 class UpsertMaterializer final : public RankingOperator {
@@ -77,7 +76,8 @@ class UpsertMaterializer final : public RankingOperator {
     const auto lists =
         linked_ ? linked_->Probe(keys, identities, arena()) : std::span<LinkedRows::List>();
     const auto change_linked = [&](uint32_t row) {
-      ChangeLinked(lists[row], identities[row], batch, {rows[row], TimestampOf(batch, row)}, row);
+      ChangeLinked(lists[row], identities[row], batch, {rows[row], TimestampOrLeast(batch, row)},
+                   row);
     };
     if (table_ == nullptr) {
       for (uint32_t row = 0; row < batch.size; ++row) change_linked(row);
@@ -98,7 +98,7 @@ class UpsertMaterializer final : public RankingOperator {
         }
         continue;
       }
-      ChangePacked(history, batch, {rows[row], TimestampOf(batch, row)}, row);
+      ChangePacked(history, batch, {rows[row], TimestampOrLeast(batch, row)}, row);
       if (history.rows.size() >= kLongHistory) host().CheckCancelled();
       if (linked_ && std::ssize(history.rows) >= options_.high) Link(history, lists[row]);
     }

@@ -7,6 +7,7 @@
 
 #include "core/array_elements.h"
 #include "core/errors.h"
+#include "core/java_objects.h"
 #include "expr/not_null.h"
 
 namespace millrace {
@@ -15,13 +16,6 @@ namespace {
 // Whether the fields of an element become columns of their own.
 bool SpreadsRows(const Type& collection) {
   return collection.id != TypeId::kMap && collection.children.at(0).id == TypeId::kRow;
-}
-
-void MarkAsJavaObjects(std::span<Column> columns) {
-  for (Column& column : columns) {
-    column.java_objects = column.layout == Layout::kBytes;
-    MarkAsJavaObjects(column.children());
-  }
 }
 
 class Unnest final : public TableFunction {
@@ -96,7 +90,7 @@ class Unnest final : public TableFunction {
       // Only here does generated code write the row.
       columns_[0] = AsWritten(elements, parts[0], size_, arena_);
     }
-    if (java_objects_) MarkAsJavaObjects(columns_);
+    if (java_objects_) std::ranges::for_each(columns_, MarkAsJavaObjects);
     if (spec_.with_ordinality) {
       columns_.push_back({.values = ordinals_.data(), .layout = Layout::kBits32});
     }
