@@ -4,17 +4,10 @@
 #include <new>
 
 #include "core/binary_collections.h"
+#include "core/map_types.h"
 
 // NOLINTBEGIN(misc-no-recursion): the recursion follows the type, whose depth is bounded.
 namespace millrace {
-namespace {
-
-const Type& CountType() {
-  static const Type kCount = Type::Of(TypeId::kInt);
-  return kCount;
-}
-
-}  // namespace
 
 ColumnBuilder::ColumnBuilder(const Type& type, const Demand& demand, uint32_t capacity,
                              Memory& memory)
@@ -42,7 +35,7 @@ ColumnBuilder::ColumnBuilder(const Type& type, const Demand& demand, uint32_t ca
                         kMaxElements, memory);
   };
   for (const Type& child : type.children) add_part(child);
-  if (type.id == TypeId::kMultiset) add_part(CountType());
+  if (type.id == TypeId::kMultiset) add_part(MultisetCountType());
 }
 
 void ColumnBuilder::SetArray(uint32_t row, uint32_t size, Arena& arena) {

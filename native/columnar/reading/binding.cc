@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "columnar/reading/refusal.h"
+#include "core/map_types.h"
 
 namespace millrace::reading {
 namespace {
@@ -13,11 +14,6 @@ namespace {
 using parquet::schema::GroupNode;
 using parquet::schema::Node;
 using Source = Field::Source;
-
-const Type& CountType() {
-  static const Type kCount = Type::Of(TypeId::kInt);
-  return kCount;
-}
 
 const Json& MatchOfPart(const Json& match, size_t index) {
   static const Json kNone;
@@ -180,7 +176,7 @@ class Binder {
       const GroupNode& entry = AsGroup(repeated);
       Require(entry.field_count() == 2, "a map has no keys or no values");
       add(type.children[0], *entry.field(0));
-      add(type.id == TypeId::kMap ? type.children[1] : CountType(), *entry.field(1));
+      add(MapValueType(type), *entry.field(1));
     } else if (IsOwnElement(repeated, group)) {
       const bool for_all_readers = !repeated.is_group();
       Require(for_all_readers || !(scan_.is_flink() || scan_.conventions == Conventions::kPaimon),

@@ -8,6 +8,7 @@
 
 #include "core/array_elements.h"
 #include "core/errors.h"
+#include "core/map_types.h"
 
 namespace millrace::writing {
 namespace {
@@ -87,9 +88,7 @@ class Shredder {
     VisitElements(repeated.children[0], type.children[0], levels, arrays, count, is_map);
     if (!is_map) return;
     find_arrays([](const char* map) { return MapValues(map); });
-    static const Type kCount = Type::Of(TypeId::kInt);
-    const Type& value_type = type.id == TypeId::kMultiset ? kCount : type.children[1];
-    VisitElements(repeated.children[1], value_type, levels, arrays, count, false);
+    VisitElements(repeated.children[1], MapValueType(type), levels, arrays, count, false);
   }
 
   // The levels of the `count` elements of the arrays, among the entries that have none.

@@ -6,6 +6,7 @@
 
 #include "core/binary_collections.h"
 #include "core/demand.h"
+#include "core/map_types.h"
 #include "core/row_codec.h"
 #include "functions/room.h"
 
@@ -55,7 +56,7 @@ std::optional<std::vector<PartCast>> PartCast::BindAll(const CastSite& site) {
     parts.push_back({from, to, std::move(*cast), site.from.id != TypeId::kRow});
   }
   if (site.from.id == TypeId::kMultiset && parts.size() == 1) {
-    const Type count = Type::Of(TypeId::kInt);
+    const Type& count = MultisetCountType();
     parts.push_back({count, count, Binding::Identity(), true});
   }
   return parts;

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <functional>
 
+#include "core/map_types.h"
+
 namespace millrace::collection {
 namespace {
 
@@ -69,10 +71,8 @@ Equality::Equality(const Type& type, Rule rule, Form form, Inquiry& inquiry)
   } else if (kind_ == Kind::kMap) {
     // Flink's code begins with a copy of its input, in which all maps are binary.
     if (form == Form::kObjects) form = Form::kBinary;
-    const Type count = Type::Of(TypeId::kInt);
     parts_.emplace_back(type.children[0], Rule::kMapKeys, form, inquiry);
-    parts_.emplace_back(type.id == TypeId::kMap ? type.children[1] : count, Rule::kMapValues, form,
-                        inquiry);
+    parts_.emplace_back(MapValueType(type), Rule::kMapValues, form, inquiry);
     left_ = std::make_unique<Entries>(parts_[0]);
     right_ = std::make_unique<Entries>(parts_[0]);
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/errors.h"
+#include "core/map_types.h"
 #include "core/row_codec.h"
 #include "functions/cast/float_text.h"
 #include "functions/json/scalar_text.h"
@@ -21,7 +22,7 @@ std::optional<std::vector<Type>> PrintedChildren(const Type& type) {
     case TypeId::kMap:
     case TypeId::kMultiset:
       if (!type.children[0].is_text()) return std::nullopt;
-      return std::vector{type.id == TypeId::kMap ? type.children[1] : Type::Of(TypeId::kInt)};
+      return std::vector{MapValueType(type)};
     case TypeId::kRow:
       if (type.names.size() != type.children.size()) return std::nullopt;
       return type.children;
