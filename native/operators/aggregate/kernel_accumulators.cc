@@ -1,9 +1,6 @@
-// The views of held groups are tables too, in a store of their own that is never saved. Their keys
-// are serial numbers, which a held row has in the fields of its views.
 #include "operators/aggregate/kernel_accumulators.h"
 
 #include <algorithm>
-#include <numeric>
 #include <string>
 #include <utility>
 
@@ -11,10 +8,10 @@
 #include "core/pick.h"
 #include "core/row_codec.h"
 #include "operators/aggregate/data_views.h"
+#include "operators/aggregate/held_views.h"
 #include "operators/aggregate/opaque_value_view.h"
 #include "operators/aggregate/trace_limit.h"
 #include "operators/aggregate/value_view.h"
-#include "state/state_store.h"
 
 namespace millrace {
 namespace {
@@ -37,17 +34,6 @@ int8_t* SignsFor(const AggregateCall& call, const GroupedRows& rows, Arena& aren
     Mask(signs, rows.columns[call.filter].data<uint8_t>(), 1, size);
   }
   return signs;
-}
-
-const Type& SerialKeyType() {
-  static const Type kType = Type::Row({Type::Of(TypeId::kBigInt)});
-  return kType;
-}
-
-ViewHomes HeldHomes(std::span<uint64_t> serials, Arena& arena) {
-  const Column column{.values = serials.data(), .layout = Layout::kBits64};
-  const auto size = static_cast<uint32_t>(serials.size());
-  return {true, {EncodeKeys(SerialKeyType(), {&column, 1}, size, arena)}};
 }
 
 // The sum of each column's longest value.
@@ -112,12 +98,8 @@ class KernelAccumulators final : public AccumulatorSet {
     for (Slot& slot : slots_) slot.call.function.aggregate->Start(group_count, arena);
     data_views_.Start(places != nullptr ? *places : Places());
     if (views_.empty()) return;
-    DropUnkept(arena);
+    held_.Start(places != nullptr ? 0 : group_count, arena);
     stored_ = places != nullptr ? std::optional(*places) : std::nullopt;
-    first_new_serial_ = next_serial_;
-    serials_.resize(stored_ ? 0 : group_count);
-    std::iota(serials_.begin(), serials_.end(), next_serial_);
-    next_serial_ += serials_.size();
   }
 
   void Load(std::span<const char* const> rows, Selection groups, Arena& scratch) override {
@@ -125,10 +107,7 @@ class KernelAccumulators final : public AccumulatorSet {
     for (Slot& slot : slots_)
       slot.call.function.aggregate->Load(FieldsOf(slot, columns.data()), groups);
     if (views_.empty() || stored_) return;
-    const auto* marks = ColumnOf(views_[0], columns.data()).data<std::string_view>();
-    for (size_t i = 0; i < groups.size(); ++i) {
-      if (marks[i].size() == 8) serials_[groups[i]] = millrace::Load<uint64_t>(marks[i].data());
-    }
+    held_.Adopt(ColumnOf(views_[0], columns.data()), groups);
   }
 
   void Merge(const Merging& merging, Arena& scratch) override {
@@ -179,7 +158,7 @@ class KernelAccumulators final : public AccumulatorSet {
   }
 
   std::span<std::string_view> Encode(Selection groups, Arena& arena) override {
-    has_unkept_ = false;
+    held_.Keep();
     return EncodeRows(layout_.row, Save(groups, arena), static_cast<uint32_t>(groups.size()),
                       RowForm::kStored, arena);
   }
@@ -214,12 +193,9 @@ class KernelAccumulators final : public AccumulatorSet {
     }
   }
 
-  size_t held_bytes() const override { return held_ ? held_->touched_bytes() : 0; }
+  size_t held_bytes() const override { return held_.bytes(); }
 
-  void ReleaseHeld() override {
-    held_.reset();
-    has_unkept_ = false;
-  }
+  void ReleaseHeld() override { held_.Release(); }
 
  private:
   struct View {
@@ -294,6 +270,7 @@ class KernelAccumulators final : public AccumulatorSet {
       opaque = std::make_unique<OpaqueValueView>(options, values, nulls);
     }
     auto values = std::make_unique<ValueView>(options);
+    held_.Add(*values);
     views_.push_back(
         {std::move(values), std::move(opaque), layout_.row.children.size(), is_nested});
     return views_.back();
@@ -322,33 +299,11 @@ class KernelAccumulators final : public AccumulatorSet {
   // Of the groups.
   ViewHomes Homes(Arena& arena) {
     if (stored_) return {false, *stored_};
-    OpenHeldStore();
-    has_unkept_ = true;
-    return HeldHomes(serials_, arena);
+    return held_.HomesOfGroups(arena);
   }
 
   ViewHomes HomesOfHeld(const Column* columns, size_t size, Arena& arena) {
-    OpenHeldStore();
-    const auto* marks = ColumnOf(views_[0], columns).data<std::string_view>();
-    const std::span serials(arena.Allocate<uint64_t>(size), size);
-    for (size_t i = 0; i < size; ++i) serials[i] = millrace::Load<uint64_t>(marks[i].data());
-    return HeldHomes(serials, arena);
-  }
-
-  void OpenHeldStore() {
-    if (held_) return;
-    held_ = std::make_unique<StateStore>(0, 0, 1);
-    for (const View& view : views_) view.values->DeclareHeld(*held_, SerialKeyType());
-  }
-
-  // Frees the views of the last groups, unless a row refers to them.
-  void DropUnkept(Arena& arena) {
-    if (std::exchange(has_unkept_, false)) {
-      std::erase_if(serials_, [&](uint64_t serial) { return serial < first_new_serial_; });
-      const ViewHomes homes = HeldHomes(serials_, arena);
-      for (const View& view : views_) view.values->Clear(homes, arena);
-    }
-    if (held_) held_->EndBatch();
+    return held_.HomesOfMarks(ColumnOf(views_[0], columns), size, arena);
   }
 
   // Begins the views, and gives each slot its input.
@@ -421,8 +376,7 @@ class KernelAccumulators final : public AccumulatorSet {
   Column Marks(Selection groups, Arena& arena) const {
     auto* marks = arena.Allocate<std::string_view>(groups.size());
     for (size_t i = 0; i < groups.size(); ++i) {
-      marks[i] = stored_ ? std::string_view("\0", 1)
-                         : std::string_view(reinterpret_cast<const char*>(&serials_[groups[i]]), 8);
+      marks[i] = stored_ ? std::string_view("\0", 1) : held_.MarkOf(groups[i]);
     }
     return {.values = marks, .layout = Layout::kBytes};
   }
@@ -468,12 +422,8 @@ class KernelAccumulators final : public AccumulatorSet {
   std::optional<size_t> counter_;  // The slot that counts rows.
 
   Arena* arena_ = nullptr;
-  std::optional<Places> stored_;   // Of the groups, unless they are held.
-  std::vector<uint64_t> serials_;  // Of the groups, if they are.
-  uint64_t first_new_serial_ = 0;
-  uint64_t next_serial_ = 0;
-  bool has_unkept_ = false;
-  std::unique_ptr<StateStore> held_;
+  std::optional<Places> stored_;  // Of the groups, unless they are held.
+  HeldViews held_;
 };
 
 }  // namespace
