@@ -1,6 +1,7 @@
 #include "mirror/foreign_rows.h"
 
 #include "core/array_elements.h"
+#include "core/map_types.h"
 #include "mirror/flink_bytes.h"
 
 namespace millrace {
@@ -40,7 +41,7 @@ void CheckSlot(const Type& type, std::string_view holder, size_t slot, bool is_n
   if (type.id == TypeId::kRow) CheckRow(type, bytes);
   if (type.id == TypeId::kArray) CheckArray(type.children.at(0), bytes);
   if (type.id == TypeId::kMap) CheckMap(type.children.at(0), type.children.at(1), bytes);
-  if (type.id == TypeId::kMultiset) CheckMap(type.children.at(0), Type::Of(TypeId::kInt), bytes);
+  if (type.id == TypeId::kMultiset) CheckMap(type.children.at(0), MultisetCountType(), bytes);
 }
 
 // Returns the number of elements.

@@ -5,6 +5,7 @@
 
 #include "core/binary_collections.h"
 #include "core/java_hash_map.h"
+#include "core/map_types.h"
 #include "core/row_codec.h"
 #include "formats/avro/binary.h"
 #include "functions/text/text.h"
@@ -51,8 +52,7 @@ Writer::Writer(const Plan& plan, const Type& type) : element_form_(ElementForm::
   const Plan& value = null ? plan.parts[1 - *null] : plan;
   form_ = FormOf(value, type);
   if (form_ == Form::kMap) {
-    const bool counts = type.id == TypeId::kMultiset;
-    parts_.emplace_back(value.parts[0], counts ? Type::Of(TypeId::kInt) : type.children[1]);
+    parts_.emplace_back(value.parts[0], MapValueType(type));
   } else if (form_ == Form::kArray || form_ == Form::kRecord) {
     for (size_t i = 0; i < type.children.size(); ++i) {
       parts_.emplace_back(value.parts.at(i), type.children[i]);

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/map_types.h"
 #include "core/row_codec.h"
 #include "formats/datum_at.h"
 #include "formats/json/members.h"
@@ -74,7 +75,7 @@ RowWriter::RowWriter(const CodecSpec& spec)
 RowWriter::Shape RowWriter::ShapeOf(const Type& type) {
   Shape shape{.id = type.id, .scale = type.scale, .form = ElementForm::Of(type)};
   if (type.id == TypeId::kMultiset) {
-    shape.parts.push_back(ShapeOf(Type::Of(TypeId::kInt)));
+    shape.parts.push_back(ShapeOf(MultisetCountType()));
   } else if (type.id == TypeId::kArray || type.id == TypeId::kMap) {
     shape.parts.push_back(ShapeOf(type.children.back()));
   } else if (type.id == TypeId::kRow) {

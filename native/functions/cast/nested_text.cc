@@ -3,6 +3,7 @@
 #include <string_view>
 #include <utility>
 
+#include "core/map_types.h"
 #include "functions/cast/part_cast.h"
 #include "functions/cast/rules.h"
 #include "functions/text/text.h"
@@ -73,7 +74,7 @@ void PrintRows(KernelCall& call, Parts parts, const std::vector<std::string>& pr
 MaybeBinding BindNestedPrinter(const Type& from, const Settings& settings) {
   if (from.children.empty() && from.id != TypeId::kRow) return std::nullopt;
   Type source = from;
-  if (from.id == TypeId::kMultiset) source.children.push_back(Type::Of(TypeId::kInt));
+  if (from.id == TypeId::kMultiset) source.children.push_back(MultisetCountType());
   Type texts = source;
   for (Type& child : texts.children) child = Type::Of(TypeId::kVarchar, kUnboundedLength);
   auto parts = PartCast::BindAll({source, texts, settings, OnCastFailure::kThrow});
