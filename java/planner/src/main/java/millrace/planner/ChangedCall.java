@@ -66,7 +66,11 @@ final class ChangedCall {
             case "JSON_ARRAY":
             case "JSON_STRING":
                 return StreamSupport.stream(operands.spliterator(), false)
-                        .anyMatch(each -> holds(each.path("type"), type -> is(type, "DECIMAL")));
+                        .anyMatch(
+                                each ->
+                                        holds(
+                                                each.path("type"),
+                                                type -> is(type, "DECIMAL|FLOAT|DOUBLE")));
             case "ELEMENT":
                 return true;
             default:

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
@@ -44,7 +45,7 @@ public final class Describe {
             return decimal.toBigDecimal().toString();
         } else if (value instanceof TimestampData time) {
             return time.getMillisecond() + "ms+" + time.getNanoOfMillisecond() + "ns";
-        } else if (value instanceof BinaryVariant variant) {
+        } else if (!FlinkLine.V1_20.isRunning() && value instanceof BinaryVariant variant) {
             return HEX.formatHex(variant.getMetadata()) + "/" + HEX.formatHex(variant.getValue());
         } else if (!Parts.isNested(type)) {
             return value.toString();

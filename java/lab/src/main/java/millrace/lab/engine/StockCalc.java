@@ -1,8 +1,10 @@
 package millrace.lab.engine;
 
+import java.lang.reflect.Constructor;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import millrace.runtime.PrivateField;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.runtime.event.WatermarkEvent;
@@ -76,8 +78,12 @@ public final class StockCalc {
         }
 
         @Override
-        public boolean useInterruptibleTimers() {
-            return false;
+        public void open() throws Exception {
+            // Flink's own asks the task for its options first.
+            PrivateField context = new PrivateField(TableStreamOperator.class, "ctx");
+            Constructor<?> constructor = context.type().getDeclaredConstructors()[0];
+            constructor.setAccessible(true);
+            context.set(this, constructor.newInstance(this, getProcessingTimeService()));
         }
 
         @Override

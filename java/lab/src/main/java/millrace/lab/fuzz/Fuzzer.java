@@ -179,7 +179,9 @@ final class Fuzzer {
         for (int i = 0; i < calcs.size(); i++) {
             Candidate candidate = candidates.get(i);
             if (calcs.get(i).isLeft()) {
-                judgeAlone(candidate, calcs.get(i).left(), settings);
+                if (!KnownDifferences.meetsAnOldBug(calcs.get(i).left())) {
+                    judgeAlone(candidate, calcs.get(i).left(), settings);
+                }
             } else {
                 skip(
                         candidate.call.signature(),
@@ -229,7 +231,9 @@ final class Fuzzer {
         Query query = new Query(projection, condition, settings);
         try {
             Calc calc = judge.plan(query);
-            if (!KnownDifferences.mislabelsScale(calc) && !KnownDifferences.misplacesFields(calc)) {
+            if (!KnownDifferences.meetsAnOldBug(calc)
+                    && !KnownDifferences.mislabelsScale(calc)
+                    && !KnownDifferences.misplacesFields(calc)) {
                 judge(query, calc);
             }
         } catch (Unjudgeable e) {

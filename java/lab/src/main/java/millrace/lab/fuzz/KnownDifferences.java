@@ -2,23 +2,26 @@ package millrace.lab.fuzz;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import millrace.lab.data.Types;
 import millrace.lab.engine.Calc;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 
-/** Finds the queries that would show a difference which docs/coverage.md lists. */
+/** Finds the queries that would show a difference which docs/exactness.md lists. */
 final class KnownDifferences {
     private KnownDifferences() {}
 
@@ -59,6 +62,44 @@ final class KnownDifferences {
                                         FlinkTypeFactory.toLogicalType(
                                                 call.getOperands().get(0).getType()),
                                         FlinkTypeFactory.toLogicalType(call.getType())));
+    }
+
+    /** Whether it meets one of the bugs in docs/flink-versions.md, whose fixes we follow. */
+    static boolean meetsAnOldBug(Calc calc) {
+        return FlinkLine.V1_20.isRunning()
+                && contains(
+                        calc,
+                        node ->
+                                node instanceof RexCall call
+                                        && (ordersAMapByChance(call)
+                                                || deniesANullElement(call)
+                                                || comparesRows(call)));
+    }
+
+    private static boolean ordersAMapByChance(RexCall call) {
+        boolean rebuilds =
+                call.isA(SqlKind.CASE) && call.getType().getSqlTypeName() == SqlTypeName.MULTISET;
+        return rebuilds
+                || (call.isA(SqlKind.MAP_VALUE_CONSTRUCTOR) && call.getOperands().size() > 2);
+    }
+
+    private static boolean comparesRows(RexCall call) {
+        return call.isA(SqlKind.COMPARISON) && call.getOperands().get(0).getType().isStruct();
+    }
+
+    /** The elements of all operands are then read as those of one that has no NULL. */
+    private static boolean deniesANullElement(RexCall call) {
+        return call.getOperator().getName().startsWith("ARRAY_")
+                && call.getOperands().stream()
+                                .map(RexNode::getType)
+                                .map(
+                                        type ->
+                                                Objects.requireNonNullElse(
+                                                                type.getComponentType(), type)
+                                                        .isNullable())
+                                .distinct()
+                                .count()
+                        > 1;
     }
 
     private static boolean forbidsNestedNull(LogicalType from, LogicalType to) {

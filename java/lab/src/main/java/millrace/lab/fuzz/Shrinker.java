@@ -128,7 +128,7 @@ final class Shrinker {
         }
         try {
             Calc calc = judge.plan(candidate.query);
-            if (KnownDifferences.mislabelsScale(calc)) {
+            if (KnownDifferences.mislabelsScale(calc) || KnownDifferences.meetsAnOldBug(calc)) {
                 return false;
             }
             try (Trial trial = judge.open(candidate.query, calc)) {
