@@ -18,12 +18,8 @@ def add_preset(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_release(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--release",
-        choices=flink.releases(),
-        help=f"the stock Flink to run on and to compare with (default: {flink.version()})",
-    )
+def add_release(parser: argparse.ArgumentParser, summary: str) -> None:
+    parser.add_argument("--release", choices=flink.releases(), help=summary)
 
 
 def add_flink_options(parser: argparse.ArgumentParser) -> None:

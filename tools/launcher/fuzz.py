@@ -3,7 +3,7 @@
 import argparse
 import random
 
-from launcher import flags, junit, lab, libfuzzer
+from launcher import flags, flink, junit, lab, libfuzzer
 from launcher.process import LauncherError
 
 
@@ -55,7 +55,7 @@ def add_arguments(fuzz: argparse.ArgumentParser) -> None:
         metavar="D",
         help="how deep calls nest (default: %(default)s)",
     )
-    flags.add_release(fuzz)
+    flags.add_release(fuzz, f"the stock Flink to run on (default: {flink.version()})")
     flags.add_preset(fuzz)
 
 

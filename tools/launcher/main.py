@@ -29,8 +29,7 @@ _LANGUAGES = ("cpp", "java", "python")
 
 
 def main(argv: Sequence[str]) -> int:
-    parser = _parser()
-    arguments = parser.parse_args(argv or ["--help"])
+    arguments = parser().parse_args(argv or ["--help"])
     try:
         arguments.action(arguments)
     except (LauncherError, OSError) as error:
@@ -41,13 +40,13 @@ def main(argv: Sequence[str]) -> int:
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def parser() -> argparse.ArgumentParser:
+    whole = argparse.ArgumentParser(
         prog="millrace",
         description="Millrace runs Flink SQL on a vectorized C++ engine. "
         "Each command first fetches and builds what it needs.",
     )
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = whole.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def command(
         name: str, action: Callable[[argparse.Namespace], object], summary: str
@@ -59,7 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_user_commands(command)
     if IS_CHECKOUT:
         _add_developer_commands(command)
-    return parser
+    return whole
 
 
 def _add_user_commands(command: AddCommand) -> None:
@@ -116,6 +115,7 @@ def _add_developer_commands(command: AddCommand) -> None:
         help="the C++ build to test; may be repeated (default: sanitize and release)",
     )
     upstream.add_arguments(test)
+    flags.add_release(test, "of the suite versions, only this Flink")
 
     check = command("lint", _lint, "run the linters")
     flags.add_names(check, "LINTER", lint.LINTERS, "all")
@@ -135,7 +135,7 @@ def _add_developer_commands(command: AddCommand) -> None:
 
 def _test(arguments: argparse.Namespace) -> None:
     selection = upstream.Selection(arguments.only, arguments.sample)
-    suites.run(arguments.names or suites.DEFAULT, arguments.presets, selection)
+    suites.run(arguments.names or suites.DEFAULT, arguments.presets, selection, arguments.release)
 
 
 def _lint(arguments: argparse.Namespace) -> None:

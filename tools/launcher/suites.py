@@ -2,20 +2,27 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from typing import Optional
 
-from launcher import flink, jar, junit, kafka, native, planted, s3, sanitizers, upstream
+from launcher import jar, junit, kafka, native, planted, pyflink, s3, sanitizers, upstream, versions
 from launcher.freshness import exclusive
 from launcher.layout import BUILD, ROOT
 from launcher.process import announce, run_visibly
 
 DEFAULT = ("launcher", "native", "java", "commands", "upstream-slice")
 _SLICE = upstream.Selection(only=None, sample=40)
-_OTHER_FLINKS = ("2.2.0",)
 
 
-def run(suites: Sequence[str], presets: Sequence[str], selection: upstream.Selection) -> None:
+def run(
+    suites: Sequence[str],
+    presets: Sequence[str],
+    selection: upstream.Selection,
+    release: Optional[str],
+) -> None:
     for suite in suites:
-        if suite in _OWN:
+        if suite == "versions":
+            versions.run(_jar_preset(presets), release)
+        elif suite in _OWN:
             _OWN[suite](presets)
         else:
             _upstream(_PUBLISHED[suite], presets, selection)
@@ -70,13 +77,6 @@ def _long(presets: Sequence[str]) -> None:
     _java(presets, "-Dgroups=long", "-DexcludedGroups=")
 
 
-def _versions(presets: Sequence[str]) -> None:
-    """The SQL cases, and their savepoints to and from stock, on each other supported release."""
-    for release in _OTHER_FLINKS:
-        home = f"-Dflink.home={flink.cached_home(release)}"
-        _java(presets, home, *junit.only("SqlCasesTest"))
-
-
 def _upstream(
     projects: Sequence[str], presets: Sequence[str], selection: upstream.Selection
 ) -> None:
@@ -99,10 +99,10 @@ _OWN: dict[str, Callable[[Sequence[str]], None]] = {
     "planted": lambda _: planted.run(),
     "addresses": lambda _: sanitizers.check_addresses(),
     "threads": lambda _: sanitizers.check_threads(),
-    "versions": _versions,
+    "pyflink": lambda presets: pyflink.run_test(_jar_preset(presets)),
 }
 _PUBLISHED = {
     "upstream": upstream.PROJECTS,
     **{f"upstream-{name}": [name] for name in upstream.PROJECTS},
 }
-SUITES = (*_OWN, *_PUBLISHED)
+SUITES = (*_OWN, "versions", *_PUBLISHED)

@@ -20,9 +20,14 @@ _TESTS_JAVA = 17
 class Platform(NamedTuple):
     flink: str
     java: Optional[int]  # None for the one that builds.
+    options: tuple[str, ...] = ()
 
 
-PLATFORMS = (Platform("1.20.5", 11), Platform("2.2.0", None), Platform("2.3.0", 21))
+PLATFORMS = (
+    Platform("1.20.5", 11, ("-Dkafka.connector.version=3.4.0-1.20",)),
+    Platform("2.2.0", None),
+    Platform("2.3.0", 21),
+)
 
 
 def run(preset: str, release: Optional[str]) -> None:
@@ -34,7 +39,7 @@ def run(preset: str, release: Optional[str]) -> None:
 
 def _run_on(platform: Platform) -> None:
     announce(f"Testing on Flink {platform.flink} and Java {platform.java or _TESTS_JAVA}")
-    options = [*junit.on_flink(platform.flink), *junit.WITHOUT_FLINKS_ASSERTIONS]
+    options = [*junit.on_flink(platform.flink), *junit.WITHOUT_FLINKS_ASSERTIONS, *platform.options]
     # The lake connectors are those for Flink 2.2 and Java 17.
     options.append(f"-Dlake.home={BUILD / 'no-lake'}")
     if platform.java:
