@@ -37,7 +37,7 @@ def add_arguments(fuzz: argparse.ArgumentParser) -> None:
     subject.add_argument(
         "--parsers",
         action="store_true",
-        help="instead of expressions, the parsers exchange, plan, snapshot, fluss and parquet, with libFuzzer",
+        help="instead, with libFuzzer, the parsers exchange, plan, snapshot, fluss and parquet",
     )
     subject.add_argument(
         "--queries", action="store_true", help="instead of expressions, whole jobs with restores"

@@ -67,6 +67,6 @@ def _downgraded_tests(release: int) -> Path:
     target = BUILD / f"tests-for-java-{release}"
     shutil.rmtree(target, ignore_errors=True)
     tool = [toolchain.java(), "-jar", next(tools.glob("*.jar")), "-q", "-c", str(44 + release)]
-    steps = ["downgrade", "-t", _TEST_CLASSES, "-", "shade", "-p", "downgraded/", "-t", "-", target]
-    output_of([*tool, *steps])
+    downgrade = ["downgrade", "-t", str(_TEST_CLASSES), "-"]
+    output_of([*map(str, tool), *downgrade, "shade", "-p", "downgraded/", "-t", "-", target])
     return target

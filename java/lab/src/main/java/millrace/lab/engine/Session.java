@@ -114,6 +114,7 @@ public final class Session {
         }
     }
 
+    @SuppressWarnings("deprecation") // Flink 1.20 has no other form of createProject.
     private List<Calc> optimizeTogether(List<Parsed> expressions) {
         Set<Column> columns = new LinkedHashSet<>();
         expressions.forEach(expression -> columns.addAll(expression.columns));
