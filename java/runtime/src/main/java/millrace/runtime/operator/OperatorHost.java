@@ -16,6 +16,7 @@ import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.apache.flink.table.runtime.generated.CompileUtils;
 import org.apache.flink.util.IOUtils;
 
 /**
@@ -289,6 +290,9 @@ class OperatorHost extends AbstractStreamOperator<Object>
     @Override
     public void close() throws Exception {
         getContainingTask().getCancelables().unregisterCloseable(failureHook);
+        // If two subtasks compiled one class at once, Flink's cache holds it, and with it the job's
+        // class loader, until its next clean-up.
+        CompileUtils.cleanUp();
         IOUtils.closeAll(operator, state, rows, router, memory, super::close);
     }
 }
