@@ -28,6 +28,7 @@ JOIN by_key_and_tag u ON t.k = u.k AND u.top >= t.top;
 SELECT n.k, x.id, y.id FROM by_key n LEFT JOIN c x ON n.k = x.k AND x.id < 20 LEFT JOIN c y ON n.k = y.k AND y.id > x.id + 60;
 
 -- query: condition_on_a_padded_row
+-- not-on-1.20: without multi-way joins, nothing falls back
 -- fallback: a NOT NULL column that a left join pads
 SELECT n.k, x.id, y.id FROM by_key n LEFT JOIN c x ON n.k = x.k AND x.id < 20 LEFT JOIN c y ON n.k = y.k AND (x.id IS NULL OR y.id > x.id + 60);
 

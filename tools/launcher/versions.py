@@ -12,6 +12,11 @@ _TESTS = (
     "SqlCasesTest,LinkageTest,OtherLinesTest,UpsertMaterializerTest,LookupJoinTest,ExportTest,"
     "IncrementalCheckpointTest,JsonTest,CsvTest,CdcJsonTest,StandaloneClusterTest#applicationMode"
 )
+# These need an interface of 2.x, its format of checkpoints, or operators' names in that.
+_NOT_FOR_1_20 = (
+    "LookupJoinTest",
+    "ExportTest#aFolderWithContentIsLeftAlone+theStateOfStockOperatorsIsCopied+aDamaged*",
+)
 _DOWNGRADER = "xyz.wagyourtail.jvmdowngrader:jvmdowngrader:1.3.3:jar:all"
 _TEST_CLASSES = ROOT / "tests/target/test-classes"
 _TESTS_JAVA = 17
@@ -21,10 +26,11 @@ class Platform(NamedTuple):
     flink: str
     java: Optional[int]  # None for the one that builds.
     options: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
 
 
 PLATFORMS = (
-    Platform("1.20.5", 11, ("-Dkafka.connector.version=3.4.0-1.20",)),
+    Platform("1.20.5", 11, ("-Dkafka.connector.version=3.4.0-1.20",), _NOT_FOR_1_20),
     Platform("2.2.0", None),
     Platform("2.3.0", 21),
 )
@@ -46,7 +52,8 @@ def _run_on(platform: Platform) -> None:
         options.append(f"-Djvm={_jdk(platform.java) / 'bin/java'}")
     if platform.java and platform.java < _TESTS_JAVA:
         options.append(f"-Dtests.classes={_downgraded_tests(platform.java)}")
-    run_visibly(junit.command(JAR, *junit.only(_TESTS), *options))
+    tests = ",!".join([_TESTS, *platform.left_out])
+    run_visibly(junit.command(JAR, *junit.only(tests), *options))
 
 
 def _jdk(release: int) -> Path:

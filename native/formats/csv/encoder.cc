@@ -114,7 +114,7 @@ class RecordEncoder final : public Encoder {
         quoter_(dialect_, spec.settings["forFiles"].AsBool()),
         null_text_(dialect_.null_literal.value_or("")),
         plain_decimals_(spec.settings["plainDecimals"].AsBool()),
-        trims_decimals_(!spec.settings["trimsDecimals"].is_null()),
+        decimals_as_text_(!spec.settings["decimalsAsText"].is_null()),
         spec_(spec) {
     if (spec.row_type.children.empty()) throw CodecRefusal("the records have no columns");
   }
@@ -162,7 +162,9 @@ class RecordEncoder final : public Encoder {
         break;
     }
     // Booleans and numbers are never quoted.
-    if (type.id <= TypeId::kDecimal) return AppendBare(type, DatumAt(column, row), out, digits);
+    if (type.id < TypeId::kDecimal || (type.id == TypeId::kDecimal && !decimals_as_text_)) {
+      return AppendBare(type, DatumAt(column, row), out, digits);
+    }
     field_.Clear();
     return Spell(type, column, row, digits) && quoter_.Append({field_.data(), field_.size()}, out);
   }
@@ -171,6 +173,11 @@ class RecordEncoder final : public Encoder {
   bool Spell(const Type& type, const Column& column, uint32_t row, TextBuffer& digits) {
     const auto append = [&](size_t index, const Type& part, const Datum& value) {
       if (index > 0) field_.Append(dialect_.element_delimiter);
+      if (decimals_as_text_ && part.id == TypeId::kDecimal && !value.is_null) {
+        field_.Commit(
+            PutDecimal(part, value, /*plain=*/false, field_.Reserve(kMaxScalarBytes), digits));
+        return true;
+      }
       // Two invalid texts could make a valid one.
       return (value.is_null || !part.is_text() || IsValidUtf8(value.bytes())) &&
              AppendBare(part, value, field_, digits);
@@ -226,7 +233,7 @@ class RecordEncoder final : public Encoder {
       case TypeId::kDouble:
         return PrintDouble(value.as<double>(), spec_.jvm, to);
       case TypeId::kDecimal:
-        return PutDecimal(type, value, to, digits);
+        return PutDecimal(type, value, plain_decimals_, to, digits);
       case TypeId::kDate:
         return IsOrdinaryDay(value.as<int32_t>()) ? WriteDate(value.as<int32_t>(), to) : nullptr;
       case TypeId::kTime:
@@ -241,10 +248,11 @@ class RecordEncoder final : public Encoder {
     }
   }
 
-  char* PutDecimal(const Type& type, const Datum& value, char* to, TextBuffer& digits) const {
+  char* PutDecimal(const Type& type, const Datum& value, bool plain, char* to,
+                   TextBuffer& digits) const {
     const bool wide = type.precision > Type::kMaxCompactDecimalPrecision;
     char* end = WriteDecimal({wide ? value.as<Int128>() : value.as<int64_t>(), type.scale}, to);
-    if (plain_decimals_) return trims_decimals_ ? json::TrimFraction(to, end) : end;
+    if (plain) return decimals_as_text_ ? json::TrimFraction(to, end) : end;
     digits.Truncate(0);
     json::AppendStrippedDecimal({to, end}, digits);
     return PutText(digits.view(), to);
@@ -260,7 +268,8 @@ class RecordEncoder final : public Encoder {
   const Quoter quoter_;
   const std::string null_text_;
   const bool plain_decimals_;
-  const bool trims_decimals_;  // Plain ones too, as Flink 1.20 does.
+  // As in Flink 1.20: they lose their last zeros, may be quoted, and are never plain if nested.
+  const bool decimals_as_text_;
   const CodecSpec& spec_;
   ByteBuffer field_;  // Before it is quoted.
 };

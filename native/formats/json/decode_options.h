@@ -16,6 +16,7 @@ struct DecodeOptions {
             .tree = settings["tree"].AsBool(),
             .big_decimals = settings["bigDecimals"].AsBool(),
             .arrays = settings["objectsOnly"].is_null(),
+            .reals_overflow = !settings["realsOverflow"].is_null(),
             .time_fractions = !settings["timeFractions"].is_null(),
             .jvm = spec.jvm};
   }
@@ -27,6 +28,7 @@ struct DecodeOptions {
   // A tree holds real numbers as BigDecimals, not doubles, because some field is a DECIMAL.
   bool big_decimals = false;
   bool arrays = true;           // A message may be an array of rows, except in Flink 1.20.
+  bool reals_overflow = false;  // In Flink 1.20, a tree holds one beyond doubles as infinite.
   bool time_fractions = false;  // Flink drops those of a TIME before 2.3.
   JvmTraits jvm = {};
 };

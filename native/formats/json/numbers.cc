@@ -56,6 +56,11 @@ bool IsReal(std::string_view number) {
   return std::ranges::any_of(number, [](char c) { return c == '.' || c > '9'; });
 }
 
+bool OverflowsTree(std::string_view number, const DecodeOptions& options) {
+  return options.reals_overflow && options.tree && IsReal(number) &&
+         !std::isfinite(ParseDouble(number).value_or(HUGE_VAL));
+}
+
 std::optional<int64_t> WholePartOf(std::string_view number, int64_t least, int64_t most,
                                    const DecodeOptions& options) {
   // So short a number has the same whole part as the nearest double, if that is below the limit.

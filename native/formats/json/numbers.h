@@ -60,6 +60,9 @@ std::optional<int64_t> ParseLong(std::string_view text);
 // Whether a JSON number has a fraction or an exponent.
 bool IsReal(std::string_view number);
 
+// Whether Flink's tree holds a JSON number as an infinity, even where it has BigDecimals.
+bool OverflowsTree(std::string_view number, const DecodeOptions& options);
+
 // These take a JSON number. The first drops its fraction, and requires that it lies within the
 // bounds even with that.
 std::optional<int64_t> WholePartOf(std::string_view number, int64_t least, int64_t most,

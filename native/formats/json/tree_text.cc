@@ -76,7 +76,7 @@ const char* TreeText::AppendNumber(const char* at, TextBuffer& out) const {
   const std::string_view number(at, end);
   if (!IsReal(number)) {
     out.Append(number == "-0" ? "0" : number);
-  } else if (options_.big_decimals) {
+  } else if (options_.big_decimals && !OverflowsTree(number, options_)) {
     AppendStrippedDecimal(number, out);
   } else {
     const std::optional<double> value = ParseDouble(number);

@@ -35,7 +35,6 @@ class LinkageTest {
     private static final Set<String> GUARDED_ON_1_20 =
             Set.of(
                     "planner/MultiJoinNodes",
-                    "planner/NodeWriter",
                     "planner/SequencedRows",
                     "planner/SinkConstraints",
                     "planner/Stage",

@@ -38,6 +38,8 @@ public enum Snapshot {
     public static Map<String, String> retainedIn(Path directory) {
         Map<String, String> options = new HashMap<>(Session.CHECKPOINTS_ON_REQUEST);
         options.put("execution.checkpointing.dir", directory.toUri().toString());
+        // Without it, Flink 1.20 ignores the job's other options for storage.
+        options.put("execution.checkpointing.storage", "filesystem");
         options.put(
                 "execution.checkpointing.externalized-checkpoint-retention",
                 "RETAIN_ON_CANCELLATION");

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import millrace.runtime.lines.FlinkLine;
 import org.apache.flink.table.data.GenericArrayData;
 import org.apache.flink.table.data.GenericMapData;
 import org.apache.flink.table.data.GenericRowData;
@@ -242,7 +243,8 @@ class JsonTest {
                             new StockFormat("json", "id INT, s STRING, r ROW<x ARRAY<DOUBLE>>")
                                     .option(PARSER, i % 2 == 0)
                                     .option("ignore-parse-errors", i >= 2));
-            comparison.assertReads(common).assertAllNative();
+            // Flink 1.20 takes no array of rows, so the two here are left to it.
+            comparison.assertReads(common).assertLeftAtMost(FlinkLine.V1_20.isRunning() ? 2 : 0);
             comparison.assertReads(odd);
         }
     }

@@ -91,7 +91,7 @@ final class CsvFormat implements Format {
         settings.json
                 .put("forFiles", records.getLineSeparator().length > 0)
                 .put("plainDecimals", plainDecimals);
-        settings.flagOn(FlinkLine.V1_20, "trimsDecimals");
+        settings.flagOn(FlinkLine.V1_20, "decimalsAsText");
         return withDialect(settings, records);
     }
 

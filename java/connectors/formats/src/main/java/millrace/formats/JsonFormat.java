@@ -74,6 +74,7 @@ final class JsonFormat implements Format {
                 .put("tree", is(schema, TREE_DECODER))
                 .put("bigDecimals", flag(schema, "hasDecimalType"));
         settings.flagOn(FlinkLine.V1_20, "objectsOnly");
+        settings.flagOn(FlinkLine.V1_20, "realsOverflow");
         settings.flagOn(FlinkLine.V2_3, "timeFractions");
         return settings;
     }
