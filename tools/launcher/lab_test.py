@@ -14,7 +14,9 @@ class FuzzTest(unittest.TestCase):
         """With a JVM that ends so. Gives the exit status, the JVM's settings and the messages."""
         settings: dict[str, str] = {}
 
-        def run(_options: Sequence[str], _main_class: str, words: Sequence[str]) -> int:
+        def run(
+            _options: Sequence[str], _main_class: str, words: Sequence[str], _release: str = ""
+        ) -> int:
             settings.update(word.partition("=")[::2] for word in words)
             Path(settings["current"]).write_text("SELECT f(c1) FROM t;\n")
             return status
