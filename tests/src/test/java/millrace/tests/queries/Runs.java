@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import millrace.tests.Snapshot;
 import millrace.tests.connectors.Playback;
 import millrace.tests.connectors.Recording;
@@ -80,13 +81,27 @@ final class Runs {
 
     /** A job that is not on its session's engine fails. */
     Result run(Restore restore, Map<String, String> options) throws IOException {
+        return run(restore, options, options);
+    }
+
+    /** Stock Flink throughout, but on RocksDB where Millrace ran, which in places follows that. */
+    Result runStockWithRocksDbForOurs(Restore restore) throws IOException {
+        Function<Engine, Map<String, String>> options =
+                engine ->
+                        engine == Engine.STOCK ? Map.of() : Map.of("state.backend.type", "rocksdb");
+        return run(
+                restore.onStock(), options.apply(restore.before()), options.apply(restore.after()));
+    }
+
+    private Result run(Restore restore, Map<String, String> before, Map<String, String> after)
+            throws IOException {
         Path folder = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "fuzzed");
         try {
             List<String> changes = new ArrayList<>();
-            Session last = session(restore.after(), options);
+            Session last = session(restore.after(), after);
             if (restore.snapshot() != null) {
                 Recording early = new Recording();
-                Session first = session(restore.before(), options);
+                Session first = session(restore.before(), before);
                 String path =
                         restore.snapshot()
                                 .takeAt(restore.share(), first, query.sql(), early, folder);

@@ -13,6 +13,9 @@ import millrace.tests.queries.Runs.Result;
 final class Trial {
     private static final List<String> BACKENDS = List.of("rocksdb", "hashmap");
 
+    /** Several, since a mini-batch's clock also decides how inputs interleave. */
+    private static final List<Double> HELD_SHARES = List.of(0.0, 0.0, 0.1, 0.25, 0.5, 0.75);
+
     enum Verdict {
         EQUAL,
         EQUAL_BUT_EMPTY,
@@ -77,12 +80,13 @@ final class Trial {
         }
         if (recipe.query().compare() == Comparison.FINAL) {
             for (String table : recipe.query().tables()) {
-                for (double share : List.of(0.0, 0.5)) {
+                for (double share : HELD_SHARES) {
                     peers.add(List.of(plain, runs.runStockHoldingBack(table, share)));
                 }
             }
         }
-        if (peers.stream().flatMap(List::stream).anyMatch(ours::agreesWith)) {
+        if (peers.stream().flatMap(List::stream).anyMatch(ours::agreesWith)
+                || ours.agreesWith(runs.runStockWithRocksDbForOurs(recipe.restore()))) {
             return new Outcome(Verdict.EQUAL_TO_ANOTHER_RUN, ours.against(expected));
         }
         // A failure of ours alone is never a race.
