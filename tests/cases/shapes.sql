@@ -97,6 +97,8 @@ SELECT name, k, COUNT(*), MAX(v) FROM b GROUP BY name, k;
 
 SET 'execution.checkpointing.interval' = '1 d';
 SET 'execution.checkpointing.unaligned.enabled' = 'true';
+-- On stock Flink 2.3 the job's last checkpoint may not come before that interval is over.
+SET 'execution.checkpointing.checkpoints-after-tasks-finish' = 'false';
 
 -- query: unaligned_checkpoints
 SELECT a.id, t.n FROM a JOIN (SELECT k, COUNT(*) AS n FROM b GROUP BY k) t ON a.k = t.k;

@@ -47,7 +47,7 @@ class OtherLinesTest {
 
         assertThat(
                         session.explain(
-                                        "INSERT INTO keyed SELECT k, n FROM timed ON CONFLICT DO NOTHING")
+                                        "INSERT INTO keyed SELECT MAX(k), n FROM timed GROUP BY n ON CONFLICT DO NOTHING")
                                 .reasons())
                 .anyMatch(reason -> reason.startsWith("WatermarkCompactingSinkMaterializer: "));
         assertThat(session.explain("SELECT k, BITMAP_BUILD_AGG(n) FROM t GROUP BY k").reasons())
@@ -101,7 +101,8 @@ class OtherLinesTest {
         Recording sink = new Recording();
         try (Job job =
                 withKeyedSink(engine, sink)
-                        .start("INSERT INTO keyed SELECT k, n FROM t ON CONFLICT DO DEDUPLICATE")) {
+                        .start(
+                                "INSERT INTO keyed SELECT MAX(k), n FROM t GROUP BY n ON CONFLICT DO DEDUPLICATE")) {
             job.awaitEnd();
         }
         return Text.changes(sink);
