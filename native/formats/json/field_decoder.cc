@@ -168,7 +168,8 @@ const char* FieldDecoder::DecodeScalar(const char* at, uint32_t row) {
 
 bool FieldDecoder::SetScalar(std::string_view text, bool quoted, uint32_t row) {
   const DecodeOptions& options = context_.options;
-  if (id_ == TypeId::kDecimal && !quoted && OverflowsTree(text, options)) return false;
+  if (options.tree && id_ == TypeId::kDecimal && !quoted && OverflowsTree(text, options))
+    return false;
   if (!quoted && !column_->is_demanded() && id_ >= TypeId::kFloat && id_ <= TypeId::kDecimal) {
     return true;
   }

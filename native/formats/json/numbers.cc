@@ -57,7 +57,7 @@ bool IsReal(std::string_view number) {
 }
 
 bool OverflowsTree(std::string_view number, const DecodeOptions& options) {
-  return options.reals_overflow && options.tree && IsReal(number) &&
+  return options.reals_overflow && IsReal(number) &&
          !std::isfinite(ParseDouble(number).value_or(HUGE_VAL));
 }
 
