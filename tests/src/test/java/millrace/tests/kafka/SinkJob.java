@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import millrace.runtime.lines.FlinkLine;
 import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Job;
@@ -98,7 +99,8 @@ final class SinkJob {
             }
         }
         assertThat(actual.topology).isEqualTo(stock.topology);
-        assertThat(actual.lineage).isNotEmpty().isEqualTo(stock.lineage);
+        assertThat(actual.lineage).isEqualTo(stock.lineage);
+        assertThat(actual.lineage.isEmpty()).isEqualTo(FlinkLine.V1_20.isRunning());
         assertThat(actual.counters).isEqualTo(stock.counters);
         return actual;
     }
@@ -168,6 +170,9 @@ final class SinkJob {
     }
 
     private static List<String> lineageOf(Job job, String runName) {
+        if (FlinkLine.V1_20.isRunning()) {
+            return List.of(); // It has none.
+        }
         return job.lineage().relations().stream()
                 .map(
                         edge ->

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
+import millrace.runtime.lines.FlinkLine;
 import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
@@ -94,7 +95,8 @@ final class SourceQueries {
         compare(stock, actual);
         assertThat(actual.counters).containsExactlyEntriesOf(stock.counters);
         assertThat(actual.topology).isEqualTo(stock.topology);
-        assertThat(actual.lineage).isNotEmpty().isEqualTo(stock.lineage);
+        assertThat(actual.lineage).isEqualTo(stock.lineage);
+        assertThat(actual.lineage.isEmpty()).isEqualTo(FlinkLine.V1_20.isRunning());
         return stock.counters;
     }
 
@@ -145,6 +147,9 @@ final class SourceQueries {
     }
 
     private static List<String> lineageOf(Job job) {
+        if (FlinkLine.V1_20.isRunning()) {
+            return List.of(); // It has none.
+        }
         return job.lineage().sources().stream()
                 .flatMap(source -> source.datasets().stream())
                 .map(data -> data.namespace() + " " + data.name() + " " + data.facets().keySet())

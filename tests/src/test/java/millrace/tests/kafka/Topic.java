@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -105,7 +106,11 @@ public final class Topic {
         List<Message> messages = new ArrayList<>();
         try (Consumer<byte[], byte[]> consumer =
                 kafka.newConsumer(
-                        Map.of("isolation.level", level.toString(), "max.poll.records", 1 << 20))) {
+                        Map.of(
+                                "isolation.level",
+                                level.name().toLowerCase(Locale.ROOT),
+                                "max.poll.records",
+                                1 << 20))) {
             consumer.assign(ends.keySet());
             consumer.seekToBeginning(ends.keySet());
             Await.until(
