@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/unaligned.h"
+
 namespace millrace {
 
 // The low `width` bytes of `number`. Requires: width <= 8.
@@ -18,6 +20,15 @@ inline uint64_t ReadBigEndian(std::string_view bytes) {
   uint64_t number = 0;
   for (const char byte : bytes) number = number << 8 | static_cast<uint8_t>(byte);
   return number;
+}
+
+// Eight bytes that sort as the numbers do.
+inline void StoreOrdered(char* to, int64_t number) {
+  Store(to, __builtin_bswap64(static_cast<uint64_t>(number ^ INT64_MIN)));
+}
+
+inline int64_t LoadOrdered(const char* from) {
+  return static_cast<int64_t>(__builtin_bswap64(Load<uint64_t>(from))) ^ INT64_MIN;
 }
 
 // In two's complement, as a decimal's unscaled value is stored. No bytes give 0.

@@ -9,12 +9,11 @@
 #include <vector>
 
 #include "core/batch.h"
+#include "core/math_function.h"
+#include "core/opaque_access.h"
 #include "core/settings.h"
 
 namespace millrace {
-
-class OpaqueStates;
-enum class MathFunction : uint8_t;
 
 // A piece of a node's expressions that Flink's generated code evaluates. The planner gives every
 // expression in a node's JSON an "id"; these are such ids.
@@ -80,7 +79,7 @@ class Host {
   // node's aggregates. jvm_group_aggregate.cc and jvm_accumulators.cc each have a form of rows.
   // The changes are valid until the next call. If a row throws, they are those before it, and the
   // host keeps the exception as for CallJvm.
-  virtual AggregatedRows CallAggregates(const Batch& rows, OpaqueStates& states) = 0;
+  virtual AggregatedRows CallAggregates(const Batch& rows, OpaqueAccess& states) = 0;
 
   // Calls the node's table function for each row of `arguments`, or ends its input if that is
   // nullptr. Returns the number of calls before the first that throws, whose exception the host

@@ -7,6 +7,7 @@
 #include "core/java_hash.h"
 #include "core/key_group.h"
 #include "core/unaligned.h"
+#include "core/unicode.h"
 
 namespace millrace {
 namespace {
@@ -90,13 +91,10 @@ uint32_t StringDataHash(std::string_view bytes) {
 uint32_t JavaStringHash(std::string_view text) {
   uint32_t hash = 0;
   for (size_t i = 0; i < text.size();) {
-    const auto lead = static_cast<uint8_t>(text[i++]);
-    const int size = std::countl_one(lead);
-    uint32_t point = lead & 0x7FU >> size;
-    for (int byte = 1; byte < size; ++byte) point = point << 6 | (text[i++] & 0x3FU);
+    char32_t point = NextCodePoint(text, i);
     if (point > 0xFFFF) {
-      hash = 31 * hash + 0xD7C0 + (point >> 10);
-      point = 0xDC00 | (point & 0x3FF);
+      hash = 31 * hash + HighSurrogate(point);
+      point = LowSurrogate(point);
     }
     hash = 31 * hash + point;
   }

@@ -15,6 +15,11 @@
 
 namespace millrace {
 
+// Whether a binary row keeps all of a value in its 8-byte slot.
+inline bool FitsInSlot(const Type& type) {
+  return type.layout() <= Layout::kBits64 && !type.stores_nanos();
+}
+
 // Where a binary row of `arity` fields has its null bits and its 8-byte slots.
 struct RowShape {
   explicit constexpr RowShape(size_t arity)

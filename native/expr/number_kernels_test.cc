@@ -1,8 +1,8 @@
 // The kernels of numbers, comparisons and logic, as the evaluator binds them.
 #include <gtest/gtest.h>
 
+#include "core/math_function.h"
 #include "expr/testing/query.h"
-#include "functions/number/math_function.h"
 
 namespace millrace {
 namespace {

@@ -2,38 +2,13 @@
 
 #include <optional>
 
-#include "functions/number/decimal.h"
+#include "functions/number/number_text.h"
 #include "functions/parse_number.h"
+#include "functions/text/base64_reader.h"
 #include "functions/time/calendar.h"
 
 namespace millrace {
 namespace {
-
-// Reads what BigDecimal.toString writes.
-std::optional<Int128> ParseDecimal(std::string_view text, int precision, int scale) {
-  Decimal value{0, 0};
-  if (const size_t mark = text.find('E'); mark != text.npos) {
-    const std::string_view digits = text.substr(mark + 1);
-    const auto exponent = ParseNumber<int16_t>(digits.substr(digits.starts_with('+') ? 1 : 0));
-    if (!exponent) return std::nullopt;
-    value.scale = -*exponent;
-    text = text.substr(0, mark);
-  }
-  const bool negative = text.starts_with('-');
-  bool in_fraction = false;
-  for (const char c : text.substr(negative ? 1 : 0)) {
-    if (c == '.') {
-      in_fraction = true;
-      continue;
-    }
-    if (c < '0' || c > '9' || !FitsPrecision(value.unscaled, kMaxDecimalPrecision - 1)) {
-      return std::nullopt;
-    }
-    value.unscaled = value.unscaled * 10 + (negative ? '0' - c : c - '0');
-    value.scale += in_fraction ? 1 : 0;
-  }
-  return RescaleDecimal(value, precision, scale);
-}
 
 // Whether `text` has a digit wherever `shape` has a 0, and is like it elsewhere.
 bool HasShape(std::string_view text, std::string_view shape) {
@@ -60,25 +35,6 @@ std::optional<Timestamp> ParseTime(std::string_view text) {
   return Timestamp{Digits(full, 0, 2) * kMillisPerHour + Digits(full, 3, 2) * kMillisPerMinute +
                        Digits(full, 6, 2) * kMillisPerSecond + Digits(full, 9, 3),
                    Digits(full, 12, 6)};
-}
-
-std::optional<std::string> ParseBase64(std::string_view text) {
-  constexpr std::string_view kAlphabet =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  size_t bits = 0;
-  int bit_count = 0;
-  for (const char c : text.substr(0, text.find('='))) {
-    const size_t digit = kAlphabet.find(c);
-    if (digit == kAlphabet.npos) return std::nullopt;
-    bits = bits << 6 | digit;
-    bit_count += 6;
-    if (bit_count >= 8) {
-      bit_count -= 8;
-      bytes += static_cast<char>(bits >> bit_count);
-    }
-  }
-  return bytes;
 }
 
 template <typename T, typename Parsed>
@@ -113,14 +69,16 @@ bool Literal::Read(const Json& value, const Type& type) {
       text_ = text;
       return true;
     case TypeId::kBinary:
-    case TypeId::kVarbinary:
-      return Assign(text_, ParseBase64(text));
+    case TypeId::kVarbinary: {
+      Arena arena;
+      return Assign(text_, ReadBase64(text, arena));
+    }
     case TypeId::kFloat:
       return Assign(real_, ParseNumber<float>(text));
     case TypeId::kDouble:
       return Assign(real_, ParseNumber<double>(text));
     case TypeId::kDecimal:
-      return Assign(integer_, ParseDecimal(text, type.precision, type.scale));
+      return Assign(integer_, ParseBigDecimal(text, type.precision, type.scale).value);
     case TypeId::kIntervalYearMonth:
       return Assign(integer_, ParseNumber<int32_t>(text));
     case TypeId::kIntervalDayTime:

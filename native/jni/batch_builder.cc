@@ -120,9 +120,8 @@ JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_BatchBuilder_create(JNIEnv* e
                                                                        jbyteArray demand,
                                                                        jint capacity) {
   return Guarded(env, [&] {
-    return ToHandle(new BatchBuilder(Type::FromJson(Json::Parse(FromJavaBytes(env, type))),
-                                     Demand::FromJson(Json::Parse(FromJavaBytes(env, demand))),
-                                     capacity));
+    return ToHandle(new BatchBuilder(Type::FromJson(FromJavaJson(env, type)),
+                                     Demand::FromJson(FromJavaJson(env, demand)), capacity));
   });
 }
 

@@ -32,16 +32,15 @@ struct MessageMemory {
 
 template <typename Coder>
 jlong Create(JNIEnv* env, jbyteArray config) {
-  return Guarded(env, [&] {
-    return ToHandle(std::make_unique<Coder>(Json::Parse(FromJavaBytes(env, config))).release());
-  });
+  return Guarded(
+      env, [&] { return ToHandle(std::make_unique<Coder>(FromJavaJson(env, config)).release()); });
 }
 
 template <typename Coder>
 jbyteArray Refusal(JNIEnv* env, jbyteArray config) {
   return Guarded(env, [&]() -> jbyteArray {
     try {
-      const Coder attempt(Json::Parse(FromJavaBytes(env, config)));
+      const Coder attempt(FromJavaJson(env, config));
       return nullptr;
     } catch (const CodecRefusal& refusal) {
       return ToJavaBytes(env, refusal.what());
@@ -53,7 +52,7 @@ jbyteArray Refusal(JNIEnv* env, jbyteArray config) {
 
 template <typename Coder>
 void Learn(JNIEnv* env, jlong handle, jbyteArray lesson) {
-  Guarded(env, [&] { FromHandle<Coder>(handle).Learn(Json::Parse(FromJavaBytes(env, lesson))); });
+  Guarded(env, [&] { FromHandle<Coder>(handle).Learn(FromJavaJson(env, lesson)); });
 }
 
 }  // namespace

@@ -32,9 +32,8 @@ extern "C" {
 JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_BatchSplitter_create(
     JNIEnv* env, jclass, jbyteArray type, jbyteArray keys, jint max_parallelism, jint channels) {
   return Guarded(env, [&] {
-    return ToHandle(new Exchange(Type::FromJson(Json::Parse(FromJavaBytes(env, type))),
-                                 Json::Parse(FromJavaBytes(env, keys)).AsInts(), max_parallelism,
-                                 channels));
+    return ToHandle(new Exchange(Type::FromJson(FromJavaJson(env, type)),
+                                 FromJavaJson(env, keys).AsInts(), max_parallelism, channels));
   });
 }
 

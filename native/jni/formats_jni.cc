@@ -10,18 +10,13 @@
 #include "jni/guard.h"
 
 namespace millrace {
-namespace {
-
-Json ParseJson(JNIEnv* env, jbyteArray text) { return Json::Parse(FromJavaBytes(env, text)); }
-
-}  // namespace
 
 extern "C" {
 
 JNIEXPORT jlong JNICALL Java_millrace_files_FileDecoder_create(JNIEnv* env, jclass,
                                                                jbyteArray config) {
   return Guarded(env, [&] {
-    return ToHandle(std::make_unique<FileDecoder>(ParseJson(env, config)).release());
+    return ToHandle(std::make_unique<FileDecoder>(FromJavaJson(env, config)).release());
   });
 }
 
@@ -65,7 +60,7 @@ JNIEXPORT jbyteArray JNICALL Java_millrace_files_FileDecoder_record(JNIEnv* env,
 
 JNIEXPORT void JNICALL Java_millrace_files_FileDecoder_learn(JNIEnv* env, jclass, jlong handle,
                                                              jbyteArray lesson) {
-  Guarded(env, [&] { FromHandle<FileDecoder>(handle).cursor().Learn(ParseJson(env, lesson)); });
+  Guarded(env, [&] { FromHandle<FileDecoder>(handle).cursor().Learn(FromJavaJson(env, lesson)); });
 }
 
 JNIEXPORT void JNICALL Java_millrace_files_FileDecoder_destroy(JNIEnv*, jclass, jlong handle) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/json.h"
 #include "jni/handle_order.h"
 
 namespace millrace {
@@ -54,6 +55,9 @@ void DeleteHandle(jlong handle) {
 std::string FromJavaBytes(JNIEnv* env, jbyteArray bytes);
 // The first `size` of them.
 std::string FromJavaBytes(JNIEnv* env, jbyteArray bytes, jsize size);
+inline Json FromJavaJson(JNIEnv* env, jbyteArray text) {
+  return Json::Parse(FromJavaBytes(env, text));
+}
 jbyteArray ToJavaBytes(JNIEnv* env, std::string_view bytes);
 
 }  // namespace millrace

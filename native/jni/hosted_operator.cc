@@ -109,7 +109,7 @@ void HostedOperator::CallMath(MathFunction function, std::span<double> values,
                                   static_cast<jint>(values.size())) != JNI_FALSE);
 }
 
-AggregatedRows HostedOperator::CallAggregates(const Batch& rows, OpaqueStates& states) {
+AggregatedRows HostedOperator::CallAggregates(const Batch& rows, OpaqueAccess& states) {
   const jint count = env_->CallIntMethod(java_, on_aggregate_, ToHandle(&rows), ToHandle(&states));
   CheckJava(env_);
   const Batch& changes = RequireBatch(env_->CallLongMethod(java_, on_aggregated_changes_));

@@ -46,7 +46,7 @@ class HostedOperator final : Output, public Host {
   Batch CallJvm(int call, const Batch& arguments) override;
   std::string AskJvm(std::string_view topic, std::string_view subject) override;
   void CallMath(MathFunction function, std::span<double> values, const double* others) override;
-  AggregatedRows CallAggregates(const Batch& rows, OpaqueStates& states) override;
+  AggregatedRows CallAggregates(const Batch& rows, OpaqueAccess& states) override;
   uint32_t CallTableFunction(const Batch* arguments, RowCollector& collector) override;
   void Count(std::string_view counter, int64_t amount) override;
   void CheckCancelled() override;

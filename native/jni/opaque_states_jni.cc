@@ -4,13 +4,13 @@
 #include <optional>
 #include <string>
 
+#include "core/opaque_access.h"
 #include "jni/guard.h"
-#include "operators/aggregate/opaque_states.h"
 
 namespace millrace {
 namespace {
 
-OpaqueStates::Place PlaceOf(jint state, jint group) {
+OpaqueAccess::Place PlaceOf(jint state, jint group) {
   return {static_cast<uint32_t>(state), static_cast<uint32_t>(group)};
 }
 
@@ -22,7 +22,7 @@ JNIEXPORT jbyteArray JNICALL Java_millrace_runtime_aggregate_OpaqueStates_get(
     JNIEnv* env, jclass, jlong handle, jint state, jint group, jbyteArray key, jint size) {
   return Guarded(env, [&] {
     const std::optional<std::string_view> value =
-        FromHandle<OpaqueStates>(handle).Get(PlaceOf(state, group), FromJavaBytes(env, key, size));
+        FromHandle<OpaqueAccess>(handle).Get(PlaceOf(state, group), FromJavaBytes(env, key, size));
     return value ? ToJavaBytes(env, *value) : nullptr;
   });
 }
@@ -35,7 +35,7 @@ JNIEXPORT void JNICALL Java_millrace_runtime_aggregate_OpaqueStates_put(JNIEnv* 
   Guarded(env, [&] {
     const std::string copy = FromJavaBytes(env, entry, size);
     const std::string_view bytes = copy;
-    FromHandle<OpaqueStates>(handle).Put(PlaceOf(state, group), bytes.substr(0, key_size),
+    FromHandle<OpaqueAccess>(handle).Put(PlaceOf(state, group), bytes.substr(0, key_size),
                                          bytes.substr(key_size));
   });
 }
@@ -43,14 +43,14 @@ JNIEXPORT void JNICALL Java_millrace_runtime_aggregate_OpaqueStates_put(JNIEnv* 
 JNIEXPORT void JNICALL Java_millrace_runtime_aggregate_OpaqueStates_remove(
     JNIEnv* env, jclass, jlong handle, jint state, jint group, jbyteArray key, jint size) {
   Guarded(env, [&] {
-    FromHandle<OpaqueStates>(handle).Remove(PlaceOf(state, group), FromJavaBytes(env, key, size));
+    FromHandle<OpaqueAccess>(handle).Remove(PlaceOf(state, group), FromJavaBytes(env, key, size));
   });
 }
 
 JNIEXPORT void JNICALL Java_millrace_runtime_aggregate_OpaqueStates_clear(JNIEnv* env, jclass,
                                                                           jlong handle, jint state,
                                                                           jint group) {
-  Guarded(env, [&] { FromHandle<OpaqueStates>(handle).Clear(PlaceOf(state, group)); });
+  Guarded(env, [&] { FromHandle<OpaqueAccess>(handle).Clear(PlaceOf(state, group)); });
 }
 
 JNIEXPORT jbyteArray JNICALL Java_millrace_runtime_aggregate_OpaqueStates_page(
@@ -58,7 +58,7 @@ JNIEXPORT jbyteArray JNICALL Java_millrace_runtime_aggregate_OpaqueStates_page(
   return Guarded(env, [&] {
     std::optional<std::string> key;
     if (after != nullptr) key = FromJavaBytes(env, after);
-    return ToJavaBytes(env, FromHandle<OpaqueStates>(handle).Page(PlaceOf(state, group), key,
+    return ToJavaBytes(env, FromHandle<OpaqueAccess>(handle).Page(PlaceOf(state, group), key,
                                                                   static_cast<uint32_t>(limit)));
   });
 }

@@ -34,8 +34,8 @@ JNIEXPORT jbyteArray JNICALL Java_millrace_runtime_operator_NativePlanner_plan(J
 JNIEXPORT jbyteArray JNICALL Java_millrace_runtime_operator_NativePlanner_joinDemands(
     JNIEnv* env, jclass, jbyteArray first, jbyteArray second) {
   return Guarded(env, [&] {
-    Demand demand = Demand::FromJson(Json::Parse(FromJavaBytes(env, first)));
-    demand.Add(Demand::FromJson(Json::Parse(FromJavaBytes(env, second))));
+    Demand demand = Demand::FromJson(FromJavaJson(env, first));
+    demand.Add(Demand::FromJson(FromJavaJson(env, second)));
     return ToJavaBytes(env, demand.ToJson());
   });
 }

@@ -26,7 +26,7 @@ JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_PartitionSorter_create(JNIEnv
                                                                           jbyteArray keys) {
   return Guarded(env, [&] {
     auto sorter = std::make_unique<PartitionSorter>();
-    sorter->keys = Json::Parse(FromJavaBytes(env, keys)).AsInts();
+    sorter->keys = FromJavaJson(env, keys).AsInts();
     return ToHandle(sorter.release());
   });
 }

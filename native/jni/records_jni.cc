@@ -41,8 +41,7 @@ extern "C" {
 JNIEXPORT jlong JNICALL Java_millrace_kafka_RecordAssembler_create(JNIEnv* env, jclass,
                                                                    jbyteArray config) {
   return Guarded(env, [&] {
-    return ToHandle(
-        std::make_unique<LoadedAssembler>(Json::Parse(FromJavaBytes(env, config))).release());
+    return ToHandle(std::make_unique<LoadedAssembler>(FromJavaJson(env, config)).release());
   });
 }
 

@@ -4,8 +4,8 @@
 
 #include "core/array_elements.h"
 #include "core/errors.h"
+#include "core/row_codec.h"
 #include "mirror/foreign_rows.h"
-#include "operators/aggregate/accumulator_table.h"
 #include "operators/rank/row_list_format.h"
 
 namespace millrace {

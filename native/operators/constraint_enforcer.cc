@@ -10,7 +10,7 @@
 
 #include "core/array_elements.h"
 #include "core/errors.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 #include "functions/vector.h"
 
 namespace millrace {

@@ -17,6 +17,9 @@ class StateRegistry;
 // Flink's name for it, for Host::Count.
 inline constexpr std::string_view kLateRowCounter = "numLateRecordsDropped";
 
+// The watermark at the end of input.
+inline constexpr int64_t kEndOfTime = INT64_MAX;
+
 // Where an operator's results go. The chained operators run inside these calls, and if they fail,
 // the calls throw.
 class Output {

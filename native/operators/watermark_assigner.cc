@@ -1,15 +1,12 @@
 #include "operators/watermark_assigner.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "core/errors.h"
 #include "functions/vector.h"
 
 namespace millrace {
 namespace {
-
-constexpr int64_t kEndOfTime = std::numeric_limits<int64_t>::max();
 
 // One timer serves both periods, to within a fifth of either.
 int64_t TimerPeriod(int64_t interval, int64_t idle_timeout) {

@@ -127,11 +127,11 @@ TEST(JvmGroupAggregateTest, TakesAllCallsIfOneHasNoKernel) {
 TEST(JvmGroupAggregateTest, GoesOnWhereACallStoppedAndEmitsWhatPrecedesAFailure) {
   Aggregation aggregation(WithCollect());
   Arena arena;
-  aggregation.output().host().on_aggregates = [&](const Batch& rows, OpaqueStates& states) {
+  aggregation.output().host().on_aggregates = [&](const Batch& rows, OpaqueAccess& states) {
     Lines changes;
     uint32_t row = 0;
     for (; row < std::min(2U, rows.size) && rows.kind(row) != RowKind::kDelete; ++row) {
-      const OpaqueStates::Place place{0, rows.columns[0].data<uint32_t>()[row]};
+      const OpaqueAccess::Place place{0, rows.columns[0].data<uint32_t>()[row]};
       const std::string marks = std::string(states.Get(place, "").value_or("")) + "|";
       states.Put(place, "", marks);
       changes.push_back("+U " + std::to_string(row) + ", " + std::to_string(marks.size()));

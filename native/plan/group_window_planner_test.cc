@@ -1,8 +1,6 @@
 // What SQL cases cannot show of group windows and sessions: the clock, and bounds.
 #include <gmock/gmock.h>
 
-#include <limits>
-
 #include "core/errors.h"
 #include "plan/testing/aggregate_model.h"
 #include "plan/testing/aggregation.h"
@@ -10,7 +8,6 @@
 namespace millrace {
 namespace {
 
-constexpr int64_t kEndOfTime = std::numeric_limits<int64_t>::max();
 const std::string kTumble = R"("kind": "TUMBLING", "isTimeWindow": true, "size": "PT0.1S")";
 const std::string kSession = R"("kind": "SESSION", "gap": "PT0.01S")";
 

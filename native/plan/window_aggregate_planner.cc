@@ -4,9 +4,9 @@
 #include <string>
 #include <utility>
 
-#include "operators/aggregate/window_aggregate.h"
 #include "operators/window/group_window_aggregate.h"
 #include "operators/window/session_aggregate.h"
+#include "operators/window/window_aggregate.h"
 #include "plan/aggregate_calls.h"
 #include "plan/catalog.h"
 #include "plan/row_failures.h"

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <limits>
 #include <map>
 
 #include "core/errors.h"
@@ -12,7 +11,6 @@ namespace {
 
 using ::testing::UnorderedElementsAreArray;
 
-constexpr int64_t kEndOfTime = std::numeric_limits<int64_t>::max();
 const std::string kTimestamp = "TIMESTAMP_WITHOUT_TIME_ZONE";
 const std::string kLocalZoned = "TIMESTAMP_WITH_LOCAL_TIME_ZONE";
 const std::string kTumble = R"("type": "TumblingWindow", "size": "PT0.01S")";

@@ -6,7 +6,7 @@
 #include "operators/join/window_join.h"
 #include "operators/rank/window_ranking.h"
 #include "operators/window/session_table_function.h"
-#include "operators/window_table_function.h"
+#include "operators/window/window_table_function.h"
 #include "plan/catalog.h"
 #include "plan/join_specs.h"
 #include "plan/ranking_specs.h"

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "operators/aggregate/slicing.h"
+#include "operators/window/slicing.h"
 #include "plan/plan_node.h"
 
 namespace millrace {

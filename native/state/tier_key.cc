@@ -1,11 +1,10 @@
 #include "state/tier_key.h"
 
+#include "core/big_endian.h"
 #include "state/crc32c.h"
 
 namespace millrace {
 namespace {
-
-constexpr uint64_t kSignBit = uint64_t{1} << 63;
 
 void StorePrefix(uint32_t key_group, uint16_t table, char* to) {
   Store(to, __builtin_bswap32(key_group << 16 | table));
@@ -37,13 +36,12 @@ void SetTierTimerKey(uint32_t key_group, uint16_t table, int64_t time, std::stri
                      std::string& to) {
   to.resize(kTierHeaderEnd);
   StorePrefix(key_group, table, to.data());
-  Store(to.data() + kTierTableEnd, __builtin_bswap64(static_cast<uint64_t>(time) ^ kSignBit));
+  StoreOrdered(to.data() + kTierTableEnd, time);
   to += identity;
 }
 
 int64_t TierTimeOf(std::string_view timer_key) {
-  const uint64_t bits = __builtin_bswap64(Load<uint64_t>(timer_key.data() + kTierTableEnd));
-  return static_cast<int64_t>(bits ^ kSignBit);
+  return LoadOrdered(timer_key.data() + kTierTableEnd);
 }
 
 void AppendTierPosition(uint32_t position, std::string& to) {

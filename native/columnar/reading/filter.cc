@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cmath>
 #include <cstring>
-#include <limits>
 
 #include "core/errors.h"
+#include "functions/logic/order.h"
 #include "functions/time/calendar.h"
 
 namespace millrace::reading {
@@ -21,11 +19,8 @@ constexpr std::array<std::string_view, 12> kOperatorNames = {
 constexpr auto kLastKey = static_cast<Int128>(~UInt128{0} >> 1);
 constexpr int64_t kNanKey = 0x7FF8'0000'0000'0000;
 
-// Java counterpart: Double.compare. -0.0 has the key -1, and 0.0 the key 0.
-int64_t KeyOfDouble(double value) {
-  const auto bits = std::bit_cast<int64_t>(value);
-  return std::isnan(value) ? kNanKey : bits ^ ((bits >> 63) & std::numeric_limits<int64_t>::max());
-}
+// As the keys that Java sends: NaN has that of its canonical bits.
+int64_t KeyOfDouble(double value) { return std::min(TotalOrderKey(value), kNanKey); }
 
 bool IsFloat(const Type& type) { return type.id == TypeId::kFloat || type.id == TypeId::kDouble; }
 

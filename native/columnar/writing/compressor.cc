@@ -6,6 +6,8 @@
 #include <array>
 #include <string>
 
+#include "core/varint.h"
+
 namespace millrace::writing {
 namespace {
 
@@ -14,10 +16,8 @@ constexpr int kPagesBetweenTrials = 7;
 
 // What makes `size` bytes valid Snappy: their count, and the tag of one literal.
 std::string SnappyFrame(size_t size) {
-  std::string frame;
-  size_t rest = size;
-  for (; rest >= 0x80; rest >>= 7) frame += static_cast<char>(rest | 0x80);
-  frame += static_cast<char>(rest);
+  char count[kMaxVarintBytes];
+  std::string frame(count, PutVarint(size, count));
   frame += static_cast<char>(63 << 2);
   AppendWord(static_cast<uint32_t>(size - 1), frame);
   return frame;

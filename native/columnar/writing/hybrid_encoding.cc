@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "core/varint.h"
+
 namespace millrace::writing {
 namespace {
 
@@ -71,10 +73,7 @@ void Encode(std::span<const T> values, int bits, PageBuffer& to) {
 }  // namespace
 
 void AppendRun(uint32_t value, size_t count, int bits, PageBuffer& to) {
-  char* at = to.Reserve(10 + sizeof(value));
-  size_t header = count << 1;
-  for (; header >= 0x80; header >>= 7) *at++ = static_cast<char>(header | 0x80);
-  *at++ = static_cast<char>(header);
+  char* at = PutVarint(count << 1, to.Reserve(kMaxVarintBytes + sizeof(value)));
   Store(at, value);
   to.Commit(at + (bits + 7) / 8);
 }

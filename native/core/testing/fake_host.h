@@ -24,7 +24,7 @@ struct FakeHost : Host {
   void CallMath(MathFunction function, std::span<double> values, const double* others) override {
     on_math(function, values, others);
   }
-  AggregatedRows CallAggregates(const Batch& rows, OpaqueStates& states) override {
+  AggregatedRows CallAggregates(const Batch& rows, OpaqueAccess& states) override {
     return on_aggregates(rows, states);
   }
   uint32_t CallTableFunction(const Batch* /*arguments*/, RowCollector& /*collector*/) override {
@@ -45,7 +45,7 @@ struct FakeHost : Host {
   std::function<Batch(int, const Batch&)> on_jvm_call;
   std::function<std::string(std::string_view, std::string_view)> on_question;
   std::function<void(MathFunction, std::span<double>, const double*)> on_math;
-  std::function<AggregatedRows(const Batch&, OpaqueStates&)> on_aggregates;
+  std::function<AggregatedRows(const Batch&, OpaqueAccess&)> on_aggregates;
   std::map<std::string, int64_t> counters;
 };
 

@@ -10,8 +10,10 @@
 #include <string_view>
 
 #include "core/unaligned.h"
+#include "core/varint.h"
 #include "formats/byte_buffer.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::avro {
 
@@ -42,7 +44,7 @@ inline const char* ReadVarint(const char* at, uint64_t& value) {
 inline const char* ReadNumber(const char* at, int64_t& value) {
   uint64_t bits = 0;
   at = ReadVarint(at, bits);
-  value = static_cast<int64_t>((bits >> 1) ^ -(bits & 1));
+  value = static_cast<int64_t>(FromZigZag(bits));
   return at;
 }
 
@@ -50,7 +52,7 @@ inline const char* ReadNumber(const char* at, int32_t& value) {
   uint64_t wide = 0;
   const char* behind = ReadVarint(at, wide);
   const auto bits = static_cast<uint32_t>(wide);
-  value = static_cast<int32_t>((bits >> 1) ^ -(bits & 1));
+  value = static_cast<int32_t>(FromZigZag(bits));
   return behind != nullptr && behind - at <= 5 ? behind : nullptr;
 }
 
@@ -79,10 +81,7 @@ inline const char* ReadBytes(const char* at, const char* end, std::string_view& 
 
 // An int has the bytes of the same long. Requires: room for kMaxLongBytes.
 inline char* PutLong(int64_t value, char* to) {
-  uint64_t bits = static_cast<uint64_t>(value) << 1 ^ static_cast<uint64_t>(value >> 63);
-  for (; bits > 0x7F; bits >>= 7) *to++ = static_cast<char>(bits | 0x80);
-  *to++ = static_cast<char>(bits);
-  return to;
+  return PutVarint(ToZigZag(static_cast<uint64_t>(value)), to);
 }
 
 inline void WriteLong(int64_t value, ByteBuffer& out) {

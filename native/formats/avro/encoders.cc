@@ -8,6 +8,7 @@
 #include "formats/avro/json_encoding.h"
 #include "formats/avro/plan.h"
 #include "formats/avro/writer.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::avro {
 namespace {

@@ -9,7 +9,7 @@
 #include "formats/avro/binary.h"
 #include "formats/json/numbers.h"
 #include "formats/json/quoting.h"
-#include "functions/cast/float_text.h"
+#include "functions/number/float_text.h"
 
 // NOLINTBEGIN(misc-no-recursion): the recursion follows the plan, whose depth is bounded.
 namespace millrace::avro {

@@ -10,7 +10,8 @@
 #include "formats/avro/plan.h"
 #include "formats/byte_buffer.h"
 #include "formats/json/scanner.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::avro {
 

@@ -8,7 +8,7 @@
 #include "core/java_hash_map.h"
 #include "formats/avro/binary.h"
 #include "functions/number/decimal.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 // NOLINTBEGIN(misc-no-recursion): bounded by kMaxDepth.
 namespace millrace::avro {

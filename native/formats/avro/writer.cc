@@ -8,7 +8,7 @@
 #include "core/map_types.h"
 #include "core/row_codec.h"
 #include "formats/avro/binary.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 // NOLINTBEGIN(misc-no-recursion): the recursion follows the type, whose depth is bounded.
 namespace millrace::avro {

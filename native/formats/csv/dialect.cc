@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "functions/text/text.h"
+#include "core/unicode.h"
+#include "functions/text.h"
 
 namespace millrace::csv {
 namespace {
@@ -19,7 +20,7 @@ bool FitsField(const Type& type) {
 
 Mark::Mark(int unit) {
   if (unit < 0) return;
-  if (unit == '\n' || unit == '\r' || (unit >= 0xD800 && unit <= 0xDFFF)) {
+  if (unit == '\n' || unit == '\r' || IsSurrogate(unit)) {
     throw CodecRefusal("a delimiter, quote or escape character is a line break or a surrogate");
   }
   code_ = static_cast<char32_t>(unit);

@@ -7,13 +7,15 @@
 
 #include "core/array_elements.h"
 #include "core/datum.h"
+#include "core/unicode.h"
 #include "formats/csv/dialect.h"
 #include "formats/datum_at.h"
 #include "formats/json/numbers.h"
-#include "functions/cast/float_text.h"
+#include "functions/number/float_text.h"
 #include "functions/number/number_text.h"
+#include "functions/text.h"
 #include "functions/text/radix_encodings.h"
-#include "functions/text/text.h"
+#include "functions/text_buffer.h"
 #include "functions/time/calendar.h"
 #include "functions/time/time_text.h"
 
@@ -24,12 +26,6 @@ constexpr size_t kMaxScalarBytes = 64;
 // Jackson quotes a text of more UTF-16 units without looking at them.
 constexpr size_t kLongestUnquoted = 24;
 constexpr std::string_view kTimestampCharacters = "0123456789-:. Z";
-
-// Flink writes no zeros at the end of a fraction. Requires: there is a point.
-char* TrimFraction(char* end) {
-  while (end[-1] == '0') --end;
-  return end[-1] == '.' ? end - 1 : end;
-}
 
 // Writes a field that Jackson gets as a String.
 class Quoter {
@@ -70,7 +66,7 @@ class Quoter {
     for (size_t offset = 0; offset < text.size(); ++units) {
       char32_t unit = NextCodePoint(text, offset);
       if (unit > 0xFFFF) {
-        unit = 0xD7C0 + (unit >> 10);
+        unit = HighSurrogate(unit);
         ++units;
       }
       if (unit <= highest_unsafe_ || unit == other_unsafe_ || units >= kLongestUnquoted)
@@ -238,7 +234,7 @@ class RecordEncoder final : public Encoder {
         return IsOrdinaryDay(value.as<int32_t>()) ? WriteDate(value.as<int32_t>(), to) : nullptr;
       case TypeId::kTime:
         return value.as<uint32_t>() < kMillisPerDay
-                   ? TrimFraction(WriteTime(value.as<int32_t>(), 3, to))
+                   ? json::TrimFraction(to, WriteTime(value.as<int32_t>(), 3, to))
                    : nullptr;
       case TypeId::kTimestamp:
       case TypeId::kTimestampLtz:
@@ -260,7 +256,7 @@ class RecordEncoder final : public Encoder {
 
   static char* PutTimestamp(const Type& type, Timestamp time, char* to) {
     if (!IsOrdinaryTime(time.millis)) return nullptr;
-    to = TrimFraction(WriteTimestamp(time, time.nanos == 0 ? 3 : 9, to));
+    to = json::TrimFraction(to, WriteTimestamp(time, time.nanos == 0 ? 3 : 9, to));
     return type.id == TypeId::kTimestampLtz ? PutText("Z", to) : to;
   }
 

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "formats/json/numbers.h"
-#include "functions/cast/float_text.h"
+#include "functions/number/float_text.h"
 #include "functions/number/number_text.h"
+#include "functions/text.h"
 #include "functions/text/base64_reader.h"
-#include "functions/text/text.h"
 #include "functions/time/calendar.h"
 #include "functions/time/digits.h"
 #include "functions/time/time_text.h"

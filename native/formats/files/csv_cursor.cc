@@ -3,7 +3,7 @@
 #include <simdjson.h>
 
 #include "formats/csv/record_decoder.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 namespace millrace {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/java_hash_map.h"
 #include "formats/json/numbers.h"
 #include "functions/ascii.h"
-#include "functions/cast/float_text.h"
+#include "functions/number/float_text.h"
 #include "functions/number/number_text.h"
 #include "functions/text/base64_reader.h"
 

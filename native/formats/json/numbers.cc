@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "functions/ascii.h"
-#include "functions/cast/float_text.h"
 #include "functions/json/scalar_text.h"
+#include "functions/number/float_text.h"
 #include "functions/number/number_text.h"
 #include "functions/time/digits.h"
 

@@ -12,8 +12,9 @@
 #include "formats/byte_buffer.h"
 #include "formats/json/decode_options.h"
 #include "formats/json/scanner.h"
-#include "functions/cast/float_text.h"
-#include "functions/text/text.h"
+#include "functions/number/float_text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::json {
 

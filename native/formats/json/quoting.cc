@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/unicode.h"
 #include "functions/json/scalar_text.h"
 #include "functions/text/radix_encodings.h"
 
@@ -38,8 +39,8 @@ bool AppendSpecialString(std::string_view text, ByteBuffer& out, TextBuffer& scr
     out.Append(text.substr(0, offset));
     if (offset == text.size()) return true;
     const char32_t code = NextCodePoint(text, offset);
-    AppendUnit(0xD7C0 + (code >> 10), out);
-    AppendUnit(0xDC00 | (code & 0x3FF), out);
+    AppendUnit(HighSurrogate(code), out);
+    AppendUnit(LowSurrogate(code), out);
     text.remove_prefix(offset);
   }
 }

@@ -7,7 +7,8 @@
 
 #include "core/unaligned.h"
 #include "formats/byte_buffer.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::json {
 

@@ -16,7 +16,8 @@
 #include "core/datum.h"
 #include "formats/byte_buffer.h"
 #include "formats/codec.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::json {
 

@@ -5,13 +5,14 @@
 #include "formats/json/scanner.h"
 #include "functions/ascii.h"
 #include "functions/time/calendar.h"
+#include "functions/time/digits.h"
 
 namespace millrace::json {
 namespace {
 
 bool ReadTwoDigits(const char* text, int limit, int& value) {
-  value = (text[0] - '0') * 10 + (text[1] - '0');
-  return IsAsciiDigit(text[0]) && IsAsciiDigit(text[1]) && value < limit;
+  value = millrace::ReadTwoDigits(text);
+  return value >= 0 && value < limit;
 }
 
 // yyyy-MM-dd

@@ -4,8 +4,8 @@
 
 #include "formats/json/numbers.h"
 #include "functions/ascii.h"
-#include "functions/cast/float_text.h"
 #include "functions/json/scalar_text.h"
+#include "functions/number/float_text.h"
 
 // NOLINTBEGIN(misc-no-recursion): bounded by kMaxNesting.
 namespace millrace::json {

@@ -7,7 +7,8 @@
 #include "formats/json/decode_options.h"
 #include "formats/json/open_objects.h"
 #include "formats/json/scanner.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::json {
 

@@ -11,7 +11,7 @@
 #include "core/java_hash_map.h"
 #include "formats/protobuf/codec.h"
 #include "formats/protobuf/read_plan.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 // NOLINTBEGIN(misc-no-recursion): kMaxDepth, or the type's depth, bounds it.
 namespace millrace::protobuf {

@@ -12,7 +12,8 @@
 #include "core/java_hash_map.h"
 #include "formats/protobuf/codec.h"
 #include "formats/protobuf/schema.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 // NOLINTBEGIN(misc-no-recursion): the recursion follows the type, whose depth is bounded.
 namespace millrace::protobuf {

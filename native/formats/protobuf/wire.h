@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/varint.h"
+
 namespace millrace::protobuf {
 
 enum class WireType : uint8_t { kVarint, kFixed64, kSized, kStartGroup, kEndGroup, kFixed32 };
-
-inline constexpr size_t kMaxVarintBytes = 10;
 
 constexpr uint32_t Tag(uint32_t number, WireType type) {
   return number << 3 | static_cast<uint32_t>(type);
@@ -32,22 +32,6 @@ inline const char* ReadVarint(const char* at, uint64_t& value) {
   }
   value |= uint64_t{1} << 63;
   return *at == 1 ? at + 1 : nullptr;
-}
-
-inline char* PutVarint(uint64_t value, char* to) {
-  for (; value >= 0x80; value >>= 7) *to++ = static_cast<char>(value | 0x80);
-  *to++ = static_cast<char>(value);
-  return to;
-}
-
-template <typename Unsigned>
-constexpr Unsigned ToZigZag(Unsigned bits) {
-  return bits << 1 ^ (0 - (bits >> (8 * sizeof(Unsigned) - 1)));
-}
-
-template <typename Unsigned>
-constexpr Unsigned FromZigZag(Unsigned bits) {
-  return bits >> 1 ^ (0 - (bits & 1));
 }
 
 }  // namespace millrace::protobuf

@@ -6,6 +6,7 @@
 
 #include "functions/text/character_table.h"
 #include "functions/text/charset_coding.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::raw {
 namespace {

@@ -7,7 +7,8 @@
 #include "functions/aggregate/families.h"
 #include "functions/aggregate/stepwise.h"
 #include "functions/json/value_printer.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::aggregate {
 namespace {

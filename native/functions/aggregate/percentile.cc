@@ -8,8 +8,8 @@
 #include "core/errors.h"
 #include "functions/aggregate/families.h"
 #include "functions/aggregate/stepwise.h"
-#include "functions/cast/float_text.h"
 #include "functions/number/decimal.h"
+#include "functions/number/float_text.h"
 #include "functions/number/numbers.h"
 #include "functions/wrapping.h"
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <exception>
 
-#include "functions/cast/float_text.h"
 #include "functions/cast/rules.h"
+#include "functions/number/float_text.h"
 #include "functions/number/numbers.h"
 #include "functions/number/simd_kernel.h"
 #include "functions/registry.h"

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "functions/ascii.h"
-#include "functions/cast/float_text.h"
 #include "functions/cast/rules.h"
+#include "functions/number/float_text.h"
 #include "functions/number/number_text.h"
 #include "functions/number/numbers.h"
 #include "functions/time/time_text.h"

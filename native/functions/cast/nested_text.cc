@@ -6,7 +6,8 @@
 #include "core/map_types.h"
 #include "functions/cast/part_cast.h"
 #include "functions/cast/rules.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace {
 namespace {

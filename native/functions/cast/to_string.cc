@@ -4,12 +4,13 @@
 #include <string_view>
 #include <utility>
 
-#include "functions/cast/float_text.h"
 #include "functions/cast/rules.h"
 #include "functions/json/variant_text.h"
+#include "functions/number/float_text.h"
 #include "functions/number/number_text.h"
 #include "functions/number/numbers.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 #include "functions/time/time_text.h"
 #include "functions/time/zones.h"
 

@@ -5,7 +5,7 @@
 #include "functions/collection/datums.h"
 #include "functions/collection/families.h"
 #include "functions/collection/forms.h"
-#include "functions/text/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::collection {
 namespace {

@@ -6,7 +6,7 @@
 #include "functions/collection/equality.h"
 #include "functions/collection/families.h"
 #include "functions/collection/tim_sort.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 namespace millrace::collection {
 namespace {

@@ -10,6 +10,7 @@
 #include "functions/json/families.h"
 #include "functions/json/value_printer.h"
 #include "functions/room.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::json {
 namespace {

@@ -4,10 +4,12 @@
 #include <charconv>
 #include <cstring>
 
+#include "core/unicode.h"
 #include "functions/ascii.h"
 #include "functions/json/tokens.h"
 #include "functions/number/number_text.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::json {
 namespace {
@@ -67,9 +69,9 @@ Escape ReadEscape(std::string_view text) {
   }
   const std::optional<char32_t> unit = ReadUnitEscape(text);
   if (!unit) return {};
-  if (*unit >> 10 == 0xD800 >> 10) {
+  if (IsHighSurrogate(*unit)) {
     const char32_t low = ReadUnitEscape(text.substr(6)).value_or(0);
-    if (low >> 10 == 0xDC00 >> 10) return {0x10000 + ((*unit & 0x3FF) << 10 | (low & 0x3FF)), 12};
+    if (IsLowSurrogate(low)) return {JoinSurrogates(*unit, low), 12};
   }
   return {*unit, 6};
 }
@@ -190,7 +192,7 @@ const char* Document::ScanSpecialString(const char* first, const char* at, Token
       const Escape escape = ReadEscape({at, end_});
       // Jackson takes the low byte of any character for a hexadecimal digit.
       if (escape.size == 0 ? at[1] == 'u' && !IsAscii({at, 6})
-                           : kind == kName && escape.code >> 11 == 0xD800 >> 11) {
+                           : kind == kName && IsSurrogate(escape.code)) {
         failure_ = Verdict::kUnknown;
         return nullptr;
       }

@@ -8,7 +8,8 @@
 #include "core/arena.h"
 #include "functions/json/arena_vector.h"
 #include "functions/json/document.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::json {
 

@@ -7,12 +7,13 @@
 #include <functional>
 #include <utility>
 
-#include "functions/cast/float_text.h"
 #include "functions/json/document.h"
 #include "functions/json/families.h"
 #include "functions/json/variant.h"
 #include "functions/number/decimal.h"
-#include "functions/text/text.h"
+#include "functions/number/float_text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::json {
 namespace {

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/unicode.h"
 #include "functions/json/document.h"
 #include "functions/parse_number.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 namespace millrace::json {
 namespace {
@@ -145,7 +146,7 @@ class PathParser {
     char bytes[4];
     name.append(bytes, PutCodePoint(escape.code, bytes));
     rest_.remove_prefix(escape.size);
-    return escape.code < 0xD800 || escape.code > 0xDFFF;
+    return !IsSurrogate(escape.code);
   }
 
   // A third part is ignored.

@@ -7,11 +7,11 @@
 #include <type_traits>
 
 #include "core/binary_collections.h"
-#include "functions/cast/float_text.h"
 #include "functions/json/document_printer.h"
 #include "functions/json/families.h"
 #include "functions/json/path_finder.h"
 #include "functions/json/variant_text.h"
+#include "functions/number/float_text.h"
 #include "functions/number/number_text.h"
 
 namespace millrace::json {

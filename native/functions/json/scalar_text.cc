@@ -6,6 +6,7 @@
 #include "functions/number/number_text.h"
 #include "functions/text/radix_encodings.h"
 #include "functions/time/calendar.h"
+#include "functions/time/digits.h"
 
 namespace millrace::json {
 namespace {
@@ -42,14 +43,9 @@ void AppendEscape(char c, TextBuffer& out) {
   out.CommitTo(to);
 }
 
-char* PutDigits(int64_t value, int count, char* to) {
-  for (int i = count - 1; i >= 0; --i, value /= 10) to[i] = static_cast<char>('0' + value % 10);
-  return to + count;
-}
-
 char* PutField(char separator, int64_t value, char* to) {
   *to = separator;
-  return PutDigits(value, 2, to + 1);
+  return WriteDigits(value, 2, to + 1);
 }
 
 }  // namespace
@@ -122,7 +118,7 @@ void AppendIsoDate(int32_t days, TextBuffer& out) {
   if (date.year < 0) *to++ = '-';
   if (date.year > 9999) *to++ = '+';
   const int year = std::abs(date.year);
-  to = year > 9999 ? WriteInteger(year, to) : PutDigits(year, 4, to);
+  to = year > 9999 ? WriteInteger(year, to) : WriteDigits(year, 4, to);
   out.CommitTo(PutField('-', date.day, PutField('-', date.month, to)));
 }
 
@@ -134,7 +130,7 @@ void AppendIsoDateTime(int32_t days, int64_t nanos_of_day, TextBuffer& out) {
   to = PutField(':', seconds % 60, PutField(':', seconds / 60 % 60, to));
   if (const int64_t nanos = nanos_of_day % kNanosPerSecond; nanos != 0) {
     *to = '.';
-    to = PutDigits(nanos, 9, to + 1);
+    to = WriteDigits(nanos, 9, to + 1);
     while (to[-1] == '0') --to;
   }
   out.CommitTo(to);

@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::json {
 

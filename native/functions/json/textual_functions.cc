@@ -2,9 +2,11 @@
 // Flink counterparts: SqlJsonUtils, JsonQuoteFunction and JsonUnquoteFunction.
 #include <charconv>
 
+#include "core/unicode.h"
 #include "functions/json/document.h"
 #include "functions/json/families.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::json {
 namespace {
@@ -58,7 +60,7 @@ void Quote(KernelCall& call) {
       if (code >= 0x80) {
         to = PutHexEscape(code, to);
         // Flink escapes the whole code point, and then its second surrogate again.
-        if (code > 0xFFFF) to = PutHexEscape(0xDC00 | (code & 0x3FF), to);
+        if (code > 0xFFFF) to = PutHexEscape(LowSurrogate(code), to);
       } else if (const char letter = EscapeLetter(code); letter != 0) {
         *to++ = '\\';
         *to++ = letter;

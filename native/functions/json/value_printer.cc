@@ -7,8 +7,8 @@
 #include "core/errors.h"
 #include "core/map_types.h"
 #include "core/row_codec.h"
-#include "functions/cast/float_text.h"
 #include "functions/json/scalar_text.h"
+#include "functions/number/float_text.h"
 #include "functions/number/number_text.h"
 #include "functions/time/calendar.h"
 

@@ -16,7 +16,8 @@
 #include "core/settings.h"
 #include "core/type.h"
 #include "functions/json/arena_vector.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::json {
 

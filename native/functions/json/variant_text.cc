@@ -2,10 +2,10 @@
 
 #include <cstring>
 
-#include "functions/cast/float_text.h"
 #include "functions/json/document.h"
 #include "functions/json/scalar_text.h"
 #include "functions/json/variant.h"
+#include "functions/number/float_text.h"
 #include "functions/number/number_text.h"
 #include "functions/time/calendar.h"
 

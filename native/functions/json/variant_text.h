@@ -6,7 +6,8 @@
 
 #include "core/arena.h"
 #include "core/host.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace::json {
 

@@ -11,7 +11,7 @@
 #include "functions/number/decimal.h"
 #include "functions/number/numbers.h"
 #include "functions/number/simd_kernel.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 namespace millrace {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/java_hash.h"
 #include "core/java_hash_map.h"
 #include "functions/logic/families.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 namespace millrace {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 namespace millrace {
 

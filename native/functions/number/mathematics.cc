@@ -5,8 +5,8 @@
 #include <numbers>
 #include <span>
 
+#include "core/math_function.h"
 #include "functions/number/families.h"
-#include "functions/number/math_function.h"
 #include "functions/number/numbers.h"
 #include "functions/number/simd_kernel.h"
 

@@ -5,10 +5,10 @@
 #include <new>
 #include <type_traits>
 
-#include "functions/cast/float_digits.h"
-#include "functions/cast/float_text.h"
 #include "functions/number/digits.h"
 #include "functions/number/families.h"
+#include "functions/number/float_digits.h"
+#include "functions/number/float_text.h"
 #include "functions/number/numbers.h"
 #include "functions/number/result_cast.h"
 #include "functions/number/simd_kernel.h"

@@ -9,8 +9,8 @@
 #include "core/unaligned.h"
 #include "functions/pattern/families.h"
 #include "functions/pattern/operands.h"
+#include "functions/text.h"
 #include "functions/text/byte_search.h"
-#include "functions/text/text.h"
 
 namespace millrace {
 namespace {

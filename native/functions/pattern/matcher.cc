@@ -4,8 +4,8 @@
 #include <new>
 #include <utility>
 
+#include "functions/text.h"
 #include "functions/text/byte_search.h"
-#include "functions/text/text.h"
 
 namespace millrace {
 namespace {
@@ -85,17 +85,17 @@ bool RegexMatcher::Find() {
     from += CharSize(text_[from]);
   }
   found_ = true;
-  if (traits.anchored) return from == 0 && Search(0);
-  if (!traits.required.empty()) {
-    const size_t lead = FindText(text_.substr(from), traits.required);
-    Charge((std::min(lead, text_.size()) + 1) * traits.required.size());
+  if (traits.literal.anchored) return from == 0 && Search(0);
+  if (!traits.literal.required.empty()) {
+    const size_t lead = FindText(text_.substr(from), traits.literal.required);
+    Charge((std::min(lead, text_.size()) + 1) * traits.literal.required.size());
     if (lead == text_.npos) return false;
-    if (traits.is_literal) {
+    if (traits.literal.is_whole) {
       begin_ = from + lead;
-      end_ = begin_ + traits.required.size();
+      end_ = begin_ + traits.literal.required.size();
       return true;
     }
-    from += lead - std::min(lead, traits.max_lead);
+    from += lead - std::min(lead, traits.literal.max_lead);
     while (IsContinuation(text_[from])) --from;
   }
   const Regex::ByteRun* run = regex_->byte_run();
@@ -119,7 +119,7 @@ bool RegexMatcher::Search(size_t from) {
   const Regex::Program& program = regex_->ProgramFor(ascii_, text_.size() - from);
   if (program.code == nullptr) return GiveUp();
   const uint64_t size = text_.size() + 1;
-  const size_t last_start = regex_->traits().anchored ? 0 : text_.size();
+  const size_t last_start = regex_->traits().literal.anchored ? 0 : text_.size();
   uint64_t steps = kFewSteps;
   while (from <= last_start) {
     size_t last = last_start;

@@ -3,118 +3,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "functions/text/text.h"
-
 namespace millrace {
 namespace {
 
 using Kind = RegexNode::Kind;
 using Greed = RegexNode::Greed;
 
-constexpr size_t kAnySize = RegexTraits::kAnySize;
-// A stack of 1 MB holds about 8,000 of the matcher's calls in the interpreter, and more once
-// compiled.
-constexpr size_t kJavaFrames = 5000;
 // Java computes the least length of a match in an int.
 constexpr size_t kMaxLeastLength = 1'000'000;
-
-size_t Capped(size_t size) { return std::min(size, kAnySize); }
-size_t Times(size_t size, uint32_t count) {
-  return count == RegexNode::kUnbounded && size > 0 ? kAnySize : Capped(size * count);
-}
 
 bool HasLowSurrogate(const CharSet& set) { return set.HasAny(0xDC00, 0xDFFF); }
 // Whether it treats the second half of a character as it treats the whole.
 bool TakesHalfAndWhole(const CharSet& set) {
   return set.HasAll(0xDC00, 0xDFFF) && set.HasAll(0x10000, CharSet::kLast);
-}
-
-struct Shape {
-  size_t least_length = 0;  // In characters.
-  size_t most_size = 0;     // In bytes.
-  size_t frames = 1;        // On Java's stack, with one iteration of each long loop.
-  size_t frames_per_character = 0;
-  bool has_choices = false;  // In Java's opinion, which overlooks those of \R.
-  bool has_line_break = false;
-  bool has_wide_set = false;  // One with surrogates, or with characters beyond them.
-};
-
-Shape Measure(const RegexNode& node);
-
-Shape MeasureList(const RegexNode& node) {
-  const bool sums = node.kind == Kind::kSequence;
-  Shape all{.least_length = sums ? 0 : kAnySize, .frames = 0, .has_choices = !sums};
-  for (const RegexNode& child : node.children) {
-    const Shape part = Measure(child);
-    if (sums) {
-      all.least_length = Capped(all.least_length + part.least_length);
-      all.most_size = Capped(all.most_size + part.most_size);
-      all.frames += part.frames;
-    } else {
-      all.least_length = std::min(all.least_length, part.least_length);
-      all.most_size = std::max(all.most_size, part.most_size);
-      all.frames = std::max(all.frames, part.frames + 2);
-    }
-    all.frames_per_character = std::max(all.frames_per_character, part.frames_per_character);
-    all.has_choices = all.has_choices || part.has_choices;
-    all.has_line_break = all.has_line_break || part.has_line_break;
-    all.has_wide_set = all.has_wide_set || part.has_wide_set;
-  }
-  return all;
-}
-
-// Whether Java can backtrack into the body of this repeat.
-bool Recurses(const RegexNode& repeat, const Shape& body) {
-  return repeat.child().kind == Kind::kGroup && repeat.greed != Greed::kPossessive &&
-         (body.has_choices || repeat.optional);
-}
-
-Shape MeasureRepeat(const RegexNode& repeat) {
-  Shape shape = Measure(repeat.child());
-  ++shape.frames;
-  if (!Recurses(repeat, shape)) {
-    ++shape.frames;
-  } else if (Times(shape.frames, repeat.most) < kJavaFrames / 8) {
-    shape.frames *= repeat.most;
-  } else {
-    const size_t length = std::max<size_t>(shape.least_length, 1);
-    shape.frames_per_character =
-        std::max(shape.frames_per_character, (shape.frames + length - 1) / length);
-  }
-  shape.least_length = Times(shape.least_length, repeat.least);
-  shape.most_size = Times(shape.most_size, repeat.most);
-  shape.has_choices = shape.has_choices || repeat.least != repeat.most;
-  return shape;
-}
-
-Shape Measure(const RegexNode& node) {
-  switch (node.kind) {
-    case Kind::kCharacter: {
-      const CharSet& set = node.characters;
-      return {.least_length = 1,
-              .most_size = set.HasAny(0x80, CharSet::kLast) ? 4U : 1U,
-              .has_wide_set = set.HasAny(0xD800, 0xDFFF) || set.HasAny(0x10000, CharSet::kLast)};
-    }
-    case Kind::kAnchor:
-      return {};
-    case Kind::kLineBreak:
-      return {.least_length = 1, .most_size = 3, .has_line_break = true};
-    case Kind::kReference:
-      return {.most_size = kAnySize};
-    case Kind::kSequence:
-    case Kind::kAlternatives:
-      return MeasureList(node);
-    case Kind::kRepeat:
-      return MeasureRepeat(node);
-    default: {
-      Shape body = Measure(node.child());
-      body.frames += 3;
-      if (node.kind == Kind::kGroup || node.kind == Kind::kAtomic) return body;
-      return {.frames = body.frames,
-              .frames_per_character = body.frames_per_character,
-              .has_wide_set = body.has_wide_set};
-    }
-  }
 }
 
 // Finds the constructs and the groups on which the matchers disagree.
@@ -203,7 +104,7 @@ class Inspector {
               (repeat.optional || body.kind == Kind::kCharacter));
     }
     if (body.kind == Kind::kCharacter) return;
-    const Shape shape = Measure(body);
+    const RegexShape shape = Measure(body);
     Require(repeat.most > 0);
     if (shape.least_length == 0 && !repeat.optional && body.kind != Kind::kReference) {
       Require(shape.has_choices && repeat.least <= 1 && repeat.most == RegexNode::kUnbounded);
@@ -280,9 +181,9 @@ class SurrogateProbe {
       case Kind::kRepeat:
         return FollowRepeat(node, node.greed == Greed::kPossessive ? Path::kConditional : path);
       default: {
-        const Shape body = Measure(node.child());
+        const RegexShape body = Measure(node.child());
         const bool fails = !node.negated && body.least_length > 0 && !body.has_wide_set &&
-                           body.most_size < kAnySize;
+                           body.most_size < kAnyMatchSize;
         return fails ? Path::kNone : Path::kConditional;
       }
     }
@@ -296,43 +197,6 @@ class SurrogateProbe {
   bool has_references_;
 };
 
-// Finds the longest run of literal characters that lies on every path.
-class LiteralFinder {
- public:
-  explicit LiteralFinder(RegexTraits& traits) : traits_(traits) { traits_.is_literal = true; }
-
-  void Visit(const RegexNode& node) {
-    if (node.kind == Kind::kSequence || node.kind == Kind::kGroup) {
-      traits_.is_literal = traits_.is_literal && node.group == 0;
-      for (const RegexNode& child : node.children) Visit(child);
-    } else if (node.characters.is_single() && !node.characters.HasAny(0xD800, 0xDFFF)) {
-      char bytes[4];
-      run_.append(bytes, PutCodePoint(node.characters.ranges()[0].first, bytes));
-    } else {
-      EndRun();
-      if (node.kind == Kind::kAnchor && node.anchor == Anchor::kTextStart && lead_ == 0) {
-        traits_.anchored = true;
-      }
-      traits_.is_literal = false;
-      lead_ = Capped(lead_ + Measure(node).most_size);
-    }
-  }
-
-  void EndRun() {
-    if (run_.size() > traits_.required.size()) {
-      traits_.required = run_;
-      traits_.max_lead = lead_;
-    }
-    lead_ += run_.size();
-    run_.clear();
-  }
-
- private:
-  RegexTraits& traits_;
-  std::string run_;
-  size_t lead_ = 0;
-};
-
 }  // namespace
 
 RegexTraits AnalyzeRegex(const RegexTree& tree, int java_version) {
@@ -340,7 +204,7 @@ RegexTraits AnalyzeRegex(const RegexTree& tree, int java_version) {
   traits.exact_groups[0] = true;
   Inspector(tree.group_count, traits).Visit(tree.root, {});
 
-  const Shape shape = Measure(tree.root);
+  const RegexShape shape = Measure(tree.root);
   if (shape.least_length > kMaxLeastLength || shape.frames > kJavaFrames / 2) {
     traits.supported = false;
   } else if (shape.frames_per_character > 0) {
@@ -353,10 +217,7 @@ RegexTraits AnalyzeRegex(const RegexTree& tree, int java_version) {
   const bool steps_by_characters = java_version >= 17 && tree.has_class_with_surrogates;
   traits.needs_bmp = traits.needs_bmp || (probe.may_match_alone && !steps_by_characters);
 
-  LiteralFinder finder(traits);
-  finder.Visit(tree.root);
-  finder.EndRun();
-  traits.is_literal = traits.is_literal && !traits.required.empty();
+  traits.literal = FindLiteral(tree.root);
   return traits;
 }
 

@@ -10,8 +10,9 @@
 #include <bitset>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 
+#include "functions/pattern/regex_literal.h"
+#include "functions/pattern/regex_shape.h"
 #include "functions/pattern/regex_syntax.h"
 
 namespace millrace {
@@ -19,12 +20,10 @@ namespace millrace {
 using GroupSet = std::bitset<RegexTree::kMaxGroups + 1>;
 
 struct RegexTraits {
-  static constexpr size_t kAnySize = size_t{1} << 32;
-
   bool supported = true;
   GroupSet exact_groups;  // Those that capture the same in both.
   GroupSet referenced_groups;
-  size_t max_text_size = kAnySize;  // In bytes. Java's stack is sure to last that long.
+  size_t max_text_size = kAnyMatchSize;  // In bytes. Java's stack is sure to last that long.
   bool needs_ascii = false;
   bool needs_bmp = false;  // No character of the text may take two UTF-16 units.
   // A search that begins between two surrogates may match there.
@@ -32,11 +31,7 @@ struct RegexTraits {
   bool has_word_boundary = false;
   bool has_look_ahead = false;  // A positive one.
 
-  bool anchored = false;  // Matches only at the start of the text.
-  // Every match contains this, at most `max_lead` bytes after its start. May be empty.
-  std::string required;
-  size_t max_lead = 0;
-  bool is_literal = false;  // The pattern is `required`, and no more.
+  RegexLiteral literal;
 };
 
 // Requires: the tree's status is kSupported.

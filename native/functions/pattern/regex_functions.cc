@@ -10,7 +10,8 @@
 #include "functions/pattern/matcher.h"
 #include "functions/pattern/operands.h"
 #include "functions/room.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace {
 namespace {
@@ -186,7 +187,7 @@ MaybeBinding BindSearch(const CallSite& site, void (*kernel)(KernelCall&, RegexM
     return std::nullopt;
   }
   // A row that goes to the JVM may overflow its stack.
-  const bool can_fail = !literal || literal->traits().max_text_size < RegexTraits::kAnySize;
+  const bool can_fail = !literal || literal->traits().max_text_size < kAnyMatchSize;
   return Binding{[kernel, matcher = std::make_shared<RegexMatcher>(use)](KernelCall& call) {
                    kernel(call, *matcher);
                  },

@@ -5,8 +5,9 @@
 #include <string>
 #include <utility>
 
+#include "core/unicode.h"
 #include "functions/pattern/unicode_facts.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 namespace millrace {
 namespace {
@@ -49,7 +50,6 @@ bool IsDigit(char32_t token) { return token >= '0' && token <= '9'; }
 bool IsLetter(char32_t token) { return (token | 0x20) >= 'a' && (token | 0x20) <= 'z'; }
 bool IsHexDigit(char32_t token) { return IsDigit(token) || IsOneOf(token, "abcdefABCDEF"); }
 bool IsSpace(char32_t token) { return IsOneOf(token, " \t\n\v\f\r"); }
-bool IsSurrogate(char32_t code) { return code >= 0xD800 && code <= 0xDFFF; }
 
 // `bounds` has the first and the last character of each range.
 CharSet Ranges(std::u32string_view bounds) {
@@ -238,10 +238,10 @@ class Parser {
 
   char32_t Utf16Escape() {
     const char32_t high = Hex(4);
-    if (high < 0xD800 || high > 0xDBFF || Peek() != '\\' || Peek(1) != 'u') return high;
+    if (!IsHighSurrogate(high) || Peek() != '\\' || Peek(1) != 'u') return high;
     at_ += 2;
     const char32_t low = Hex(4);
-    if (low >= 0xDC00 && low <= 0xDFFF) return 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
+    if (IsLowSurrogate(low)) return JoinSurrogates(high, low);
     at_ -= 6;
     return high;
   }

@@ -1,7 +1,7 @@
 #include "functions/pattern/word_boundaries.h"
 
 #include "functions/pattern/unicode_facts.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 namespace millrace {
 namespace {

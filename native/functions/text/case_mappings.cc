@@ -1,8 +1,9 @@
 // UPPER, LOWER and INITCAP. Flink counterparts: BinaryStringData and SqlFunctionUtils.initcap.
 #include "core/unaligned.h"
+#include "functions/text.h"
 #include "functions/text/character_table.h"
 #include "functions/text/families.h"
-#include "functions/text/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace {
 namespace {

@@ -3,11 +3,11 @@
 #include <limits>
 
 #include "functions/ascii.h"
-#include "functions/cast/float_text.h"
+#include "functions/number/float_text.h"
 #include "functions/number/numbers.h"
+#include "functions/text.h"
 #include "functions/text/character_table.h"
 #include "functions/text/families.h"
-#include "functions/text/text.h"
 
 namespace millrace {
 namespace {

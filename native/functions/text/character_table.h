@@ -11,7 +11,8 @@
 
 #include "core/host.h"
 #include "core/unaligned.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace {
 

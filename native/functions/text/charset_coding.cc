@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/unaligned.h"
+#include "core/unicode.h"
 
 namespace millrace {
 namespace {
@@ -25,8 +26,8 @@ std::string_view EncodeUtf16(std::string_view text, Kind kind, TextBuffer& out) 
   if (kind == Kind::kUtf16 && !text.empty()) put(kByteOrderMark);
   for (size_t i = 0; i < text.size();) {
     const char32_t code = NextCodePoint(text, i);
-    if (code > 0xFFFF) put(0xD800 + ((code - 0x10000) >> 10));
-    put(code > 0xFFFF ? 0xDC00 + (code & 0x3FF) : code);
+    if (code > 0xFFFF) put(HighSurrogate(code));
+    put(code > 0xFFFF ? LowSurrogate(code) : code);
   }
   out.CommitTo(end);
   return out.Finish();
@@ -48,12 +49,11 @@ std::optional<std::string_view> DecodeUtf16(std::string_view bytes, Kind kind, T
   while (i + 2 <= bytes.size()) {
     char32_t code = next();
     if (code == kSwappedMark) return std::nullopt;  // Older JVMs replace it.
-    if (code >> 10 == 0xD800 >> 10) {
+    if (IsHighSurrogate(code)) {
       // Java replaces a first half together with whatever follows in place of the second.
       const char32_t second = i + 2 <= bytes.size() ? next() : (i = bytes.size(), 0);
-      code = second >> 10 == 0xDC00 >> 10 ? 0x10000 + ((code & 0x3FF) << 10 | (second & 0x3FF))
-                                          : kReplacement;
-    } else if (code >> 10 == 0xDC00 >> 10) {
+      code = IsLowSurrogate(second) ? JoinSurrogates(code, second) : kReplacement;
+    } else if (IsLowSurrogate(code)) {
       code = kReplacement;
     }
     end = PutCodePoint(code, end);

@@ -9,7 +9,8 @@
 #include <string_view>
 
 #include "core/arena.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace {
 

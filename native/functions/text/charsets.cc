@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "functions/text.h"
 #include "functions/text/character_table.h"
 #include "functions/text/charset_coding.h"
 #include "functions/text/families.h"
-#include "functions/text/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace {
 namespace {

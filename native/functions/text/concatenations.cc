@@ -7,9 +7,10 @@
 
 #include "core/errors.h"
 #include "functions/number/numbers.h"
+#include "functions/text.h"
 #include "functions/text/families.h"
 #include "functions/text/java_string.h"
-#include "functions/text/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "core/arena.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 namespace millrace {
 

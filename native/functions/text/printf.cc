@@ -3,7 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "functions/cast/float_text.h"
+#include "core/unicode.h"
+#include "functions/number/float_text.h"
 #include "functions/number/number_text.h"
 #include "functions/number/numbers.h"
 #include "functions/text/character_table.h"
@@ -11,6 +12,7 @@
 #include "functions/text/java_string.h"
 #include "functions/text/printf_format.h"
 #include "functions/text/printf_numbers.h"
+#include "functions/text_buffer.h"
 #include "functions/time/calendar.h"
 #include "functions/time/time_text.h"
 
@@ -133,7 +135,7 @@ class Printer {
         const int64_t code =
             argument.is_integer() && argument.bits() < 64 ? argument.integer() : -1;
         if (code < 0 || code > 0x10FFFF) return kRefused;
-        if (code >= 0xD800 && code <= 0xDFFF) return kLeftToJvm;  // It may meet its other half.
+        if (IsSurrogate(code)) return kLeftToJvm;  // It may meet its other half.
         return Justify(specifier, {scratch.data(), PutCodePoint(code, scratch.data())});
       }
       case 'd':

@@ -8,8 +8,8 @@
 #include <cstring>
 #include <string_view>
 
-#include "functions/cast/float_digits.h"
 #include "functions/number/decimal.h"
+#include "functions/number/float_digits.h"
 
 namespace millrace {
 namespace {

@@ -4,8 +4,9 @@
 #include <cstdint>
 
 #include "core/settings.h"
+#include "functions/text.h"
 #include "functions/text/printf_format.h"
-#include "functions/text/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace {
 

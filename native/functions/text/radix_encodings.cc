@@ -3,9 +3,9 @@
 #include <array>
 
 #include "core/unaligned.h"
+#include "functions/text.h"
 #include "functions/text/base64_reader.h"
 #include "functions/text/families.h"
-#include "functions/text/text.h"
 
 namespace millrace {
 namespace {

@@ -4,10 +4,11 @@
 #include <utility>
 #include <vector>
 
+#include "functions/text.h"
 #include "functions/text/byte_search.h"
 #include "functions/text/families.h"
 #include "functions/text/java_string.h"
-#include "functions/text/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace {
 namespace {

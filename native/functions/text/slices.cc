@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <limits>
 
+#include "functions/text.h"
 #include "functions/text/byte_search.h"
 #include "functions/text/families.h"
-#include "functions/text/text.h"
+#include "functions/text_buffer.h"
 
 namespace millrace {
 namespace {

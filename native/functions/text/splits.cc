@@ -5,9 +5,9 @@
 
 #include "core/binary_collections.h"
 #include "functions/room.h"
+#include "functions/text.h"
 #include "functions/text/byte_search.h"
 #include "functions/text/families.h"
-#include "functions/text/text.h"
 
 namespace millrace {
 namespace {

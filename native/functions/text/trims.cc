@@ -1,8 +1,8 @@
 // TRIM, LTRIM, RTRIM and BTRIM. Flink counterpart: BinaryStringDataUtil.trim.
 #include <array>
 
+#include "functions/text.h"
 #include "functions/text/families.h"
-#include "functions/text/text.h"
 
 namespace millrace {
 namespace {

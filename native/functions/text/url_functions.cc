@@ -5,11 +5,12 @@
 #include <map>
 #include <string>
 
+#include "functions/text.h"
 #include "functions/text/character_table.h"
 #include "functions/text/families.h"
 #include "functions/text/radix_encodings.h"
-#include "functions/text/text.h"
 #include "functions/text/url.h"
+#include "functions/text_buffer.h"
 
 namespace millrace {
 namespace {

@@ -10,7 +10,8 @@
 
 #include "functions/kernel.h"
 #include "functions/row_kernel.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 #include "functions/time/pattern_printer.h"
 #include "functions/time/text_cache.h"
 #include "functions/time/time_locale.h"

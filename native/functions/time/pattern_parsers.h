@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "core/host.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 #include "functions/time/time_locale.h"
 #include "functions/time/time_pattern.h"
 #include "functions/vector.h"

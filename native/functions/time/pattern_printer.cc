@@ -6,7 +6,8 @@
 #include <cstring>
 #include <utility>
 
-#include "functions/text/text.h"
+#include "functions/text.h"
+#include "functions/text_buffer.h"
 #include "functions/time/digits.h"
 
 namespace millrace {

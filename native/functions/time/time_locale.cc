@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/json.h"
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 namespace millrace {
 namespace {

@@ -13,8 +13,6 @@ namespace {
 
 using ipc::LogDecoder;
 
-Json ParseJson(JNIEnv* env, jbyteArray text) { return Json::Parse(FromJavaBytes(env, text)); }
-
 }  // namespace
 
 extern "C" {
@@ -23,8 +21,8 @@ JNIEXPORT jlong JNICALL Java_millrace_columnar_LogDecoder_create(JNIEnv* env, jc
                                                                  jbyteArray type,
                                                                  jbyteArray demand) {
   return Guarded(env, [&] {
-    return ToHandle(std::make_unique<LogDecoder>(Type::FromJson(ParseJson(env, type)),
-                                                 Demand::FromJson(ParseJson(env, demand)))
+    return ToHandle(std::make_unique<LogDecoder>(Type::FromJson(FromJavaJson(env, type)),
+                                                 Demand::FromJson(FromJavaJson(env, demand)))
                         .release());
   });
 }
@@ -34,7 +32,7 @@ JNIEXPORT jint JNICALL Java_millrace_columnar_LogDecoder_addSchema(JNIEnv* env, 
                                                                    jbyteArray origins) {
   return Guarded(env, [&] {
     return static_cast<jint>(FromHandle<LogDecoder>(handle).AddSchema(
-        Type::FromJson(ParseJson(env, type)), ParseJson(env, origins).AsInts()));
+        Type::FromJson(FromJavaJson(env, type)), FromJavaJson(env, origins).AsInts()));
   });
 }
 

@@ -90,9 +90,8 @@ extern "C" {
 
 JNIEXPORT jlong JNICALL Java_millrace_columnar_ParquetWriters_create(JNIEnv* env, jclass,
                                                                      jbyteArray spec) {
-  return Guarded(env, [&] {
-    return ToHandle(new OpenFiles(WriteSpec::FromJson(Json::Parse(FromJavaBytes(env, spec)))));
-  });
+  return Guarded(
+      env, [&] { return ToHandle(new OpenFiles(WriteSpec::FromJson(FromJavaJson(env, spec)))); });
 }
 
 JNIEXPORT jlong JNICALL Java_millrace_columnar_ParquetWriters_openFile(JNIEnv* env, jclass,

@@ -90,8 +90,8 @@ extern "C" {
 JNIEXPORT jlong JNICALL Java_millrace_columnar_NativeReading_createScan(JNIEnv* env, jclass,
                                                                         jbyteArray config) {
   return Guarded(env, [&] {
-    return ToHandle(new SharedScan(
-        std::make_shared<Scan>(Json::Parse(FromJavaBytes(env, config)), BudgetOfThisThread())));
+    return ToHandle(
+        new SharedScan(std::make_shared<Scan>(FromJavaJson(env, config), BudgetOfThisThread())));
   });
 }
 
@@ -107,7 +107,7 @@ JNIEXPORT jlong JNICALL Java_millrace_columnar_NativeReading_createReader(
     AppendLongs(env, java_ranges, env->GetArrayLength(java_ranges), ranges);
     auto file = std::make_unique<OpenFile>();
     file->reader = FileReader::Open(FromHandle<SharedScan>(scan), file->input,
-                                    Json::Parse(FromJavaBytes(env, request)), std::move(ranges),
+                                    FromJavaJson(env, request), std::move(ranges),
                                     constants == 0 ? nullptr : &FromHandle<Batch>(constants));
     return ToHandle(file.release());
   });

@@ -24,10 +24,6 @@ uint32_t FixedSize(const Type& row) {
 
 }  // namespace
 
-bool FitsInSlot(const Type& type) {
-  return type.layout() <= Layout::kBits64 && !type.stores_nanos();
-}
-
 void AccumulatorTable::Declare(StateRegistry& state, std::string name, const Type& key,
                                bool has_namespace, const Type& row, int64_t ttl) {
   fixed_size_ = FixedSize(row);

@@ -12,9 +12,6 @@
 
 namespace millrace {
 
-// Whether a binary row keeps all of a value in its 8-byte slot.
-bool FitsInSlot(const Type& type);
-
 class AccumulatorTable {
  public:
   // RAW fields of `row` are the placeholders of views, unless they have a length.

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/opaque_access.h"
 #include "operators/aggregate/accumulator_set.h"
 
 namespace millrace {
@@ -35,14 +36,8 @@ struct OpaqueStateSpec {
 
 TableSchema SchemaOf(const OpaqueStateSpec& spec, const Type& key, int64_t ttl, bool has_namespace);
 
-class OpaqueStates {
+class OpaqueStates final : public OpaqueAccess {
  public:
-  // One of the states, of one of the groups.
-  struct Place {
-    uint32_t state;
-    uint32_t group;
-  };
-
   void Declare(StateRegistry& registry, std::span<const OpaqueStateSpec> specs, const Type& key,
                int64_t ttl, bool has_namespace = false);
 
@@ -53,17 +48,13 @@ class OpaqueStates {
   // Or: these become the groups from number `first` on, in place of any others.
   void SetPlaces(uint32_t first, Places places);
 
-  // Only a map reads `map_key`. Returned bytes are valid until the next call.
-  std::optional<std::string_view> Get(Place place, std::string_view map_key);
-  // Appends to a list.
-  void Put(Place place, std::string_view map_key, std::string_view value);
-  void Remove(Place place, std::string_view map_key);
-  void Clear(Place place);
+  std::optional<std::string_view> Get(Place place, std::string_view map_key) override;
+  void Put(Place place, std::string_view map_key, std::string_view value) override;
+  void Remove(Place place, std::string_view map_key) override;
+  void Clear(Place place) override;
+  std::string_view Page(Place place, std::optional<std::string_view> after,
+                        uint32_t limit) override;
   void ClearAll(uint32_t group);
-  // The entries of a map or a list that follow `after`, or its first ones: at most `limit`. Each is
-  // the sizes of its key and value as two uint32_t, and then their bytes. One more byte ends the
-  // page if another entry follows. A walk takes bounded memory, however long it is.
-  std::string_view Page(Place place, std::optional<std::string_view> after, uint32_t limit);
 
  private:
   struct State {

@@ -1,7 +1,6 @@
 #include "operators/bundle/mini_batch_assigners.h"
 
 #include <algorithm>
-#include <limits>
 #include <optional>
 
 #include "functions/wrapping.h"
@@ -9,8 +8,6 @@
 
 namespace millrace {
 namespace {
-
-constexpr int64_t kEndOfTime = std::numeric_limits<int64_t>::max();
 
 class ClockAssigner final : public Operator, public Gauged {
  public:

@@ -3,7 +3,6 @@
 #include "operators/join/interval_join.h"
 
 #include <algorithm>
-#include <limits>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -19,7 +18,6 @@
 namespace millrace {
 namespace {
 
-constexpr int64_t kEndOfTime = std::numeric_limits<int64_t>::max();
 constexpr std::array kRowStateNames = {"IntervalJoinLeftCache", "IntervalJoinRightCache"};
 // Flink names a side's timer after the other side.
 constexpr std::array kTimerStateNames = {"IntervalJoinRightTimerState",

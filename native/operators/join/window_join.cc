@@ -7,9 +7,9 @@
 
 #include "core/errors.h"
 #include "core/row_codec.h"
-#include "operators/aggregate/slicing.h"
 #include "operators/join/join_results.h"
 #include "operators/join/pair_condition.h"
+#include "operators/window/slicing.h"
 
 namespace millrace {
 namespace {

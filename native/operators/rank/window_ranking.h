@@ -7,9 +7,9 @@
 #include <memory>
 #include <vector>
 
-#include "operators/aggregate/slicing.h"
 #include "operators/rank/bounded_ranking.h"
 #include "operators/rank/sort_order.h"
+#include "operators/window/slicing.h"
 
 namespace millrace {
 

@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/big_endian.h"
 #include "core/unaligned.h"
 
 namespace millrace {
@@ -23,18 +24,14 @@ class TimedRowKey {
   static constexpr uint32_t kNewest = UINT32_MAX;
 
   TimedRowKey(int64_t time, uint32_t turn) {
-    Store(bytes_.data(), __builtin_bswap64(static_cast<uint64_t>(time) ^ kSignBit));
+    StoreOrdered(bytes_.data(), time);
     Store(bytes_.data() + sizeof(time), __builtin_bswap32(turn));
   }
 
-  static int64_t TimeOf(std::string_view key) {
-    return static_cast<int64_t>(__builtin_bswap64(Load<uint64_t>(key.data())) ^ kSignBit);
-  }
+  static int64_t TimeOf(std::string_view key) { return LoadOrdered(key.data()); }
   std::string_view bytes() const { return {bytes_.data(), bytes_.size()}; }
 
  private:
-  static constexpr uint64_t kSignBit = uint64_t{1} << 63;
-
   std::array<char, 12> bytes_ = {};
 };
 

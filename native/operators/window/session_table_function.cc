@@ -7,7 +7,7 @@
 #include "core/row_codec.h"
 #include "operators/timed/long_state.h"
 #include "operators/window/session_operator.h"
-#include "operators/window_table_function.h"
+#include "operators/window/window_table_function.h"
 
 namespace millrace {
 namespace {

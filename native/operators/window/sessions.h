@@ -14,8 +14,8 @@
 #include <utility>
 
 #include "operators/aggregate/accumulator_set.h"
-#include "operators/aggregate/slicing.h"
 #include "operators/timed/firing.h"
+#include "operators/window/slicing.h"
 
 namespace millrace {
 

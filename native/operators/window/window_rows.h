@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "operators/aggregate/slicing.h"
+#include "operators/window/slicing.h"
 #include "state/key.h"
 
 namespace millrace {

@@ -1,16 +1,14 @@
 #include "operators/window/window_trigger.h"
 
 #include <algorithm>
-#include <limits>
 #include <string>
 #include <utility>
 
 #include "functions/wrapping.h"
+#include "operators/operator.h"
 
 namespace millrace {
 namespace {
-
-constexpr int64_t kEndOfTime = std::numeric_limits<int64_t>::max();
 
 int64_t CleanupWallTime(const GroupWindowSpec& spec, int64_t window) {
   if (spec.counts_rows) return kEndOfTime;

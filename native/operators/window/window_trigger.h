@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "operators/aggregate/slicing.h"
+#include "operators/window/slicing.h"
 #include "state/state_registry.h"
 
 namespace millrace {

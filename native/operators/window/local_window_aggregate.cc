@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "operators/aggregate/slice_buffer.h"
-#include "operators/aggregate/window_aggregate.h"
+#include "operators/window/slice_buffer.h"
+#include "operators/window/window_aggregate.h"
 
 namespace millrace {
 namespace {

@@ -1,4 +1,4 @@
-#include "operators/aggregate/slice_buffer.h"
+#include "operators/window/slice_buffer.h"
 
 #include <algorithm>
 #include <new>

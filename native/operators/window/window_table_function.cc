@@ -1,4 +1,4 @@
-#include "operators/window_table_function.h"
+#include "operators/window/window_table_function.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "functions/cast/float_text.h"
+#include "functions/number/float_text.h"
 
 #include <algorithm>
 #include <bit>
@@ -9,8 +9,8 @@
 #include <limits>
 
 #include "functions/ascii.h"
-#include "functions/cast/float_digits.h"
 #include "functions/number/decimal.h"
+#include "functions/number/float_digits.h"
 
 namespace millrace {
 namespace {

@@ -8,7 +8,7 @@
 // - the value is so imprecise that the second digit, which an exponent calls for, is arbitrary;
 // - the division ran in int or long, and overflowed.
 // Only those values take the division here.
-#include "functions/cast/float_digits.h"
+#include "functions/number/float_digits.h"
 
 #include <algorithm>
 #include <array>

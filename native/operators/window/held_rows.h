@@ -10,7 +10,7 @@
 
 #include "core/batch.h"
 #include "core/row_codec.h"
-#include "operators/aggregate/slice_buffer.h"
+#include "operators/window/slice_buffer.h"
 
 namespace millrace {
 

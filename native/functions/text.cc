@@ -1,10 +1,9 @@
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 
-#include "core/errors.h"
+#include "functions/text_buffer.h"
 
 namespace millrace {
 namespace {
@@ -75,20 +74,6 @@ std::optional<size_t> Utf16Offset(std::string_view text, size_t count) {
     offset += size;
   }
   return offset;
-}
-
-void TextBuffer::Grow(size_t added) {
-  constexpr size_t kLongest = std::numeric_limits<int32_t>::max();
-  constexpr size_t kLargestLeastBlock = size_t{32} << 10;
-  const std::string_view text = view();
-  if (added > kLongest - text.size()) {
-    throw UserError("java.lang.IllegalStateException", "A function's result is larger than 2 GiB.");
-  }
-  const size_t capacity = std::clamp(2 * text.size() + added, least_block_, kLongest) + 1;
-  least_block_ = std::min(4 * least_block_, kLargestLeastBlock);
-  begin_ = arena_.Allocate<char>(capacity);
-  end_ = PutText(text, begin_);
-  limit_ = begin_ + capacity;
 }
 
 size_t CharCount(std::string_view text) {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "core/arena.h"
-#include "operators/aggregate/slicing.h"
 #include "operators/operator.h"
+#include "operators/window/slicing.h"
 
 namespace millrace {
 

@@ -1,4 +1,4 @@
-#include "functions/cast/float_text.h"
+#include "functions/number/float_text.h"
 
 #include <gtest/gtest.h>
 

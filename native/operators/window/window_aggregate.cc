@@ -1,4 +1,4 @@
-#include "operators/aggregate/window_aggregate.h"
+#include "operators/window/window_aggregate.h"
 
 #include <algorithm>
 #include <limits>
@@ -7,9 +7,9 @@
 
 #include "core/pick.h"
 #include "operators/aggregate/accumulator_table.h"
-#include "operators/aggregate/held_rows.h"
-#include "operators/aggregate/slice_buffer.h"
 #include "operators/numbering.h"
+#include "operators/window/held_rows.h"
+#include "operators/window/slice_buffer.h"
 #include "operators/window/window_rows.h"
 
 namespace millrace {

@@ -1,4 +1,4 @@
-#include "operators/aggregate/slicing.h"
+#include "operators/window/slicing.h"
 
 #include <algorithm>
 

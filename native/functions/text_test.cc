@@ -1,9 +1,11 @@
-#include "functions/text/text.h"
+#include "functions/text.h"
 
 #include <gtest/gtest.h>
 
 #include <string>
 #include <vector>
+
+#include "functions/text_buffer.h"
 
 namespace millrace {
 namespace {
