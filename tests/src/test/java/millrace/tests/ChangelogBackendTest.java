@@ -12,6 +12,7 @@ import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Cluster;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import org.apache.flink.runtime.state.changelog.ChangelogStateBackendHandle;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

@@ -18,6 +18,7 @@ import millrace.tests.harness.Comparison;
 import millrace.tests.harness.FaultyStorage;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import millrace.tests.harness.Text;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;

@@ -1,9 +1,9 @@
 package millrace.tests;
 
-import static millrace.tests.Snapshot.CANONICAL_SAVEPOINT;
-import static millrace.tests.Snapshot.RESTORE_PATH;
 import static millrace.tests.harness.Engine.MILLRACE;
 import static millrace.tests.harness.Engine.STOCK;
+import static millrace.tests.harness.Snapshot.CANONICAL_SAVEPOINT;
+import static millrace.tests.harness.Snapshot.RESTORE_PATH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.RandomAccessFile;
@@ -16,6 +16,7 @@ import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import millrace.tests.harness.Text;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.util.ExceptionUtils;

@@ -1,8 +1,8 @@
 package millrace.tests;
 
-import static millrace.tests.Snapshot.RETAINED_CHECKPOINT;
 import static millrace.tests.harness.Engine.MILLRACE;
 import static millrace.tests.harness.Engine.STOCK;
+import static millrace.tests.harness.Snapshot.RETAINED_CHECKPOINT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.RandomAccessFile;
@@ -17,6 +17,7 @@ import millrace.tests.harness.ExportCommand;
 import millrace.tests.harness.ExportCommand.Outcome;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import millrace.tests.harness.Text;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.util.FileUtils;

@@ -16,6 +16,7 @@ import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import millrace.tests.harness.Text;
 import org.apache.flink.table.api.GroupWindow;
 import org.apache.flink.table.api.Slide;

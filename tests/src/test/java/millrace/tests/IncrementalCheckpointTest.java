@@ -19,6 +19,7 @@ import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import millrace.tests.harness.Text;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.FileUtils;

@@ -15,6 +15,7 @@ import millrace.tests.harness.Engine;
 import millrace.tests.harness.ExportCommand;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.types.Row;

@@ -13,6 +13,7 @@ import millrace.tests.connectors.ProgrammedTable;
 import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.io.TempDir;

@@ -17,6 +17,7 @@ import millrace.tests.harness.Cluster;
 import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import millrace.tests.harness.StateGauges;
 import millrace.tests.harness.Text;
 import org.junit.jupiter.api.Test;

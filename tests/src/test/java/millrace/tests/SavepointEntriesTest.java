@@ -11,6 +11,7 @@ import java.util.List;
 import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.state.KeyedStateHandle;
 import org.apache.flink.runtime.state.StateSerializerProvider;

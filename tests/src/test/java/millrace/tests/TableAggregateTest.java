@@ -15,6 +15,7 @@ import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import millrace.tests.harness.Text;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.table.api.dataview.MapView;

@@ -23,6 +23,7 @@ import millrace.tests.harness.Comparison;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import millrace.tests.harness.Text;
 import org.apache.flink.table.api.dataview.MapView;
 import org.apache.flink.table.data.GenericRowData;

@@ -6,9 +6,11 @@ import millrace.runtime.NativeLibrary;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.operator.OperatorSpec;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
 import org.apache.flink.table.api.TableException;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
+import org.apache.flink.table.types.logical.RowType;
 
 /** Plans single stateless nodes as {@link Swap} does, but outside any query. */
 public final class DetachedPlanner {
@@ -45,5 +47,10 @@ public final class DetachedPlanner {
 
     private static void refuse(String reason) {
         throw new TableException("It cannot run natively: " + reason);
+    }
+
+    /** Of a row with a field for each expression. */
+    public static RowType rowTypeOf(List<RexNode> fields) {
+        return JvmCallPlan.rowTypeOf(fields);
     }
 }

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import millrace.runtime.PrivateField;
-import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
@@ -104,7 +103,6 @@ final class GroupWindowNodes implements NodeFamily {
     }
 
     private static boolean isTableAggregate(ExecNode<?> node) {
-        return AggregateUtil.isTableAggregate(
-                Arrays.asList(PrivateField.read(node, "aggCalls", AggregateCall[].class)));
+        return AggregateUtil.isTableAggregate(NodeAggregates.callListOf(node));
     }
 }

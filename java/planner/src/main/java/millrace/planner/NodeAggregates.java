@@ -69,8 +69,11 @@ final class NodeAggregates {
     }
 
     static Seq<AggregateCall> callsOf(ExecNode<?> node) {
-        return JavaScalaConversionUtil.toScala(
-                Arrays.asList(PrivateField.read(node, "aggCalls", AggregateCall[].class)));
+        return JavaScalaConversionUtil.toScala(callListOf(node));
+    }
+
+    static List<AggregateCall> callListOf(ExecNode<?> node) {
+        return Arrays.asList(PrivateField.read(node, "aggCalls", AggregateCall[].class));
     }
 
     LogicalType[] accumulatorTypes() {

@@ -51,7 +51,8 @@ final class NodeDescription {
 
     /** Anywhere in its rows or expressions, by the name of the type's root. */
     boolean holdsType(String root) {
-        return envelope.toString().contains("{\"type\":\"" + root + "\",\"nullable\"");
+        return envelope.findParents("nullable").stream()
+                .anyMatch(type -> type.path("type").asText().equals(root));
     }
 
     JsonNode member(String name) {

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import millrace.runtime.MillraceOptions;
 import millrace.runtime.PrivateField;
 import millrace.runtime.TypeJson;
+import millrace.runtime.lines.ByName;
 import millrace.runtime.lines.FlinkLine;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
@@ -172,12 +173,8 @@ final class NodeWriter {
                     new PrivateField(CompiledPlanSerdeUtil.class, "JSON_OBJECT_MAPPER_INSTANCE")
                             .get(null);
         }
-        try {
-            Class<?> owner = Class.forName(SerdeContext.class.getPackageName() + ".JsonSerdeUtil");
-            return (ObjectMapper) new PrivateField(owner, "OBJECT_MAPPER_INSTANCE").get(null);
-        } catch (ClassNotFoundException e) {
-            throw new IllegalStateException(e);
-        }
+        Class<?> owner = ByName.type(SerdeContext.class.getPackageName() + ".JsonSerdeUtil");
+        return (ObjectMapper) new PrivateField(owner, "OBJECT_MAPPER_INSTANCE").get(null);
     }
 
     private static ObjectMapper createPlanMapper() {

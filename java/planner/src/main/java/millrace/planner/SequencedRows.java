@@ -30,12 +30,13 @@ final class SequencedRows {
     }
 
     static void addStates(Object materializer, StockStates states) {
-        RowDataSerializer rows = (RowDataSerializer) stateOf(materializer).recordSerializer;
+        SequencedMultiSetStateContext state = stateOf(materializer);
+        RowDataSerializer rows = (RowDataSerializer) state.recordSerializer;
         states.addValue("list", stampedRows(rows));
         states.addValue("highestSqnState", new MetaSqnInfoSerializer());
         states.addValue("sqnToNodeState", new NodeSerializer(rows));
         states.addValue("rowToSqnState", new RowSqnInfoSerializer());
-        states.addMapKey("rowToSqnState", GeneratedKeys.serializerFor(stateOf(materializer)));
+        states.addMapKey("rowToSqnState", GeneratedKeys.serializerFor(state));
     }
 
     private static TypeSerializer<?> stampedRows(RowDataSerializer rows) {

@@ -24,7 +24,7 @@ final class TableAggregateNodes implements NodeFamily {
         json.put("type", "stream-exec-group-table-aggregate");
         json.set("outputType", TypeJson.of(node.getOutputType()));
         json.set("grouping", NodeWriter.toTree(PrivateField.read(node, "grouping", int[].class)));
-        AggregateCall call = PrivateField.read(node, "aggCalls", AggregateCall[].class)[0];
+        AggregateCall call = NodeAggregates.callListOf(node).get(0);
         json.putArray("aggCalls").add(AggregateCallSerializer.ofUserFunction(call));
         NodeFamily.addRetention(config, json);
     }

@@ -12,8 +12,8 @@ import millrace.runtime.connector.Claim;
 import millrace.runtime.connector.NativeConnector;
 import millrace.runtime.connector.NativeSink;
 import millrace.runtime.connector.NativeSource;
-import millrace.runtime.connector.SinkExchange;
 import millrace.runtime.connector.TableBoundary;
+import millrace.runtime.edge.SinkExchange;
 import org.apache.flink.api.dag.Transformation;
 
 /**

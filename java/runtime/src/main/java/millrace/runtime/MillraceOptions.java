@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import millrace.runtime.edge.BatchRef;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.ReadableConfig;
@@ -21,6 +20,9 @@ import org.apache.flink.table.api.ValidationException;
  * its default. A value that does not parse is a {@link ValidationException} that names the option.
  */
 public final class MillraceOptions {
+    /** C++'s kMaxBatchRows. */
+    public static final int MAX_BATCH_SIZE = 4096;
+
     public static final String ENABLED = "millrace.enabled";
     public static final String FALLBACK = "millrace.fallback";
     public static final String SKIP_UNPROFITABLE = "millrace.skip-unprofitable";
@@ -156,8 +158,8 @@ public final class MillraceOptions {
 
     private static int parseBatchSize(String value) {
         int size = value.strip().matches("[0-9]{1,9}") ? Integer.parseInt(value.strip()) : 0;
-        if (size < 1 || size > BatchRef.MAX_ROWS) {
-            throw invalid(BATCH_SIZE, value, "a number from 1 to " + BatchRef.MAX_ROWS);
+        if (size < 1 || size > MAX_BATCH_SIZE) {
+            throw invalid(BATCH_SIZE, value, "a number from 1 to " + MAX_BATCH_SIZE);
         }
         return size;
     }

@@ -1,15 +1,15 @@
 package millrace.tests.cases;
 
-import static millrace.tests.Snapshot.CANONICAL_SAVEPOINT;
+import static millrace.tests.harness.Snapshot.CANONICAL_SAVEPOINT;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import millrace.tests.Snapshot;
 import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import millrace.tests.harness.Text;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.util.FileUtils;

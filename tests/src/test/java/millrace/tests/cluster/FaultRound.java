@@ -15,11 +15,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
-import millrace.tests.Snapshot;
-import millrace.tests.cluster.rigging.RiggedFormat;
-import millrace.tests.cluster.rigging.RiggedFunction;
-import millrace.tests.cluster.rigging.Switch;
 import millrace.tests.harness.Engine;
+import millrace.tests.harness.Snapshot;
+import millrace.tests.rigging.RiggedFormat;
+import millrace.tests.rigging.RiggedFunction;
+import millrace.tests.rigging.Switch;
 import org.apache.flink.core.execution.SavepointFormatType;
 
 /** One job that input keeps coming to, while it suffers one fault after another. */

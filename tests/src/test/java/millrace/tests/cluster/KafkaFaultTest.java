@@ -140,7 +140,7 @@ class KafkaFaultTest {
     }
 
     private void assertNative() throws Exception {
-        assertThat(taskManager.hasLoaded("libmillrace.so")).isEqualTo(Engine.MILLRACE.isNative());
+        taskManager.assertRanNatively();
         if (Engine.MILLRACE.isNative()) {
             assertThat(application.output())
                     .containsPattern("== Millrace ==\\s+native")

@@ -172,8 +172,7 @@ class KafkaPackagingTest {
 
         void check(String clientOutput) throws Exception {
             assertThat(clientOutput).doesNotContain("[ERROR]");
-            assertThat(taskManager.hasLoaded("libmillrace.so"))
-                    .isEqualTo(Engine.MILLRACE.isNative());
+            taskManager.assertRanNatively();
             if (Engine.MILLRACE.isNative()) {
                 assertThat(clientOutput.split("== Millrace ==\\s+native"))
                         .hasSize(1 + jobs.size())

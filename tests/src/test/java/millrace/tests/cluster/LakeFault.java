@@ -1,7 +1,5 @@
 package millrace.tests.cluster;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -121,7 +119,7 @@ public final class LakeFault {
     }
 
     private void assertNative(Program taskManager) throws Exception {
-        assertThat(taskManager.hasLoaded("libmillrace.so")).isEqualTo(Engine.MILLRACE.isNative());
+        taskManager.assertRanNatively();
         if (Engine.MILLRACE.isNative()) {
             table.assertNative(new Explanation(application.output()));
         }

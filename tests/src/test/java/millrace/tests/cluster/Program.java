@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import millrace.tests.harness.Await;
+import millrace.tests.harness.Engine;
 
 /** One script of bin/. Flink's scripts end in {@code exec}, so the process becomes the JVM. */
 record Program(Process process, Path outputFile) {
@@ -27,6 +28,10 @@ record Program(Process process, Path outputFile) {
     boolean hasLoaded(String library) throws IOException {
         return Files.readAllLines(Path.of("/proc", String.valueOf(process.pid()), "maps")).stream()
                 .anyMatch(line -> line.contains("/" + library));
+    }
+
+    void assertRanNatively() throws IOException {
+        assertThat(hasLoaded("libmillrace.so")).isEqualTo(Engine.MILLRACE.isNative());
     }
 
     /** The answer of its JVM to a diagnostic command. */

@@ -10,9 +10,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import millrace.tests.cluster.rigging.RiggedStorage;
-import millrace.tests.cluster.rigging.Switch;
 import millrace.tests.harness.Ports;
+import millrace.tests.rigging.RiggedStorage;
+import millrace.tests.rigging.Switch;
 import org.apache.flink.core.fs.FileSystemFactory;
 
 /**

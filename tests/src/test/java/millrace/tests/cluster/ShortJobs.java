@@ -6,10 +6,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import millrace.tests.cluster.rigging.RiggedFunction;
-import millrace.tests.cluster.rigging.Switch;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
+import millrace.tests.rigging.RiggedFunction;
+import millrace.tests.rigging.Switch;
 import org.apache.flink.util.FileUtils;
 
 /** Jobs with a jar of their own, which take each query, backend and way of ending in turn. */

@@ -99,7 +99,7 @@ class StandaloneClusterTest {
     }
 
     private static void assertNative(String explainOutput, Program taskManager) throws Exception {
-        assertThat(taskManager.hasLoaded("libmillrace.so")).isEqualTo(Engine.MILLRACE.isNative());
+        taskManager.assertRanNatively();
         if (Engine.MILLRACE.isNative()) {
             assertThat(explainOutput).containsPattern("== Millrace ==\\s+native");
         }

@@ -10,7 +10,6 @@ import java.util.jar.Manifest;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Explanation;
 import millrace.tests.harness.Session;
-import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.fluss.client.Connection;
 import org.junit.jupiter.api.BeforeAll;
@@ -88,12 +87,7 @@ class FlussPlanTest {
                         return definePackage(name, null, null, null, title, version, null, null);
                     }
                 };
-        TableEnvironment tables =
-                TableEnvironment.create(
-                        EnvironmentSettings.newInstance()
-                                .withConfiguration(Session.configuration(Engine.MILLRACE, Map.of()))
-                                .withClassLoader(loader)
-                                .build());
+        TableEnvironment tables = Session.tablesBelow(loader);
         tables.executeSql(fluss.catalog());
         tables.useCatalog("fluss");
         Explanation explanation = new Explanation(tables.explainSql(COPY));

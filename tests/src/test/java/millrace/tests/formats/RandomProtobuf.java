@@ -17,7 +17,7 @@ import java.util.Random;
  * Seeded messages in all the forms that the encoding allows: fields in any order, repeated or left
  * out, packed or not, with unknown fields and unknown numbers of enums among them.
  */
-final class RandomProtobuf {
+public final class RandomProtobuf {
     private static final String[] TEXTS = {"", "a", "Aa", "BB", "größer", "😀", "x".repeat(130)};
     private static final int UNKNOWN_FIELD = 100;
     private static final int MAX_DEPTH = 3;
@@ -25,7 +25,7 @@ final class RandomProtobuf {
     private final Random random;
     private boolean faults;
 
-    RandomProtobuf(long seed) {
+    public RandomProtobuf(long seed) {
         random = new Random(seed);
     }
 
@@ -35,7 +35,7 @@ final class RandomProtobuf {
         return this;
     }
 
-    List<byte[]> of(Descriptor type, int count) throws IOException {
+    public List<byte[]> of(Descriptor type, int count) throws IOException {
         List<byte[]> messages = new ArrayList<>();
         while (messages.size() < count) {
             messages.add(message(type, 0));

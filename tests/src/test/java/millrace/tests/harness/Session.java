@@ -47,6 +47,15 @@ public final class Session {
                                 .build());
     }
 
+    /** Millrace's, with connectors from this class loader. */
+    public static TableEnvironment tablesBelow(ClassLoader loader) {
+        return TableEnvironment.create(
+                EnvironmentSettings.newInstance()
+                        .withConfiguration(configuration(Engine.MILLRACE, Map.of()))
+                        .withClassLoader(loader)
+                        .build());
+    }
+
     /** Cheap queries run natively too, unless {@code options} says otherwise. */
     public static Configuration configuration(Engine engine, Map<String, String> options) {
         Configuration configuration =

@@ -1,6 +1,5 @@
 package millrace.tests.iceberg;
 
-import static millrace.tests.harness.Engine.MILLRACE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -9,14 +8,12 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import millrace.tests.harness.Explanation;
 import millrace.tests.harness.Session;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.ClassReader;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.ClassWriter;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.commons.ClassRemapper;
 import org.apache.flink.shaded.asm9.org.objectweb.asm.commons.SimpleRemapper;
-import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.util.ChildFirstClassLoader;
 import org.apache.flink.util.TemporaryClassLoaderContext;
@@ -79,12 +76,7 @@ class IcebergMismatchTest {
                         new ChildFirstClassLoader(
                                 path, getClass().getClassLoader(), shared, e -> {});
                 var context = TemporaryClassLoaderContext.of(job)) {
-            TableEnvironment tables =
-                    TableEnvironment.create(
-                            EnvironmentSettings.newInstance()
-                                    .withConfiguration(Session.configuration(MILLRACE, Map.of()))
-                                    .withClassLoader(job)
-                                    .build());
+            TableEnvironment tables = Session.tablesBelow(job);
             Warehouse lake = new Warehouse(folder.resolve("lake"));
             List.of(lake.statements("CREATE TABLE lake.db.t (n INT)")).forEach(tables::executeSql);
             Explanation explanation =

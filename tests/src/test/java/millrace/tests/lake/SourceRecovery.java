@@ -1,8 +1,8 @@
 package millrace.tests.lake;
 
-import static millrace.tests.Snapshot.RESTORE_PATH;
 import static millrace.tests.harness.Engine.MILLRACE;
 import static millrace.tests.harness.Engine.STOCK;
+import static millrace.tests.harness.Snapshot.RESTORE_PATH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;

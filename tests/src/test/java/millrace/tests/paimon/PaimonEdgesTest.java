@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import millrace.tests.harness.Explanation;
 import millrace.tests.harness.Session;
-import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.junit.jupiter.api.Tag;
@@ -118,12 +117,7 @@ class PaimonEdgesTest {
     private void assertEdgesWith(Map<String, List<String>> changes, String... reasons) {
         ClassLoader paimon = new ChangedPaimon(changes);
         try (var context = TemporaryClassLoaderContext.of(paimon)) {
-            TableEnvironment tables =
-                    TableEnvironment.create(
-                            EnvironmentSettings.newInstance()
-                                    .withConfiguration(Session.configuration(MILLRACE, Map.of()))
-                                    .withClassLoader(paimon)
-                                    .build());
+            TableEnvironment tables = Session.tablesBelow(paimon);
             new Warehouse(directory).statements().forEach(tables::executeSql);
             tables.executeSql("CREATE TABLE lake.db.t " + COLUMNS);
             assertEdges(tables, reasons);

@@ -1,8 +1,8 @@
 package millrace.tests.paimon;
 
-import static millrace.tests.Snapshot.RESTORE_PATH;
 import static millrace.tests.harness.Engine.MILLRACE;
 import static millrace.tests.harness.Engine.STOCK;
+import static millrace.tests.harness.Snapshot.RESTORE_PATH;
 import static org.apache.paimon.data.BinaryString.fromString;
 import static org.assertj.core.api.Assertions.assertThat;
 

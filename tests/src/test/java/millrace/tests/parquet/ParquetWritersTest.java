@@ -1,6 +1,6 @@
 package millrace.tests.parquet;
 
-import static millrace.tests.parquet.ParquetWritingTest.type;
+import static millrace.tests.parquet.Outcome.type;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,6 +1,7 @@
 package millrace.tests.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static millrace.tests.parquet.Outcome.type;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -20,8 +21,6 @@ import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
-import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
 import org.apache.parquet.hadoop.ColumnIndexValidator;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -33,11 +32,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** Our files against those of flink-parquet's writer, without a job. */
 class ParquetWritingTest {
     @TempDir Path folder;
-
-    static RowType type(String fields) {
-        return (RowType)
-                LogicalTypeParser.parse("ROW<" + fields + ">", RowType.class.getClassLoader());
-    }
 
     private BothWriters writers(AllTypes table) {
         return new BothWriters(folder, table.type(), table.rows());

@@ -1,8 +1,8 @@
 package millrace.tests.queries;
 
 import java.util.List;
-import millrace.tests.Snapshot;
 import millrace.tests.harness.Engine;
+import millrace.tests.harness.Snapshot;
 
 /** A job stops after a share of its rows, and another goes on from its snapshot. */
 record Restore(double share, Snapshot snapshot, Engine before, Engine after) {

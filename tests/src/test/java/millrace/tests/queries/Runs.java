@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import millrace.tests.Snapshot;
 import millrace.tests.connectors.Playback;
 import millrace.tests.connectors.Recording;
 import millrace.tests.harness.Comparison;
@@ -15,6 +14,7 @@ import millrace.tests.harness.Engine;
 import millrace.tests.harness.Explanation;
 import millrace.tests.harness.Job;
 import millrace.tests.harness.Session;
+import millrace.tests.harness.Snapshot;
 import millrace.tests.harness.Text;
 import org.apache.flink.util.FileUtils;
 

@@ -3,6 +3,7 @@ package millrace.cli.bench;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import millrace.cli.SinkChanges;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
@@ -13,7 +14,6 @@ import org.apache.flink.table.connector.sink.SinkV2Provider;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.types.RowKind;
 
 /**
  * The connector {@code digest}, with the options {@code key} and {@code total} of {@link Query}.
@@ -58,11 +58,7 @@ public final class DigestSinkFactory implements DynamicTableSinkFactory {
             implements DynamicTableSink, Sink<RowData> {
         @Override
         public ChangelogMode getChangelogMode(ChangelogMode requested) {
-            ChangelogMode.Builder accepted = ChangelogMode.newBuilder();
-            requested.getContainedKinds().stream()
-                    .filter(kind -> key.isEmpty() || kind != RowKind.UPDATE_BEFORE)
-                    .forEach(accepted::addContainedKind);
-            return accepted.build();
+            return SinkChanges.accepted(requested, !key.isEmpty());
         }
 
         @Override

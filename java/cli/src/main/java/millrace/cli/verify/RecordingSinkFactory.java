@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
+import millrace.cli.SinkChanges;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
@@ -20,7 +21,6 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.types.RowKind;
 
 /**
  * The sink that takes the place of a job's own. Each subtask writes its changes to a file, in
@@ -57,14 +57,9 @@ public final class RecordingSinkFactory implements DynamicTableSinkFactory {
 
     private record Table(ToFiles sink, boolean keyed)
             implements DynamicTableSink, SupportsPartitioning {
-        /** Nearly all sinks with a key take upserts, which decides the plan before them. */
         @Override
         public ChangelogMode getChangelogMode(ChangelogMode requested) {
-            ChangelogMode.Builder mode = ChangelogMode.newBuilder();
-            requested.getContainedKinds().stream()
-                    .filter(kind -> !keyed || kind != RowKind.UPDATE_BEFORE)
-                    .forEach(mode::addContainedKind);
-            return mode.build();
+            return SinkChanges.accepted(requested, keyed);
         }
 
         @Override

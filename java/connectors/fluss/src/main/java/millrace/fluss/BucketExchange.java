@@ -1,7 +1,7 @@
 package millrace.fluss;
 
-import millrace.runtime.connector.SinkExchange;
 import millrace.runtime.edge.BatchRows;
+import millrace.runtime.edge.SinkExchange;
 import org.apache.flink.runtime.plugable.SerializationDelegate;
 import org.apache.flink.streaming.runtime.partitioner.StreamPartitioner;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;

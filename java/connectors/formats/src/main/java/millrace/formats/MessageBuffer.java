@@ -2,23 +2,19 @@ package millrace.formats;
 
 import static org.apache.flink.core.memory.MemoryUtils.UNSAFE;
 
+import millrace.runtime.edge.Chunks;
 import millrace.runtime.edge.NativeMemory;
 
 /** Copies of messages in native memory, for a {@link MessageDecoder}. For one thread. */
 public final class MessageBuffer implements AutoCloseable {
     private static final int CHUNK_BYTES = 64 << 10;
 
-    /** Large messages make short batches, to bound the memory of all that follows. */
-    private static final long FULL_BYTES = 4 << 20;
-
     private final int capacity;
     private final long views;
+    private final Chunks chunks = new Chunks(CHUNK_BYTES, bytes -> allocate(this.handle, bytes));
 
     private long handle;
     private int size;
-    private long nextByte;
-    private long chunkEnd;
-    private long allocatedBytes;
 
     public MessageBuffer(int capacity) {
         this.capacity = capacity;
@@ -31,7 +27,7 @@ public final class MessageBuffer implements AutoCloseable {
     }
 
     public boolean isFull() {
-        return size == capacity || allocatedBytes >= FULL_BYTES;
+        return size == capacity || chunks.isFull();
     }
 
     /** The message may be null. */
@@ -51,9 +47,7 @@ public final class MessageBuffer implements AutoCloseable {
             reset(handle);
         }
         size = 0;
-        nextByte = 0;
-        chunkEnd = 0;
-        allocatedBytes = 0;
+        chunks.forget();
     }
 
     long viewAt(int message) {
@@ -61,16 +55,9 @@ public final class MessageBuffer implements AutoCloseable {
     }
 
     private long copy(byte[] message) {
-        if (message.length >= chunkEnd - nextByte) {
-            long chunk = Math.max(message.length + 1L, CHUNK_BYTES);
-            nextByte = allocate(handle, chunk);
-            chunkEnd = nextByte + chunk;
-            allocatedBytes += chunk;
-        }
-        long address = nextByte;
+        long address = chunks.allocate(message.length + 1L);
         NativeMemory.write(message, 0, message.length, address);
         UNSAFE.putByte(address + message.length, (byte) '\n');
-        nextByte += message.length + 1L;
         return address;
     }
 

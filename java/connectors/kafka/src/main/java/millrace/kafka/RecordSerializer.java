@@ -3,7 +3,7 @@ package millrace.kafka;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import millrace.formats.MessageEncoder;
-import millrace.runtime.connector.RowFailures;
+import millrace.runtime.edge.RowFailures;
 import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.table.data.RowData;
 

@@ -1,11 +1,10 @@
 package millrace.lab.engine;
 
 import java.util.List;
+import millrace.planner.DetachedPlanner;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
-import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 
 /**
@@ -16,10 +15,7 @@ import org.apache.flink.table.types.logical.RowType;
  */
 public record Calc(RowType input, List<RexNode> projection, RexNode condition) {
     public RowType output() {
-        return RowType.of(
-                projection.stream()
-                        .map(field -> FlinkTypeFactory.toLogicalType(field.getType()))
-                        .toArray(LogicalType[]::new));
+        return DetachedPlanner.rowTypeOf(projection);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package millrace.runtime.connector;
 
 import java.util.Optional;
+import millrace.runtime.edge.SinkExchange;
 
 /** A claimed sink. */
 public interface NativeSink {

@@ -21,20 +21,16 @@ public final class BatchBuilder implements AutoCloseable {
 
     private static final int CHUNK_BYTES = 32 << 10;
 
-    /** A batch of large values is cut short, to bound the memory of all that follows. */
-    private static final long FULL_BYTES = 4 << 20;
-
     private final int capacity;
     private final ColumnWriter[] writers;
     private final long kinds;
     private final long timestamps;
     private final long timestampNulls;
+    private final Chunks chunks =
+            new Chunks(CHUNK_BYTES, bytes -> allocate(this.handle, (int) bytes));
 
     private long handle;
     private int size;
-    private long nextByte;
-    private long chunkEnd;
-    private long allocatedBytes;
 
     /**
      * @param demand which fields to convert, as C++'s Demand::FromJson reads it
@@ -65,7 +61,7 @@ public final class BatchBuilder implements AutoCloseable {
     }
 
     public boolean isFull() {
-        return size == capacity || allocatedBytes >= FULL_BYTES;
+        return size == capacity || chunks.isFull();
     }
 
     public void add(RowData row) {
@@ -96,22 +92,12 @@ public final class BatchBuilder implements AutoCloseable {
         // A row that failed half way has written beyond `size`.
         clear(handle, Math.min(size + 1, capacity));
         size = 0;
-        nextByte = 0;
-        chunkEnd = 0;
-        allocatedBytes = 0;
+        chunks.forget();
     }
 
     /** The address of room for a value's bytes. */
     long allocate(int bytes) {
-        if (bytes >= chunkEnd - nextByte) {
-            int chunk = Math.max(bytes, CHUNK_BYTES);
-            nextByte = allocate(handle, chunk);
-            chunkEnd = nextByte + chunk;
-            allocatedBytes += chunk;
-        }
-        long address = nextByte;
-        nextByte += bytes;
-        return address;
+        return chunks.allocate(bytes);
     }
 
     @Override

@@ -2,14 +2,15 @@ package millrace.runtime.edge;
 
 import static org.apache.flink.core.memory.MemoryUtils.UNSAFE;
 
+import millrace.runtime.MillraceOptions;
+
 /**
  * The value of a stream record that stands for many rows: a pointer to a C++ Batch. It is borrowed,
  * so it is valid only during the call that received it. Flink passes a record down a chain, or
  * serializes it, before that call returns.
  */
 public final class BatchRef {
-    /** C++'s kMaxBatchRows. */
-    public static final int MAX_ROWS = 4096;
+    public static final int MAX_ROWS = MillraceOptions.MAX_BATCH_SIZE;
 
     private final long address;
     private final int size;

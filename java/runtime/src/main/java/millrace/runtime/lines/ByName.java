@@ -14,6 +14,14 @@ import org.apache.flink.util.ExceptionUtils;
 public final class ByName {
     private ByName() {}
 
+    public static Class<?> type(String name) {
+        try {
+            return Class.forName(name);
+        } catch (ClassNotFoundException e) {
+            throw new IllegalStateException("This Flink has no " + name + ".", e);
+        }
+    }
+
     public static Object create(Class<?> type, Object... arguments) throws IOException {
         return unwrapping(() -> ConstructorUtils.invokeConstructor(type, arguments));
     }

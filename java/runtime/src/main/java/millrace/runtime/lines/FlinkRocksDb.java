@@ -121,10 +121,6 @@ public final class FlinkRocksDb {
     }
 
     private static Class<?> type(String name) {
-        try {
-            return Class.forName(PACKAGE + name);
-        } catch (ClassNotFoundException e) {
-            throw new IllegalStateException("This Flink has no " + name + ".", e);
-        }
+        return ByName.type(PACKAGE + name);
     }
 }

@@ -3,8 +3,8 @@ package millrace.runtime.operator;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import millrace.runtime.connector.SinkExchange;
 import millrace.runtime.edge.EdgeTypeInfo;
+import millrace.runtime.edge.SinkExchange;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.util.OutputTag;
 

@@ -1,10 +1,10 @@
 package millrace.runtime.operator;
 
 import java.util.function.Consumer;
-import millrace.runtime.connector.RowFailures;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
 import millrace.runtime.edge.BatchSlicer;
+import millrace.runtime.edge.RowFailures;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;

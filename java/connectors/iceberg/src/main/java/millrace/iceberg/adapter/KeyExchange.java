@@ -2,8 +2,8 @@ package millrace.iceberg.adapter;
 
 import java.util.function.ToIntFunction;
 import millrace.runtime.connector.Portable;
-import millrace.runtime.connector.SinkExchange;
 import millrace.runtime.edge.BatchRows;
+import millrace.runtime.edge.SinkExchange;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.iceberg.flink.sink.EqualityFieldKeySelector;
 

@@ -1,4 +1,4 @@
-package millrace.tests;
+package millrace.tests.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,8 +16,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import millrace.tests.connectors.Playback;
 import millrace.tests.connectors.Recording;
-import millrace.tests.harness.Job;
-import millrace.tests.harness.Session;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.OperatorState;
@@ -31,7 +29,7 @@ public enum Snapshot {
 
     public static final String RESTORE_PATH = "execution.state-recovery.path";
 
-    static final Map<String, String> EVERY_STATE_IN_A_FILE =
+    public static final Map<String, String> EVERY_STATE_IN_A_FILE =
             Map.of("execution.checkpointing.data-inline-threshold", "0");
 
     /** The options for checkpoints on request that outlive their job. */
@@ -63,7 +61,7 @@ public enum Snapshot {
     }
 
     /** What each subtask of each operator put into a snapshot. */
-    static Stream<OperatorSubtaskState> subtasksOf(String path) throws IOException {
+    public static Stream<OperatorSubtaskState> subtasksOf(String path) throws IOException {
         return operatorsOf(path).stream().flatMap(operator -> operator.getStates().stream());
     }
 
@@ -85,7 +83,7 @@ public enum Snapshot {
         return sink;
     }
 
-    static Path largestStateFile(String snapshot) {
+    public static Path largestStateFile(String snapshot) {
         return Arrays.stream(new File(URI.create(snapshot)).listFiles())
                 .filter(file -> !file.getName().equals("_metadata"))
                 .max(Comparator.comparingLong(File::length))

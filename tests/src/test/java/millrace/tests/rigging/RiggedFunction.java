@@ -1,4 +1,4 @@
-package millrace.tests.cluster.rigging;
+package millrace.tests.rigging;
 
 import java.nio.file.Path;
 import org.apache.flink.table.functions.ScalarFunction;

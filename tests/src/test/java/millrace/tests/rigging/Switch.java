@@ -1,4 +1,4 @@
-package millrace.tests.cluster.rigging;
+package millrace.tests.rigging;
 
 import java.io.File;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package millrace.tests.cluster.rigging;
+package millrace.tests.rigging;
 
 import java.io.IOException;
 import java.net.URI;

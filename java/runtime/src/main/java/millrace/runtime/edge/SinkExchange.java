@@ -1,7 +1,6 @@
-package millrace.runtime.connector;
+package millrace.runtime.edge;
 
 import java.io.Serializable;
-import millrace.runtime.edge.BatchRef;
 
 /** Sends each row of a batch to the subtask that a sink's own partitioner would choose for it. */
 public interface SinkExchange extends Serializable {

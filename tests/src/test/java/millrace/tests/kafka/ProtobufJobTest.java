@@ -1,15 +1,13 @@
-package millrace.tests.formats;
+package millrace.tests.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import millrace.tests.formats.Mutations;
+import millrace.tests.formats.RandomProtobuf;
 import millrace.tests.harness.Comparison;
-import millrace.tests.kafka.Kafka;
-import millrace.tests.kafka.KafkaJobs;
-import millrace.tests.kafka.Message;
-import millrace.tests.kafka.Topic;
 import org.apache.flink.formats.protobuf.util.PbFormatUtils;
 import org.junit.jupiter.api.Test;
 

@@ -1,10 +1,16 @@
-package millrace.tests.lake;
+package millrace.tests.files;
 
 import java.nio.file.Path;
 import millrace.tests.cluster.LakeFault;
 import millrace.tests.cluster.LakeFault.Packaging;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
+import millrace.tests.lake.AllTypes;
+import millrace.tests.lake.LakeTable;
+import millrace.tests.lake.Lines;
+import millrace.tests.lake.Python;
+import millrace.tests.lake.SinkRecovery;
+import millrace.tests.lake.SourceRecovery;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;

@@ -1,4 +1,4 @@
-package millrace.runtime.connector;
+package millrace.runtime.edge;
 
 import java.io.IOException;
 import org.apache.flink.runtime.execution.CancelTaskException;
@@ -6,7 +6,7 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.RowKind;
 import org.apache.flink.util.ExceptionUtils;
 
-/** For code that drops failing rows: see {@link NativeConnector#swallowsFailures}. */
+/** For code that drops failing rows: see {@code NativeConnector.swallowsFailures}. */
 public final class RowFailures {
     private RowFailures() {}
 

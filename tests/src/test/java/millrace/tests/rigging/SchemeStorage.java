@@ -1,4 +1,4 @@
-package millrace.tests.cluster.rigging;
+package millrace.tests.rigging;
 
 import java.net.URI;
 import org.apache.flink.core.fs.FileSystemFactory;
