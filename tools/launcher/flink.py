@@ -28,9 +28,7 @@ def provide() -> None:
     for stale in (partial, FLINK_HOME):
         shutil.rmtree(stale, ignore_errors=True)
     shutil.copytree(cached, partial, copy_function=_link_or_copy)
-    gateway = f"-Dartifact=org.apache.flink:flink-sql-gateway:{version()}"
-    options = ["--quiet", "--non-recursive", gateway, f"-DoutputDirectory={partial / 'opt'}"]
-    output_of(maven.command(*options, maven.dependency_goal("copy")))
+    maven.copy_artifact(f"org.apache.flink:flink-sql-gateway:{version()}", partial / "opt")
     partial.rename(FLINK_HOME)
 
 

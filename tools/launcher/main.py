@@ -105,7 +105,7 @@ def _add_developer_commands(command: AddCommand) -> None:
     )
 
     test = command("test", _test, "run the tests")
-    flags.add_names(test, "SUITE", suites.SUITES, ", ".join(suites.DEFAULT))
+    flags.add_names(test, "SUITE", list(suites.SUITES), ", ".join(suites.DEFAULT))
     test.add_argument(
         "--preset",
         dest="presets",
@@ -135,7 +135,8 @@ def _add_developer_commands(command: AddCommand) -> None:
 
 def _test(arguments: argparse.Namespace) -> None:
     selection = upstream.Selection(arguments.only, arguments.sample)
-    suites.run(arguments.names or suites.DEFAULT, arguments.presets, selection, arguments.release)
+    request = suites.Request(arguments.presets, selection, arguments.release)
+    suites.run(arguments.names or suites.DEFAULT, request)
 
 
 def _lint(arguments: argparse.Namespace) -> None:

@@ -30,6 +30,11 @@ def dependency_goal(name: str) -> str:
     return f"org.apache.maven.plugins:maven-dependency-plugin:3.8.1:{name}"
 
 
+def copy_artifact(coordinates: str, folder: Path) -> None:
+    options = [f"-Dartifact={coordinates}", f"-DoutputDirectory={folder}"]
+    output_of(command("--quiet", "--non-recursive", *options, dependency_goal("copy")))
+
+
 def compile_modules(modules: Sequence[str]) -> None:
     inputs = [JAVA / "pom.xml"]
     for module in modules:

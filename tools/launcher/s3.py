@@ -4,7 +4,6 @@ from pathlib import Path
 
 from launcher import conda, downloads, maven
 from launcher.layout import CACHE
-from launcher.process import output_of
 
 _SEAWEEDFS = "4.18"
 # Plugins share only Flink's file system API, so those of any 2.2 serve.
@@ -20,6 +19,4 @@ def provide() -> Path:
 def _download(home: Path) -> None:
     conda.install(f"seaweedfs={_SEAWEEDFS}", home / "server")
     for name in ("hadoop", "presto"):
-        artifact = f"-Dartifact=org.apache.flink:flink-s3-fs-{name}:{_PLUGINS}"
-        options = ["--quiet", "--non-recursive", artifact, f"-DoutputDirectory={home / 'plugins'}"]
-        output_of(maven.command(*options, maven.dependency_goal("copy")))
+        maven.copy_artifact(f"org.apache.flink:flink-s3-fs-{name}:{_PLUGINS}", home / "plugins")

@@ -1,6 +1,7 @@
 """Runs the SQL cases and a real cluster on the other releases of Flink and of Java."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Optional
 
@@ -65,11 +66,7 @@ def _jdk(release: int) -> Path:
 
 def _downgraded_tests(release: int) -> Path:
     """Millrace's jar is for Java 11 already, but the tests use later syntax and methods."""
-
-    def download(folder: Path) -> None:
-        options = [f"-Dartifact={_DOWNGRADER}", f"-DoutputDirectory={folder}"]
-        output_of(maven.command("-q", "-N", *options, maven.dependency_goal("copy")))
-
+    download = partial(maven.copy_artifact, _DOWNGRADER)
     tools = downloads.cached(CACHE / "jdk" / _DOWNGRADER.split(":")[2], "JvmDowngrader", download)
     target = BUILD / f"tests-for-java-{release}"
     shutil.rmtree(target, ignore_errors=True)
