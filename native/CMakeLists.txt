@@ -76,6 +76,12 @@ millrace_folder(mirror)
 millrace_folder(plan)
 include(Fuzzer)
 
+if(MILLRACE_TESTS)
+  file(GLOB cost_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" costs/*.cc)
+  add_executable(kernel_costs EXCLUDE_FROM_ALL ${cost_sources})
+  target_link_libraries(kernel_costs PRIVATE millrace_plan_testing)
+endif()
+
 function(millrace_jni_library name sources)
   set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
   add_library(${name} SHARED ${sources})

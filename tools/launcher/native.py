@@ -56,6 +56,12 @@ def build_fuzzer(name: str) -> Path:
     return build_folder("fuzz") / f"{name}_fuzzer"
 
 
+def build_kernel_costs() -> Path:
+    configure("release", with_tests=True)
+    _build("release", "kernel_costs")
+    return build_folder("release") / "kernel_costs"
+
+
 def dependencies(preset: str) -> dict[str, Path]:
     """The file of each third-party library that the build links, by name."""
     lines = (build_folder(preset) / "dependencies.txt").read_text().splitlines()

@@ -5,12 +5,24 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple, Optional
 
-from launcher import jar, junit, kafka, native, planted, pyflink, s3, sanitizers, upstream, versions
+from launcher import (
+    costs,
+    jar,
+    junit,
+    kafka,
+    native,
+    planted,
+    pyflink,
+    s3,
+    sanitizers,
+    upstream,
+    versions,
+)
 from launcher.freshness import exclusive
 from launcher.layout import BUILD, ROOT
 from launcher.process import announce, run_visibly
 
-DEFAULT = ("launcher", "native", "java", "commands", "upstream-slice")
+DEFAULT = ("launcher", "native", "costs", "java", "commands", "upstream-slice")
 _SLICE = upstream.Selection(only=None, sample=40)
 
 
@@ -85,6 +97,7 @@ def _upstream(projects: Sequence[str], request: Request) -> None:
 SUITES: dict[str, _Suite] = {
     "launcher": _launcher,
     "native": _native,
+    "costs": lambda _: costs.run(),
     "java": _java(),
     "commands": _commands,
     "upstream-slice": lambda request: _upstream(["planner"], request._replace(selection=_SLICE)),
