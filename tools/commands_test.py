@@ -107,6 +107,11 @@ class CommandsTest(unittest.TestCase):
         self.assertIn("stateful (1 counted)", self.launch(str(ROOT / "millrace"), *bench).stdout)
 
     @unittest.skipUnless(_PRESET == "release", "the benchmark always builds the release preset")
+    def test_the_held_out_workloads_are_native_and_equal(self) -> None:
+        table = self.launch(str(ROOT / "millrace"), "bench", "--held-out", "--events=2k").stdout
+        self.assertIn("all (3 counted)", table)
+
+    @unittest.skipUnless(_PRESET == "release", "the benchmark always builds the release preset")
     def test_the_kafka_benchmark_compares_the_engines(self) -> None:
         bench = ["bench", "--kafka=nexmark,copy", "--queries=q4", "--formats=protobuf"]
         tables = self.launch(str(ROOT / "millrace"), *bench, "--events=5k").stdout

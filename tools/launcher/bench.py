@@ -7,6 +7,8 @@ from launcher.layout import JAVA
 
 _QUERIES = JAVA / "cli/src/main/resources/millrace/cli/bench/queries"
 _OPERATORS = _QUERIES.with_name("operators")
+_FLOOR = "floor"
+_HELD_OUT = ("orders", "sessions", "wide")
 _LARGE_STATE = ("join-uniform", "join-skewed", "aggregate-uniform", "aggregate-skewed")
 _KAFKA_PARTS = ("nexmark", "copy", "latency")
 _KAFKA_FORMATS = ("json", "avro", "protobuf", "csv", "debezium-json")
@@ -26,7 +28,7 @@ def add_arguments(bench: argparse.ArgumentParser) -> None:
         type=parse_queries,
         default="all",
         metavar="LIST",
-        help="names and ranges, or all (default: %(default)s)",
+        help=f"names and ranges, {_FLOOR} for the input alone, or all (default: %(default)s)",
     )
     bench.add_argument("--input", choices=bench_run.INPUTS, help="one input only (default: all)")
     bench.add_argument(
@@ -85,6 +87,7 @@ def _add_alternatives(bench: argparse.ArgumentParser) -> None:
     instead = bench.add_mutually_exclusive_group()
     for flag, names, summary in (
         ("--operators", _known_operators(), "instead of Nexmark,"),
+        ("--held-out", list(_HELD_OUT), "the workloads that nothing is tuned for:"),
         ("--large-state", list(_LARGE_STATE), "instead of Nexmark,"),
         ("--kafka", list(_KAFKA_PARTS), "from topic to topic on a real broker:"),
         ("--lake", list(_LAKE_PARTS), "into and out of lake tables:"),
@@ -156,16 +159,19 @@ def _add_kafka_arguments(bench: argparse.ArgumentParser) -> None:
 
 
 def parse_queries(text: str) -> list[str]:
-    known = _known_queries()
     if text == "all":
-        return known
-    chosen = []
-    for item in text.split(","):
-        ends = [f"q{end.strip().removeprefix('q')}" for end in item.split("-", 1)]
-        if any(end not in known for end in ends) or known.index(ends[0]) > known.index(ends[-1]):
-            raise argparse.ArgumentTypeError(f"'{item}' is not among {', '.join(known)}")
-        chosen += known[known.index(ends[0]) : known.index(ends[-1]) + 1]
-    return list(dict.fromkeys(chosen))
+        return _known_queries()
+    return list(dict.fromkeys(name for item in text.split(",") for name in _parse_range(item)))
+
+
+def _parse_range(item: str) -> list[str]:
+    if item.strip() == _FLOOR:
+        return [_FLOOR]
+    known = _known_queries()
+    ends = [f"q{end.strip().removeprefix('q')}" for end in item.split("-", 1)]
+    if any(end not in known for end in ends) or known.index(ends[0]) > known.index(ends[-1]):
+        raise argparse.ArgumentTypeError(f"'{item}' is not among {', '.join([*known, _FLOOR])}")
+    return known[known.index(ends[0]) : known.index(ends[-1]) + 1]
 
 
 def _known_queries() -> list[str]:

@@ -40,6 +40,8 @@ def _jars(arguments: argparse.Namespace) -> list[Path]:
 def _inputs(arguments: argparse.Namespace) -> list[str]:
     if arguments.input:
         return [arguments.input]
+    if arguments.held_out:
+        return ["json"]
     return ["rows"] if arguments.operators else list(INPUTS)
 
 
@@ -61,6 +63,7 @@ def _settings(arguments: argparse.Namespace) -> list[str]:
         *(f"query={query}" for query in arguments.queries),
         *(f"input={name}" for name in _inputs(arguments)),
         *(f"operator={name}" for name in arguments.operators or []),
+        *(f"held-out={name}" for name in arguments.held_out or []),
         *(
             f"engine={e}"
             for e in ([arguments.engine] if arguments.engine else ["stock", "millrace"])

@@ -43,6 +43,7 @@ class CommandLineTest(unittest.TestCase):
     def test_queries_are_names_and_ranges(self) -> None:
         self.assertEqual(bench.parse_queries("q9, 4-q7,q5"), ["q9", "q4", "q5", "q7"])
         self.assertEqual(len(bench.parse_queries("all")), 23)
+        self.assertEqual(bench.parse_queries("floor,q0"), ["floor", "q0"])
         for text in ("", "q5-q4", "q1-", "q1-q2-q3"):
             self.assertRaises(argparse.ArgumentTypeError, bench.parse_queries, text)
 

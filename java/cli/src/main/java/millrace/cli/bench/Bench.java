@@ -9,8 +9,8 @@ import millrace.cli.EmbeddedFlink;
 import millrace.cli.Failures;
 
 /**
- * {@code millrace bench}: Nexmark, the operators that it lacks, large state, Kafka or lake tables,
- * on both engines. docs/benchmark.md has the method.
+ * {@code millrace bench}: Nexmark, the operators that it lacks, the held-out workloads, large
+ * state, Kafka or lake tables, on both engines. docs/benchmark.md has the method.
  *
  * <p>The launcher has checked the command line, and passes it as {@code name=value} arguments.
  */
@@ -55,6 +55,9 @@ public final class Bench {
         if (settings.containsKey("lake")) {
             return runLake(options);
         }
+        if (settings.containsKey("held-out")) {
+            return runHeldOut(options);
+        }
         return largeState ? runLargeState(options) : runNexmark(options);
     }
 
@@ -68,7 +71,7 @@ public final class Bench {
                     "Input %s on %s: %,d events timed, %,d checked",
                     input, options.get("state.backend.type"), timed.count(), checked.count());
             for (Query query : queries()) {
-                Trial trial = new NexmarkTrial(query, checked, timed, options);
+                Trial trial = new QueryTrial(query, checked, timed, options);
                 report.add(query.name(), query.isStateful(), runOnEachEngine(trial));
             }
             passed &= report.finish();
@@ -80,6 +83,19 @@ public final class Bench {
         return settings.containsKey("operator")
                 ? all("operator").stream().map(Query::ofOperator).toList()
                 : all("query").stream().map(Query::named).toList();
+    }
+
+    private boolean runHeldOut(Map<String, String> options) throws Exception {
+        Path cache = Path.of(one("data"));
+        Report report = new Report(System.out, engines, Column.NEXMARK);
+        report.start("Held-out workloads on %s", options.get("state.backend.type"));
+        for (String name : all("held-out")) {
+            Inputs checked = HeldOutFiles.provide(name, Long.parseLong(one("check-events")), cache);
+            Inputs timed = HeldOutFiles.provide(name, Long.parseLong(one("events")), cache);
+            Trial trial = new QueryTrial(Query.ofHeldOut(name), checked, timed, options);
+            report.add(name, true, runOnEachEngine(trial));
+        }
+        return report.finish();
     }
 
     private boolean runLargeState(Map<String, String> options) throws Exception {

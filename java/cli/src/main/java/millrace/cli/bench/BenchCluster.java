@@ -99,7 +99,7 @@ final class BenchCluster {
         Verdicts verdicts = Verdicts.from(Path.of(config.getString(Verdicts.OPTION, "")));
         TableEnvironment tables = newTables(timed);
         inputs.accept(tables);
-        List<String> key = query.primaryKey().stream().toList();
+        List<String> key = query.primaryKey();
         tables.createTable("results", sink.schema(Tables.sinkSchema(tables, query, key)).build());
         JobClient job = tables.executeSql(query.insert()).getJobClient().orElseThrow();
         Verdicts.Verdict verdict = verdicts.latest();

@@ -45,7 +45,7 @@ final class LakeCases implements AutoCloseable {
                 new EventFiles(
                         "parquet",
                         Tables.physicalType(any.script(), any.path()),
-                        EventGenerator::numberedBid);
+                        () -> new EventGenerator()::numberedBid);
     }
 
     /**

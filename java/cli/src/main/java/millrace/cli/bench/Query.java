@@ -5,12 +5,13 @@ import java.io.InputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * A SELECT from the folder {@code queries}, {@code operators}, {@code kafka} or {@code lake}.
- * Comment lines tell the benchmark how to treat it.
+ * A SELECT from the folder {@code queries}, {@code operators}, {@code held-out}, {@code kafka} or
+ * {@code lake}. Comment lines tell the benchmark how to treat it.
  */
 record Query(String name, String sql) implements Serializable {
     static Query named(String name) {
@@ -19,6 +20,10 @@ record Query(String name, String sql) implements Serializable {
 
     static Query ofOperator(String name) {
         return new Query(name, resource("operators/" + name + ".sql"));
+    }
+
+    static Query ofHeldOut(String name) {
+        return new Query(name, resource("held-out/" + name + ".sql"));
     }
 
     static Query ofKafka(String name) {
@@ -72,9 +77,9 @@ record Query(String name, String sql) implements Serializable {
         return directive("retracts").isPresent();
     }
 
-    /** The column that its sink declares as a primary key. */
-    Optional<String> primaryKey() {
-        return directive("primary-key");
+    /** The columns that its sink declares as a primary key. */
+    List<String> primaryKey() {
+        return directive("primary-key").map(names -> List.of(names.split(", "))).orElse(List.of());
     }
 
     /** An option that it needs, as key=value. */

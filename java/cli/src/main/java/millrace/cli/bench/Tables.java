@@ -1,6 +1,5 @@
 package millrace.cli.bench;
 
-import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 import millrace.cli.Script;
@@ -23,20 +22,28 @@ final class Tables {
      *
      * @param format of the files in {@code folder}; both are null for the Java source of rows
      */
-    record Events(long count, String format, String folder) implements Serializable {
+    record Events(long count, String format, String folder) implements Inputs {
         static Events ofRows(long count) {
             return new Events(count, null, null);
         }
 
         /** Writes the files, unless {@code cache} has them. */
         static Events ofFiles(long count, String format, Path cache) throws Exception {
-            EventFiles files = new EventFiles(format, eventType(), EventGenerator::event);
+            EventFiles files = new EventFiles(format, eventType(), EventGenerator::new);
             return new Events(
                     count, format, files.provide(cache, count, Bench::announce).toString());
         }
 
-        /** A source that stays open lets windows of processing time end. */
-        String connector(boolean staysOpen) {
+        @Override
+        public void create(TableEnvironment tables, boolean staysOpen) {
+            String schema =
+                    (Query.resource("schema.sql") + Query.resource("orders.sql"))
+                            .replace("${events}", Long.toString(count))
+                            .replace("${connector}", connector(staysOpen));
+            run(tables, schema);
+        }
+
+        private String connector(boolean staysOpen) {
             if (folder == null) {
                 return "'connector' = 'nexmark', 'events' = '%s', 'stays-open' = '%s'"
                         .formatted(count, staysOpen);
@@ -47,14 +54,6 @@ final class Tables {
                             EncodingUtils.escapeSingleQuotes(folder),
                             staysOpen ? ", 'source.monitor-interval' = '1 h'" : "");
         }
-    }
-
-    static void createInputs(TableEnvironment tables, Events events, boolean staysOpen) {
-        String schema =
-                (Query.resource("schema.sql") + Query.resource("orders.sql"))
-                        .replace("${events}", Long.toString(events.count()))
-                        .replace("${connector}", events.connector(staysOpen));
-        run(tables, schema);
     }
 
     static void run(TableEnvironment tables, String script) {

@@ -6,8 +6,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.zip.CRC32;
 import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.api.common.serialization.SerializationSchema;
@@ -33,16 +33,15 @@ public final class EventFiles {
 
     private final String format;
     private final DataType type;
-    private final BiFunction<EventGenerator, Long, RowData> rowOfNumber;
+    private final Supplier<Generator> generators;
     private final SerializationSchema<RowData> json;
 
     /** The {@code format} is {@code json} or {@code parquet}. */
-    public EventFiles(
-            String format, DataType type, BiFunction<EventGenerator, Long, RowData> rowOfNumber)
+    public EventFiles(String format, DataType type, Supplier<Generator> generators)
             throws Exception {
         this.format = format;
         this.type = type;
-        this.rowOfNumber = rowOfNumber;
+        this.generators = generators;
         json =
                 FactoryUtil.discoverFactory(
                                 getClass().getClassLoader(),
@@ -81,9 +80,9 @@ public final class EventFiles {
      */
     private String fingerprint() {
         CRC32 checksum = new CRC32();
-        EventGenerator generator = new EventGenerator();
+        Generator generator = generators.get();
         for (long number = 0; number < SAMPLE_EVENTS; number++) {
-            checksum.update(json.serialize(rowOfNumber.apply(generator, number)));
+            checksum.update(json.serialize(generator.event(number)));
         }
         int zone = format.equals("json") ? 0 : ZoneId.systemDefault().hashCode();
         return format + "-" + Long.toHexString(checksum.getValue() + zone);
@@ -92,10 +91,10 @@ public final class EventFiles {
     private void write(int reader, long events, Path file) throws IOException {
         try (FSDataOutputStream out = new LocalDataOutputStream(file.toFile())) {
             BulkWriter<RowData> writer = format.equals("json") ? new Lines(out) : bulkWriter(out);
-            EventGenerator generator = new EventGenerator();
+            Generator generator = generators.get();
             long number = EventGenerator.first(reader);
             while (number < events) {
-                writer.addElement(rowOfNumber.apply(generator, number));
+                writer.addElement(generator.event(number));
                 number = EventGenerator.next(number, EventGenerator.READERS);
             }
             writer.finish();

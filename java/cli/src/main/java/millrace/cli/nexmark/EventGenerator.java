@@ -26,7 +26,7 @@ public final class EventGenerator implements Generator {
     static final int BID = 2;
 
     /** Just before a full hour, so that even a short run spans windows, minutes and hours. */
-    private static final long START = Instant.parse("2026-01-01T07:59:59.500Z").toEpochMilli();
+    static final long START = Instant.parse("2026-01-01T07:59:59.500Z").toEpochMilli();
 
     private static final long SEED = 0x4e65786d61726bL;
     private static final int ROUND = 50;
@@ -60,6 +60,11 @@ public final class EventGenerator implements Generator {
 
     public static long readerOf(long number) {
         return number / EVENTS_PER_MILLISECOND % READERS;
+    }
+
+    /** How many events its reader has taken before this one. */
+    static long placeOf(long number) {
+        return shareOf((int) readerOf(number), number);
     }
 
     /** How many of the first {@code events} events are this reader's. */

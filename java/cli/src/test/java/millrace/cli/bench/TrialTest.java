@@ -31,8 +31,13 @@ class TrialTest {
         assertThat(run("q0", true, ROWS)).isInstanceOf(Outcome.FellBack.class);
     }
 
-    private Outcome run(String query, boolean mustBeNative, Tables.Events events) throws Exception {
-        return new NexmarkTrial(Query.named(query), events, events, Map.of())
+    @Test
+    void noRowPassesTheFloor() throws Exception {
+        assertThat(digest(run("floor", false, ROWS))).startsWith("0 rows");
+    }
+
+    private Outcome run(String query, boolean mustBeNative, Inputs events) throws Exception {
+        return new QueryTrial(Query.named(query), events, events, Map.of())
                 .run(mustBeNative, Files.createTempDirectory(folder, query));
     }
 

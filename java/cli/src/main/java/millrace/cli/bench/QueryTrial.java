@@ -12,20 +12,19 @@ import millrace.cli.nexmark.EventGenerator;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.TableDescriptor;
 
-/** One of Nexmark's queries, or an operator's case, on one input. */
-final class NexmarkTrial implements Trial {
+/** One of Nexmark's queries, an operator's case or a held-out workload, on one input. */
+final class QueryTrial implements Trial {
     /** How long a total may stand still, several windows long, before it counts as final. */
     private static final Duration TOTAL_PATIENCE = Duration.ofSeconds(60);
 
     private final Query query;
-    private final Tables.Events checked;
-    private final Tables.Events timed;
+    private final Inputs checked;
+    private final Inputs timed;
     private final Map<String, String> options;
     private transient Path folder;
     private transient BenchCluster cluster;
 
-    NexmarkTrial(
-            Query query, Tables.Events checked, Tables.Events timed, Map<String, String> options) {
+    QueryTrial(Query query, Inputs checked, Inputs timed, Map<String, String> options) {
         this.query = query;
         this.checked = checked;
         this.timed = timed;
@@ -91,16 +90,14 @@ final class NexmarkTrial implements Trial {
         cluster.flink.requestJobResult(job.getJobID()).get();
     }
 
-    private JobClient submit(Tables.Events events, String name, boolean isTimed) throws Exception {
+    private JobClient submit(Inputs events, String name, boolean isTimed) throws Exception {
         TableDescriptor.Builder sink =
                 query.writesFiles() ? Tables.csvFiles(folder.resolve(name)) : Tables.blackhole();
-        return cluster.submit(
-                query, tables -> Tables.createInputs(tables, events, false), sink, isTimed);
+        return cluster.submit(query, tables -> events.create(tables, false), sink, isTimed);
     }
 
     private JobClient submitCheck(TableDescriptor.Builder sink) throws Exception {
         boolean staysOpen = query.total().isPresent();
-        return cluster.submit(
-                query, tables -> Tables.createInputs(tables, checked, staysOpen), sink, false);
+        return cluster.submit(query, tables -> checked.create(tables, staysOpen), sink, false);
     }
 }
