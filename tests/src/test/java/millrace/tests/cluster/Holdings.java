@@ -47,7 +47,9 @@ record Holdings(Map<String, Long> counts, long mallocKb) {
         return new Holdings(counts, all - jvm);
     }
 
+    /** Collects garbage first: the classes of jobs that have ended are resident until then. */
     static long residentKb(Program program) throws IOException {
+        program.jcmd("GC.run");
         Path status = Path.of("/proc", String.valueOf(program.process().pid()), "status");
         return number(Files.readString(status), "VmRSS:\\s+(\\d+) kB");
     }

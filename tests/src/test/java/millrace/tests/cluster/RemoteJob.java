@@ -43,6 +43,12 @@ record RemoteJob(Installation flink, JobClient client) {
         return latest("completed").path("external_path").asText();
     }
 
+    /** Of a job that has ended: whether that aborted a checkpoint. */
+    boolean endedAmidCheckpoint() throws InterruptedException {
+        Thread.sleep(2 * Installation.REST_CACHE_MILLIS);
+        return latest("failed").path("id").asLong() > latest("completed").path("id").asLong();
+    }
+
     /**
      * Returns the savepoint's path. If a source gets a split just then, Flink fails the job, and
      * its message names the savepoint to go on from.

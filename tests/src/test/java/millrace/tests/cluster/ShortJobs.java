@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
 import millrace.tests.rigging.RiggedFunction;
@@ -39,6 +41,7 @@ final class ShortJobs {
     private final Path directory;
     private final Path switches;
     private final Path jar;
+    private final Set<String> endedAmidCheckpoint = new HashSet<>();
     private int count;
 
     ShortJobs(Installation flink, Path directory) throws Exception {
@@ -78,7 +81,15 @@ final class ShortJobs {
                 Switch.THROW.turnOff(switches);
             }
         }
+        if (job.endedAmidCheckpoint()) {
+            endedAmidCheckpoint.add(job.client().getJobID().toString());
+        }
         FileUtils.deleteDirectoryQuietly(folder.toFile());
+    }
+
+    /** The IDs of those jobs so far. */
+    Set<String> endedAmidCheckpoint() {
+        return endedAmidCheckpoint;
     }
 
     private String intoParquet(Session session, Path folder, boolean continuous) {

@@ -75,21 +75,24 @@ class SoakTest {
             shortJobs.runNext();
             Instant due = begun.plus(LENGTH.multipliedBy(done).dividedBy(JOBS));
             Thread.sleep(Math.max(0, Duration.between(Instant.now(), due).toMillis()));
-            resident.add(Holdings.residentKb(taskManager));
+            if (done % 5 == 0) {
+                resident.add(Holdings.residentKb(taskManager));
+            }
             if (done % 10 == 0) {
                 longJob.awaitCheckpoint();
                 stateKb.add(longJob.latest("completed").path("state_size").asLong() / 1024);
                 System.out.printf(
                         "%d jobs: %d kB resident, %d kB in the long job's checkpoint%n",
-                        done, resident.get(done - 1), stateKb.get(stateKb.size() - 1));
+                        done, last(resident), last(stateKb));
             }
         }
         assertThat(longJob.state()).isEqualTo("RUNNING");
         longJob.cancel();
 
         Holdings end = settledHoldings();
-        long first = median(resident.subList(0, JOBS / 6));
-        long last = median(resident.subList(JOBS - JOBS / 6, JOBS));
+        int sixth = Math.max(1, resident.size() / 6);
+        long first = median(resident.subList(0, sixth));
+        long last = median(resident.subList(resident.size() - sixth, resident.size()));
         System.out.println("At the end: " + end);
         System.out.printf("Resident: %d kB in the first sixth, %d kB in the last%n", first, last);
         for (int i = 0; i < JOBS / 2; i++) {
@@ -100,8 +103,8 @@ class SoakTest {
 
         assertThat(end.beyond(start)).isEmpty();
         assertThat(later).isLessThan(end.mallocKb() + MALLOC_SLACK_KB / 5);
-        assertThat(stateKb.get(stateKb.size() - 1)).isLessThan(stateKb.get(0) * 3 / 2);
-        assertThat(checkpointFiles()).as("files that the jobs have left in storage").isEmpty();
+        assertThat(last(stateKb)).isLessThan(stateKb.get(0) * 3 / 2);
+        assertThat(jobsWithFilesInStorage()).isSubsetOf(shortJobs.endedAmidCheckpoint());
         assertThat(end.mallocKb()).isLessThan(start.mallocKb() + MALLOC_SLACK_KB);
         assertThat(last).isLessThan(first + RESIDENT_SLACK_KB);
     }
@@ -143,14 +146,26 @@ class SoakTest {
         return now;
     }
 
-    private List<Path> checkpointFiles() throws IOException {
-        try (Stream<Path> all = Files.walk(flink.home().resolve("checkpoints"))) {
-            return all.filter(Files::isRegularFile).toList();
+    /**
+     * A JobManager whose job has ended drops a task's report of a checkpoint, and leaves the files
+     * that it names. It does so on either engine.
+     */
+    private List<String> jobsWithFilesInStorage() throws IOException {
+        Path storage = flink.home().resolve("checkpoints");
+        try (Stream<Path> all = Files.walk(storage)) {
+            return all.filter(Files::isRegularFile)
+                    .peek(file -> System.out.println("Left in storage: " + file))
+                    .map(file -> storage.relativize(file).getName(0).toString())
+                    .toList();
         }
     }
 
     private Path tmp() {
         return directory.resolve("tmp");
+    }
+
+    private static long last(List<Long> values) {
+        return values.get(values.size() - 1);
     }
 
     private static long median(List<Long> values) {
