@@ -173,7 +173,8 @@ final class NodeWriter {
                     new PrivateField(CompiledPlanSerdeUtil.class, "JSON_OBJECT_MAPPER_INSTANCE")
                             .get(null);
         }
-        Class<?> owner = ByName.type(SerdeContext.class.getPackageName() + ".JsonSerdeUtil");
+        String name = SerdeContext.class.getPackageName() + ".JsonSerdeUtil";
+        Class<?> owner = ByName.type(name, NodeWriter.class);
         return (ObjectMapper) new PrivateField(owner, "OBJECT_MAPPER_INSTANCE").get(null);
     }
 

@@ -14,9 +14,10 @@ import org.apache.flink.util.ExceptionUtils;
 public final class ByName {
     private ByName() {}
 
-    public static Class<?> type(String name) {
+    /** As {@code user} sees it: the planner's classes are hidden from the runtime's. */
+    public static Class<?> type(String name, Class<?> user) {
         try {
-            return Class.forName(name);
+            return Class.forName(name, true, user.getClassLoader());
         } catch (ClassNotFoundException e) {
             throw new IllegalStateException("This Flink has no " + name + ".", e);
         }

@@ -121,6 +121,6 @@ public final class FlinkRocksDb {
     }
 
     private static Class<?> type(String name) {
-        return ByName.type(PACKAGE + name);
+        return ByName.type(PACKAGE + name, FlinkRocksDb.class);
     }
 }
