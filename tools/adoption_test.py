@@ -87,6 +87,9 @@ class AdoptionTest(unittest.TestCase):
             shutil.move(f"{plain}/plan.json", self.folder / "b plan.json")
         script = f"{_NUMBERS}SELECT FROM;\n{count}SET 'state.backend.type' = 'forst';\n{count}"
         (self.folder / "a.sql").write_bytes(script.replace("\n", "\r\n").encode("utf-8-sig"))
+        (self.folder / "c.sql").write_text(
+            "CREATE TABLE t (k INT) WITH ('connector' = 'nope');\nSELECT * FROM t"
+        )
         (self.folder / "data.json").write_text("{}")
 
         report = json.loads(self.launch("check", "--json", ".", "none.sql", status=1).stdout)
@@ -97,9 +100,11 @@ class AdoptionTest(unittest.TestCase):
                 ("./a.sql", 6, "native"),
                 ("./a.sql", 8, "fallback"),
                 ("./b plan.json", 0, "native"),
+                ("./c.sql", 2, "error"),
                 ("none.sql", 0, "error"),
             ],
         )
+        self.assertIn("nope", report["findings"][4]["message"])
         self.assertIn("state.backend.type", report["findings"][2]["reasons"][0]["change"])
         self.assertFalse((self.folder / "out").exists())
 
@@ -142,7 +147,8 @@ class AdoptionTest(unittest.TestCase):
         self.assertRegex(self.launch("doctor", home, status=3).stdout, "several copies.*older.jar")
         self.assertIn("Removed", self.launch("install", home).stderr)
         (home / "lib/paimon-flink-2.2-0.1.jar").touch()
-        out = self.launch("doctor", home).stdout
+        out = self.launch("doctor", home, "-Dstate.backend.type=forst").stdout
+        self.assertIn("fall back on the backend forst", out)
         self.assertRegex(out, r"ok +engine(.*\n)+note +connector +paimon.*\nReady")
 
         with (home / "conf/config.yaml").open("a") as config:
@@ -157,8 +163,14 @@ class AdoptionTest(unittest.TestCase):
         (self.folder / "lib/flink-dist-1.17.2.jar").touch()
         self.assertIn("is Flink 1.17", self.launch("install", ".", status=1).stderr)
 
-    def test_two_copies_of_the_jar_leave_a_job_on_flink(self) -> None:
+    def test_a_copy_of_the_jar_among_the_extra_ones_is_left_out(self) -> None:
         shutil.copy(next(self.release.glob("*.jar")), self.folder / "second.jar")
         (self.folder / "a.sql").write_text(f"{_NUMBERS}SELECT COUNT(*) AS n FROM t")
-        out = self.launch("run", "--jar=second.jar", "a.sql").stdout
-        self.assertRegex(out, r"runs on stock Flink(.*\n)+\| \+U \| 9 \|")
+        self.assertIn(": native\n", self.launch("check", "--jar=.", "a.sql").stdout)
+
+    def test_verify_names_the_line_of_a_source_that_is_not_there(self) -> None:
+        (self.folder / "a.sql").write_text(
+            "CREATE TABLE t (k INT) WITH ('connector' = 'filesystem', 'format' = 'json',\n"
+            "  'path' = 'gone');\nSELECT COUNT(*) FROM t"
+        )
+        self.assertRegex(self.launch("verify", "a.sql", status=1).stderr, r"a\.sql:3: .*gone")

@@ -1,6 +1,5 @@
 """Starts the Java programs, which embed Flink. They take over the launcher's process."""
 
-import argparse
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,8 +8,7 @@ from typing import NoReturn, Optional
 
 from launcher import flink, installation, jar, toolchain
 from launcher.freshness import exclusive
-from launcher.layout import BUILD, CLI_JAR, IS_CHECKOUT, JAR
-from launcher.process import LauncherError
+from launcher.layout import BUILD, CLI_JAR, IS_CHECKOUT
 
 _OUTPUT_OPTIONS = ("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dlog4j2.level=OFF")
 
@@ -27,22 +25,15 @@ class Host:
         return Host(home or flink.default_home(), extra)
 
     def become(self, jars: Sequence[Path], main_class: str, arguments: Sequence[str]) -> NoReturn:
-        """`jars` go before Flink's."""
+        """`jars` go before Flink's. Any other copy of Millrace's jar is left out."""
         java = str(toolchain.java() if IS_CHECKOUT else toolchain.java_runtime(at_least=17))
-        stock = [file for file in flink.class_path(self.home) if not installation.is_ours(file)]
-        class_path = os.pathsep.join(map(str, [CLI_JAR, *jars, *stock, *self.extra]))
+        given = [*flink.class_path(self.home), *self.extra]
+        stock = [file for file in given if not installation.is_ours(file)]
+        class_path = os.pathsep.join(map(str, [CLI_JAR, *jars, *stock]))
         if os.environ.get("LC_ALL") in ("C", "POSIX"):
             os.environ["LC_ALL"] = "C.UTF-8"  # Or the JVM cannot open a file with a non-ASCII name.
         options = [*flink.jvm_options(self.home), *_OUTPUT_OPTIONS]
         os.execv(java, [java, *options, "-cp", class_path, main_class, *arguments])
-
-
-def run_export(arguments: argparse.Namespace) -> NoReturn:
-    checkpoint: str = arguments.checkpoint
-    if ":/" not in checkpoint and not Path(checkpoint).exists():
-        raise LauncherError(f"{checkpoint}: no such file or folder.")
-    build(arguments.preset)
-    Host.at().become([JAR], "millrace.Export", [checkpoint, arguments.directory])
 
 
 def build(preset: str) -> None:

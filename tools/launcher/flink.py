@@ -59,8 +59,10 @@ def jvm_options(home: Path = FLINK_HOME) -> list[str]:
 
 
 def settings(home: Path) -> str:
-    """The text of its options, without comments."""
-    file = home / "conf" / "config.yaml"
+    """The text of its options, without comments. Flink 1 prefers the file of the older form."""
+    file = home / "conf" / "flink-conf.yaml"
+    if not (file.is_file() and any(home.glob("lib/flink-dist-1.*"))):
+        file = file.with_name("config.yaml")
     lines = file.read_text(errors="replace").splitlines() if file.is_file() else []
     return "\n".join(line for line in lines if not line.lstrip().startswith("#"))
 

@@ -22,6 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_preset(parser)
 
 
+def add_doctor_arguments(parser: argparse.ArgumentParser) -> None:
+    add_arguments(parser)
+    flags.add_flink_options(parser)
+
+
 def install(arguments: argparse.Namespace) -> None:
     lib = _home(arguments) / "lib"
     require_fit(lib.parent)
@@ -49,7 +54,8 @@ def doctor(arguments: argparse.Namespace) -> NoReturn:
     java = str(toolchain.java_runtime(at_least=11))
     options = ["-Dlog4j2.level=OFF", *_temporary_folder(home)]
     class_path = os.pathsep.join(map(str, jars))
-    os.execv(java, [java, *options, "-cp", class_path, "millrace.Doctor", str(home)])
+    doctor = ["millrace.Doctor", str(home), *arguments.options]
+    os.execv(java, [java, *options, "-cp", class_path, *doctor])
 
 
 def require_fit(home: Path) -> None:

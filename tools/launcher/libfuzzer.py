@@ -36,7 +36,7 @@ def run_decoders(arguments: argparse.Namespace) -> None:
             ROOT / "tests/src/test/java/millrace/tests/formats",
             JAVA / "connectors/formats/src/main/java",
         ]
-        tests = "millrace/tests/formats/*Test,!*JobTest"
+        tests = "millrace/tests/formats/*Test"
         formats = defaultdict(list)
         for setup in _provide_setups(work, tests, sources, arguments.preset):
             formats[setup.name.rpartition("-")[0]].append(setup)

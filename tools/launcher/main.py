@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from launcher import (
     bench,
-    embedded,
+    export,
     flags,
     flink,
     fuzz,
@@ -74,17 +74,12 @@ def _add_user_commands(command: AddCommand) -> None:
     installation.add_arguments(
         command("install", installation.install, "copy the jar into a Flink installation")
     )
-    installation.add_arguments(
+    installation.add_doctor_arguments(
         command("doctor", installation.doctor, "examine a Flink installation, and say what to fix")
     )
-    export = command(
-        "export", embedded.run_export, "write a checkpoint as a savepoint that stock Flink restores"
+    export.add_arguments(
+        command("export", export.run, "write a checkpoint as a savepoint that stock Flink restores")
     )
-    export.add_argument(
-        "checkpoint", metavar="CHECKPOINT", help="a checkpoint's or savepoint's folder, or its URI"
-    )
-    export.add_argument("directory", metavar="DIR", help="for the savepoint; empty or absent")
-    flags.add_preset(export)
 
 
 def _add_developer_commands(command: AddCommand) -> None:

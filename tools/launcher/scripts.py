@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import NoReturn
 
-from launcher import embedded, flags, installation
+from launcher import surroundings
 from launcher.layout import JAR
 from launcher.process import LauncherError
 
@@ -14,7 +14,7 @@ _RELATIVE = "relative paths in the script, and in -D options, start at the scrip
 
 def add_script_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("script", type=Path, metavar="FILE.sql", help=_RELATIVE)
-    _add_surroundings(parser)
+    surroundings.add_arguments(parser)
 
 
 def add_check_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def add_check_arguments(parser: argparse.ArgumentParser) -> None:
         help="a SQL script, a compiled plan (.json), or a folder with those at any depth",
     )
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
-    _add_surroundings(parser)
+    surroundings.add_arguments(parser)
     parser.epilog = "Status: 0 if all jobs are native, 3 if one falls back, 1 after an error."
 
 
@@ -39,14 +39,16 @@ def add_verify_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> NoReturn:
     _require_readable(arguments.script)
-    host = _host(arguments)
+    host = surroundings.host(arguments)
     host.become([JAR], "millrace.cli.Run", [_enter(arguments.script), *arguments.options])
 
 
 def check(arguments: argparse.Namespace) -> NoReturn:
     form = "json" if arguments.json else "text"
     main = "millrace.cli.check.Check"
-    _host(arguments).become([JAR], main, [form, *arguments.paths, "--", *arguments.options])
+    surroundings.host(arguments).become(
+        [JAR], main, [form, *arguments.paths, "--", *arguments.options]
+    )
 
 
 def verify(arguments: argparse.Namespace) -> NoReturn:
@@ -55,49 +57,9 @@ def verify(arguments: argparse.Namespace) -> NoReturn:
         raise LauncherError(
             f"{arguments.script} is a pipe or a device; it must be read repeatedly."
         )
-    host = _host(arguments)
+    host = surroundings.host(arguments)
     script = _enter(arguments.script)
     host.become([], "millrace.cli.verify.Verify", [str(JAR), script, *arguments.options])
-
-
-def _add_surroundings(parser: argparse.ArgumentParser) -> None:
-    flags.add_flink_options(parser)
-    parser.add_argument(
-        "--jar",
-        dest="jars",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="PATH",
-        help="a jar with connectors or functions, or a folder of them; may be repeated",
-    )
-    parser.add_argument(
-        "--flink",
-        type=Path,
-        metavar="FLINK_HOME",
-        help="use the jars of this installation's lib folder (default: a plain Flink, fetched)",
-    )
-    flags.add_preset(parser)
-
-
-def _host(arguments: argparse.Namespace) -> embedded.Host:
-    extra = [jar for path in arguments.jars for jar in _jars_at(path.absolute())]
-    home = arguments.flink.absolute() if arguments.flink else None
-    if home:
-        installation.require_fit(home)
-    embedded.build(arguments.preset)
-    return embedded.Host.at(home, extra)
-
-
-def _jars_at(path: Path) -> list[Path]:
-    jars = sorted(path.glob("*.jar")) if path.is_dir() else [path]
-    if not jars:
-        raise LauncherError(f"{path} has no jar.")
-    if not path.exists():
-        raise LauncherError(f"{path}: no such file or folder.")
-    if any(os.pathsep in str(jar) for jar in jars):
-        raise LauncherError(f"Java cannot use a jar with '{os.pathsep}' in its path: {path}")
-    return jars
 
 
 def _require_readable(script: Path) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Optional
 
-from launcher import conda, downloads, junit, maven, toolchain
+from launcher import conda, downloads, flink, junit, maven, toolchain
 from launcher.layout import BUILD, CACHE, JAR, ROOT
 from launcher.process import announce, output_of, run_visibly
 
@@ -21,6 +21,7 @@ _NOT_FOR_1_20 = (
 _DOWNGRADER = "xyz.wagyourtail.jvmdowngrader:jvmdowngrader:1.3.3:jar:all"
 _TEST_CLASSES = ROOT / "tests/target/test-classes"
 _TESTS_JAVA = 17
+_EXAMPLE = ROOT / "examples/auctions.sql"
 
 
 class Platform(NamedTuple):
@@ -41,10 +42,10 @@ def run(preset: str, release: Optional[str]) -> None:
     junit.run(preset, "--projects=:millrace-tests", "-DskipTests")
     for platform in PLATFORMS:
         if release in (None, platform.flink):
-            _run_on(platform)
+            _run_on(platform, preset)
 
 
-def _run_on(platform: Platform) -> None:
+def _run_on(platform: Platform, preset: str) -> None:
     announce(f"Testing on Flink {platform.flink} and Java {platform.java or _TESTS_JAVA}")
     options = [*junit.on_flink(platform.flink), *junit.WITHOUT_FLINKS_ASSERTIONS, *platform.options]
     # The lake connectors are those for Flink 2.2 and Java 17.
@@ -55,6 +56,9 @@ def _run_on(platform: Platform) -> None:
         options.append(f"-Dtests.classes={_downgraded_tests(platform.java)}")
     tests = ",!".join([_TESTS, *platform.left_out])
     run_visibly(junit.command(JAR, *junit.only(tests), *options))
+    for command in ("check", "verify"):
+        home = flink.cached_home(platform.flink)
+        run_visibly([ROOT / "millrace", command, f"--preset={preset}", f"--flink={home}", _EXAMPLE])
 
 
 def _jdk(release: int) -> Path:
@@ -72,5 +76,7 @@ def _downgraded_tests(release: int) -> Path:
     shutil.rmtree(target, ignore_errors=True)
     tool = [toolchain.java(), "-jar", next(tools.glob("*.jar")), "-q", "-c", str(44 + release)]
     downgrade = ["downgrade", "-t", str(_TEST_CLASSES), "-"]
-    output_of([*map(str, tool), *downgrade, "shade", "-p", "downgraded/", "-t", "-", target])
+    output_of(
+        [*map(str, tool), *downgrade, "shade", "-p", "downgraded/", "-t", "-", target], cwd=BUILD
+    )
     return target

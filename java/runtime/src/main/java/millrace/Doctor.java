@@ -9,10 +9,10 @@ public final class Doctor {
     private Doctor() {}
 
     public static void main(String[] arguments) {
-        if (arguments.length != 1 || !Files.isDirectory(Path.of(arguments[0], "lib"))) {
-            System.err.println("millrace: doctor takes the folder of a Flink installation.");
-            System.exit(2);
+        if (arguments.length == 0 || !Files.isDirectory(Path.of(arguments[0], "lib"))) {
+            Arguments.exit(2, "doctor takes the folder of a Flink installation.");
         }
-        System.exit(new Examination(Path.of(arguments[0]), System.out).run() ? 0 : 3);
+        Examination examination = new Examination(Path.of(arguments[0]), System.out);
+        System.exit(examination.run(Arguments.options(arguments, 1)) ? 0 : 3);
     }
 }

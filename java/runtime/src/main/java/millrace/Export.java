@@ -13,11 +13,12 @@ public final class Export {
     private Export() {}
 
     public static void main(String[] arguments) {
-        if (arguments.length != 2) {
-            exit(2, "export takes a checkpoint, and the folder to write the savepoint to.");
+        if (arguments.length < 2) {
+            Arguments.exit(
+                    2, "export takes a checkpoint, and the folder to write the savepoint to.");
         }
         try {
-            useFileSystemsOfInstallation();
+            useFileSystemsOfInstallation(Arguments.options(arguments, 2));
             CheckpointExport.Result result = CheckpointExport.run(arguments[0], arguments[1]);
             for (String operator : result.copiedOperators) {
                 System.err.printf(
@@ -27,23 +28,16 @@ public final class Export {
             }
             System.out.println(result.savepoint);
         } catch (IOException e) {
-            exit(1, e.getMessage());
+            Arguments.exit(1, e.getMessage());
         }
         System.exit(0); // A file system's client may have left threads behind.
     }
 
     /** S3 and the like are plugins, whose credentials are in Flink's configuration. */
-    private static void useFileSystemsOfInstallation() {
+    private static void useFileSystemsOfInstallation(Configuration options) {
         String folder = System.getenv(ConfigConstants.ENV_FLINK_CONF_DIR);
         Configuration config =
-                folder == null
-                        ? new Configuration()
-                        : GlobalConfiguration.loadConfiguration(folder);
+                folder == null ? options : GlobalConfiguration.loadConfiguration(folder, options);
         FileSystem.initialize(config, PluginUtils.createPluginManagerFromRootFolder(config));
-    }
-
-    private static void exit(int status, String message) {
-        System.err.println("millrace: " + message);
-        System.exit(status);
     }
 }

@@ -2,6 +2,8 @@ package millrace.tests;
 
 import static millrace.tests.harness.Engine.MILLRACE;
 import static millrace.tests.harness.Engine.STOCK;
+import static org.apache.flink.table.api.Expressions.$;
+import static org.apache.flink.table.api.Expressions.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -16,6 +18,7 @@ import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Histogram;
 import org.apache.flink.metrics.Metric;
 import org.apache.flink.table.api.StatementSet;
+import org.apache.flink.table.api.Table;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +29,9 @@ class MetricsTest {
             CREATE TABLE t (id INT, k INT, v BIGINT, ts TIMESTAMP(3), pt AS PROCTIME(),
               WATERMARK FOR ts AS ts - INTERVAL '1' SECOND)
             WITH ('connector' = 'generated', 'count' = '200', 'distinct' = 'k:20,v:50');
+            CREATE TABLE upserts (k INT PRIMARY KEY NOT ENFORCED, v INT)
+            WITH ('connector' = 'generated', 'count' = '200', 'retractions' = 'true');
+            CREATE TABLE cached (k INT, n INT) WITH ('connector' = 'counting', 'mode' = 'CACHED');
             CREATE VIEW w AS SELECT * FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '2' SECOND));
             CREATE VIEW latest AS SELECT k, v, ts FROM (
               SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY ts DESC) AS rn FROM t) WHERE rn = 1;
@@ -36,6 +42,7 @@ class MetricsTest {
             SELECT k, COUNT(DISTINCT v), SUM(v) FROM t GROUP BY k;
             SELECT k, SUM(v) FROM t GROUP BY ROLLUP (k);
             SELECT * FROM counts a JOIN counts b ON a.n = b.k;
+            SELECT * FROM upserts;
             SELECT * FROM latest""";
 
     private static final String OTHERS =
@@ -63,13 +70,26 @@ class MetricsTest {
             SELECT * FROM counts ORDER BY n DESC LIMIT 3;
             SELECT id FROM t LIMIT 3;
             SELECT id FROM t ORDER BY ts;
+            SELECT id FROM t ORDER BY v;
+            SELECT id, n FROM t JOIN cached FOR SYSTEM_TIME AS OF t.pt AS c ON t.k = c.k;
+            SELECT * FROM smallest;
             SELECT * FROM t MATCH_RECOGNIZE (PARTITION BY k ORDER BY ts MEASURES B.id AS id
               PATTERN (A B) DEFINE B AS B.v > A.v)""";
 
     @Test
     @Tag("long")
     void everyOperatorHasTheMetricsOfFlinks() throws Exception {
-        assertSameMetrics(BUNDLED + ";" + OTHERS, Map.of());
+        assertThat(assertSameMetrics(BUNDLED + ";" + OTHERS, Map.of()))
+                .contains("ChangelogNormalize", "SinkMaterializer", "LookupJoin", "Sort")
+                .contains("GroupTableAggregate");
+    }
+
+    @Test
+    @Tag("long")
+    void soHasTheMultiWayJoin() throws Exception {
+        String query = "SELECT a.id FROM t a JOIN t b ON a.k = b.k JOIN counts c ON a.k = c.k";
+        assertThat(assertSameMetrics(query, Map.of("table.optimizer.multi-join.enabled", "true")))
+                .contains("MultiJoin");
     }
 
     @Test
@@ -109,13 +129,15 @@ class MetricsTest {
         return ((Counter) metrics.get(name)).getCount();
     }
 
-    private static void assertSameMetrics(String queries, Map<String, String> options)
+    /** Returns the names of the operators. */
+    private static List<String> assertSameMetrics(String queries, Map<String, String> options)
             throws Exception {
         List<String> stock = metricsOf(STOCK, queries, options);
         assertThat(stock).anyMatch(name -> name.contains("Aggregate "));
         assertThat(metricsOf(MILLRACE, queries, options))
                 .filteredOn(name -> !name.contains(" millrace."))
                 .containsExactlyInAnyOrderElementsOf(stock);
+        return stock.stream().map(name -> name.split(" ")[0]).distinct().toList();
     }
 
     private static List<String> metricsOf(
@@ -125,6 +147,7 @@ class MetricsTest {
         for (String query : queries.split(";")) {
             statements.addInsert(new Recording().descriptor(), session.tables().sqlQuery(query));
         }
+        statements.addInsertSql("INSERT INTO by_count SELECT n, k FROM counts");
         statements.execute();
         try (Job job = Job.justSubmitted().assertRunsOn(engine)) {
             job.awaitEnd();
@@ -135,9 +158,24 @@ class MetricsTest {
     }
 
     private static Session session(Engine engine, Map<String, String> options) {
-        return new Session(engine)
-                .set(options)
-                .set("pipeline.name", AllMetrics.JOB_NAME)
-                .setUp(TABLES.split(";"));
+        Session session =
+                new Session(engine)
+                        .set(options)
+                        .set("pipeline.name", AllMetrics.JOB_NAME)
+                        .set("table.exec.source.cdc-events-duplicate", true)
+                        .set("__table.exec.sort.non-temporal.enabled__", true)
+                        .setUp(TABLES.split(";"))
+                        .setUp(
+                                "CREATE TABLE by_count (n BIGINT PRIMARY KEY NOT ENFORCED, k INT) WITH (%s)"
+                                        .formatted(new Recording().options()));
+        Table smallest =
+                session.tables()
+                        .from("t")
+                        .groupBy($("k"))
+                        .flatAggregate(
+                                call(TableAggregateTest.TwoSmallest.class, $("id")).as("v", "n"))
+                        .select($("k"), $("v"));
+        session.tables().createTemporaryView("smallest", smallest);
+        return session;
     }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import millrace.runtime.MillraceOptions;
 import millrace.runtime.PrivateField;
@@ -56,6 +57,11 @@ final class NodeWriter {
         serdeContext = planner.createSerdeContext();
         batchSize = options.batchSize();
         jvmOnlyCalls = new JvmOnlyCalls(options.disabledFunctions());
+    }
+
+    /** Of the nodes described so far. */
+    Set<String> calledFunctions() {
+        return jvmOnlyCalls.seen();
     }
 
     static JsonNode toTree(Object value) {

@@ -86,6 +86,10 @@ final class QueryGraph {
         return names.getOrDefault(transformation, transformation.getName());
     }
 
+    Set<String> calledFunctions() {
+        return writer.calledFunctions();
+    }
+
     private void visit(ExecNode<?> node) {
         if (!visited.add(node)) {
             return;

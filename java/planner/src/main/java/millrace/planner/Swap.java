@@ -19,6 +19,7 @@ final class Swap {
     private static final Logger LOG = LoggerFactory.getLogger(Swap.class);
 
     private final ExecNodeGraph graph;
+    private final JobLog log;
     private Verdict verdict = new Verdict();
     private Optional<Wiring> wiring = Optional.empty();
 
@@ -29,8 +30,11 @@ final class Swap {
             List<Transformation<?>> roots,
             MillraceOptions options) {
         this.graph = graph;
+        log = new JobLog(planner.getTableConfig(), graph);
         try {
-            wiring = decide(new QueryGraph(planner, graph, options), roots, options, verdict);
+            QueryGraph query = new QueryGraph(planner, graph, options);
+            wiring = decide(query, roots, options, verdict);
+            log.compareNames(query, options);
         } catch (RuntimeException | LinkageError | StackOverflowError e) {
             LOG.warn("Millrace could not plan a query, which stays on Flink.", e);
             verdict = new Verdict();
@@ -44,6 +48,10 @@ final class Swap {
 
     Verdict verdict() {
         return verdict;
+    }
+
+    void log() {
+        log.write(verdict);
     }
 
     /** Returns the graph if this changed its transformations. */

@@ -19,16 +19,12 @@ import org.apache.flink.table.planner.delegation.StreamPlanner;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeBase;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNodeGraph;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Flink's streaming planner, with a last step that swaps operators. Every way to run or explain a
  * query passes through {@link #translateToPlan}.
  */
 public final class SwappingPlanner extends StreamPlanner {
-    private static final Logger LOG = LoggerFactory.getLogger(SwappingPlanner.class);
-
     /** A compiled plan keeps its graph, and the graph's nodes keep their transformations. */
     private final Set<ExecNodeGraph> swapped = Collections.newSetFromMap(new WeakHashMap<>());
 
@@ -104,10 +100,7 @@ public final class SwappingPlanner extends StreamPlanner {
                             "The query cannot run natively, and '%s' is 'fail': %s",
                             MillraceOptions.FALLBACK, String.join("; ", verdict.reasons())));
         }
-        getTableConfig().getConfiguration().keySet().stream()
-                .filter(key -> key.startsWith("millrace.") && !MillraceOptions.KEYS.contains(key))
-                .forEach(key -> LOG.warn("Millrace has no option '{}'.", key));
-        LOG.info("Millrace: {}", verdict.summary());
+        swap.log();
         options.reportFile().ifPresent(verdict::appendTo);
     }
 

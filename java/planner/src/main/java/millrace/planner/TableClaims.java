@@ -21,6 +21,9 @@ import org.apache.flink.api.dag.Transformation;
  * a sink that takes batches through it is added to the query's exchanges.
  */
 final class TableClaims {
+    static final String SOURCE = "Source";
+    static final String SINK = "Sink";
+
     final Map<Transformation<?>, NativeSource> sources = new IdentityHashMap<>();
 
     /** Those that take batches, by their writers. */
@@ -55,7 +58,7 @@ final class TableClaims {
     }
 
     private void claimSource(TableBoundary table) {
-        Claim<NativeSource> claim = offer("Source", connector -> connector.claimSource(table));
+        Claim<NativeSource> claim = offer(SOURCE, connector -> connector.claimSource(table));
         claim.reason().ifPresent(reason -> declined.put(table.transformation(), reason));
         claim.value().ifPresent(source -> sources.put(table.transformation(), source));
     }
@@ -67,7 +70,7 @@ final class TableClaims {
         if (feeds.stream().noneMatch(feed -> producers.contains(feed.producer))) {
             return;
         }
-        Claim<NativeSink> claim = offer("Sink", connector -> connector.claimSink(table));
+        Claim<NativeSink> claim = offer(SINK, connector -> connector.claimSink(table));
         claim.reason().ifPresent(reason -> declined.put(entry, reason));
         NativeSink sink = claim.value().orElse(null);
         if (sink == null) {

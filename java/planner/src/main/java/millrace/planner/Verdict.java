@@ -92,7 +92,7 @@ final class Verdict {
     }
 
     /** Names and literals are the user's, and may hold line breaks and tabs. */
-    private static String oneLine(String text) {
+    static String oneLine(String text) {
         StringBuilder line = new StringBuilder();
         for (char c : text.toCharArray()) {
             boolean breaks = Character.isISOControl(c) || c == '\u2028' || c == '\u2029';

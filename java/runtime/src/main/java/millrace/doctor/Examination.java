@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import millrace.hook.Fitness;
 import millrace.runtime.NativeLibrary;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.util.ExceptionUtils;
 
@@ -29,8 +30,8 @@ public final class Examination {
         notes = new Notes(out);
     }
 
-    /** Returns whether it found no problem. */
-    public boolean run() {
+    /** As if the installation had these options too. Returns whether it found no problem. */
+    public boolean run(Configuration options) {
         Optional<String> wrongFlink = Fitness.wrongFlink();
         if (wrongFlink.isPresent()) {
             notes.problem("Flink", "The jar does not fit: " + wrongFlink.get(), "Change either.");
@@ -41,7 +42,7 @@ public final class Examination {
         examineJar();
         examineLibraries();
         if (wrongFlink.isEmpty()) {
-            new SettingsCheck(notes).run(home.resolve("conf"));
+            new SettingsCheck(notes).run(home.resolve("conf"), options);
         }
         File[] jars = home.resolve("lib").toFile().listFiles((in, name) -> name.endsWith(".jar"));
         List<String> names =

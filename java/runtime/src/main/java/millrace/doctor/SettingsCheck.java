@@ -23,9 +23,10 @@ final class SettingsCheck {
         this.notes = notes;
     }
 
-    void run(Path folder) {
+    void run(Path folder, Configuration options) {
         try {
-            Configuration config = GlobalConfiguration.loadConfiguration(folder.toString());
+            Configuration config =
+                    GlobalConfiguration.loadConfiguration(folder.toString(), options);
             if (examineOwnOptions(config)) {
                 examineBackend(config);
                 examineMemory(config);

@@ -36,6 +36,7 @@ final class Installation implements AutoCloseable {
     private final int restPort;
     private final List<Program> programs = new ArrayList<>();
     private final List<Program> killed = new ArrayList<>();
+    private int started;
 
     Installation(Path home) throws IOException {
         this(home, Map.of());
@@ -73,6 +74,14 @@ final class Installation implements AutoCloseable {
         return new Session(engine, all);
     }
 
+    /** Runs a client to its successful end, and returns what it printed. */
+    String run(String script, String... arguments) throws Exception {
+        Program client = start(script, arguments);
+        String output = client.awaitOutput();
+        programs.remove(client);
+        return output;
+    }
+
     Program start(String script, String... arguments) throws IOException {
         return startThrough(List.of(), script, arguments);
     }
@@ -83,7 +92,7 @@ final class Installation implements AutoCloseable {
         List<String> command = new ArrayList<>(wrapper);
         command.add(home.resolve("bin").resolve(script).toString());
         command.addAll(List.of(arguments));
-        Path output = home.resolve("log").resolve(programs.size() + "-" + script + ".txt");
+        Path output = home.resolve("log").resolve(started++ + "-" + script + ".txt");
         ProcessBuilder builder =
                 new ProcessBuilder(command)
                         .directory(home.toFile())
@@ -106,12 +115,17 @@ final class Installation implements AutoCloseable {
 
     /** Runs the script in application mode. Each option is of the form key=value. */
     Program startApplication(Path script, List<String> options) throws Exception {
+        return startApplicationThrough(List.of(), script, options);
+    }
+
+    Program startApplicationThrough(List<String> wrapper, Path script, List<String> options)
+            throws Exception {
         Jars.ofClasses(home.resolve("usrlib/application.jar"), ScriptApplication.class.getName());
         List<String> arguments = new ArrayList<>(List.of("start-foreground"));
         options.forEach(option -> arguments.add("-D" + option));
         arguments.addAll(
                 List.of("--job-classname", ScriptApplication.class.getName(), script.toString()));
-        return start("standalone-job.sh", arguments.toArray(String[]::new));
+        return startThrough(wrapper, "standalone-job.sh", arguments.toArray(String[]::new));
     }
 
     /** Of the cluster's only job. */

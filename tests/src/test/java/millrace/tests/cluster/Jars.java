@@ -83,7 +83,7 @@ final class Jars {
         return write(jar, entries);
     }
 
-    private static Path write(Path jar, Map<String, byte[]> entries) throws IOException {
+    static Path write(Path jar, Map<String, byte[]> entries) throws IOException {
         Files.createDirectories(jar.getParent());
         try (var out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
             out.setLevel(Deflater.NO_COMPRESSION);

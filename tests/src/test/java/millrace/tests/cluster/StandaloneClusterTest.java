@@ -45,8 +45,7 @@ class StandaloneClusterTest {
         flink.awaitSlots(2);
         String history = directory.resolve("history").toString();
         String clientOutput =
-                flink.start("sql-client.sh", "-hist", history, "-f", job.script(true).toString())
-                        .awaitOutput();
+                flink.run("sql-client.sh", "-hist", history, "-f", job.script(true).toString());
         assertThat(clientOutput).contains("Job ID: ");
         String jobPath = "/jobs/" + flink.rest("/jobs").at("/jobs/0/id").asText();
 
