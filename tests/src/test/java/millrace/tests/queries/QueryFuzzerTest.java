@@ -53,8 +53,9 @@ class QueryFuzzerTest {
                 .isLessThanOrEqualTo(compared());
         assertThat(
                         verdicts.getOrDefault(Verdict.STOCK_VARIES, 0)
+                                + verdicts.getOrDefault(Verdict.EQUAL_TO_ANOTHER_RUN, 0)
                                 + verdicts.getOrDefault(Verdict.EQUAL_FAILURE, 0))
-                .as("queries without rows to compare")
+                .as("queries without one result to compare with")
                 .isLessThanOrEqualTo(1 + (int) compared() / 100);
     }
 
