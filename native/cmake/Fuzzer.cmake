@@ -15,7 +15,7 @@ target_compile_options(millrace_operators PRIVATE -O0)
 set(fuzz_targets ${fuzz_sources})
 list(FILTER fuzz_targets INCLUDE REGEX "_fuzzer\\.cc$")
 list(FILTER fuzz_sources EXCLUDE REGEX "_fuzzer\\.cc$")
-add_library(fuzz_support STATIC ${fuzz_sources})
+add_library(fuzz_support STATIC ${fuzz_sources} state/testing/fake_tier.cc)
 add_library(columnar_support STATIC columnar/ipc/testing/messages.cc
             columnar/reading/testing/test_file.cc core/testing/text_rows.cc)
 target_link_libraries(columnar_support PUBLIC millrace_columnar)

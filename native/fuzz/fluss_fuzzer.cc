@@ -21,7 +21,7 @@ void RunInput(std::string_view input) {
   static const Type type = ipc::EveryLayout().first;
   if (input.empty() || input[0] == 0) return;
   const auto rows = static_cast<uint8_t>(input[0]);
-  Accepts([&] { ipc::Decode(type, rows, std::string(input.substr(1))); });
+  ipc::Decode(type, rows, std::string(input.substr(1)));
 }
 
 }  // namespace millrace

@@ -79,7 +79,7 @@ void PrepareTarget(const std::vector<std::filesystem::path>& /*setups*/) {
 
 void RunInput(std::string_view input) {
   if (input.empty()) return;
-  Accepts([&] { Reading(static_cast<uint8_t>(input[0])).Of(std::string(input.substr(1))); });
+  Reading(static_cast<uint8_t>(input[0])).Of(std::string(input.substr(1)));
 }
 
 }  // namespace millrace

@@ -2,7 +2,9 @@
 // FuzzSeedsTest.java has written. Changed bytes are rarely JSON, so whole values are changed.
 #include <array>
 #include <cstdint>
+#include <exception>
 #include <map>
+#include <optional>
 #include <random>
 #include <string>
 #include <variant>
@@ -111,15 +113,15 @@ void PrepareTarget(const std::vector<std::filesystem::path>& setups) {
 }
 
 void RunInput(std::string_view input) {
-  Accepts([&] {
-    StateStore store(0, 0, 1);
-    const Refusable<PlannedOperator> plan = Plan(PlanNode::Parse(input));
-    ReportPlan(plan);
-    const auto* planned = std::get_if<PlannedOperator>(&plan);
-    if (planned == nullptr || !planned->keyed) return;
-    planned->op->DeclareState(store);
-    ParseManifest(WriteManifest(store.DeclaredTables()));
-  });
+  StateStore store(0, 0, 1);
+  std::optional<Refusable<PlannedOperator>> plan;
+  // Whatever planning throws leaves the query on Flink.
+  if (!Accepts<std::exception>([&] { plan.emplace(Plan(PlanNode::Parse(input))); })) return;
+  ReportPlan(*plan);
+  const auto* planned = std::get_if<PlannedOperator>(&*plan);
+  if (planned == nullptr || !planned->keyed) return;
+  planned->op->DeclareState(store);
+  ParseManifest(WriteManifest(store.DeclaredTables()));
 }
 
 }  // namespace millrace

@@ -1,9 +1,9 @@
 // The libFuzzer target for snapshots. A set-up is a folder that FuzzSeedsTest.java has written,
 // with a node and its state in one key group.
 //
-// An input picks a set-up, and is a section of ours or the entries of a savepoint of Flink's. A
-// section gets matching checksums first, or it would hardly ever be parsed. What is restored is
-// written again, in both forms.
+// An input picks a set-up, and is a section of ours, the entries of a savepoint of Flink's, or the
+// catalog of an incremental checkpoint. A section gets matching checksums first, or it would hardly
+// ever be parsed. What is restored is written again, in both forms.
 #include <algorithm>
 #include <cstdint>
 #include <memory>
@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/errors.h"
 #include "fuzz/target.h"
 #include "mirror/export.h"
 #include "mirror/flink_bytes.h"
@@ -18,12 +19,14 @@
 #include "plan/plan_node.h"
 #include "state/crc32c.h"
 #include "state/state_store.h"
+#include "state/testing/fake_tier.h"
 #include "state/testing/string_source.h"
+#include "state/tier_key.h"
 
 namespace millrace {
 namespace {
 
-enum Form : uint16_t { kSection, kFlinkEntries, kFormCount };
+enum Form : uint16_t { kSection, kFlinkEntries, kCatalog, kFormCount };
 
 struct Header {
   uint16_t setup;
@@ -38,13 +41,16 @@ class ExportedEntries final : public FlinkEntrySource {
 
   bool Next(FlinkEntry& entry) override {
     bool has_entry = false;
-    return Accepts([&] { has_entry = Read(entry); }) && has_entry;
+    return Accepts<UnreadableEntry>([&] { has_entry = Read(entry); }) && has_entry;
   }
 
  private:
   bool Read(FlinkEntry& entry) {
     if (state_follows_) state_ = in_.ReadNumber(2);
-    if (state_ == UINT16_MAX) return false;
+    // Java gives only the states that the manifest has.
+    if (tables_.empty() || state_ >= tables_.back().first_state + tables_.back().states.size()) {
+      return false;
+    }
     entry = {.state = state_, .key = std::string(in_.ReadSized())};
     entry.value = in_.ReadSized();
     entry.has_ttl = std::ranges::any_of(tables_, [&](const MirroredTable& table) {
@@ -106,16 +112,33 @@ class Setup {
 
   void Restore(ByteSource& section) const {
     State state(node_);
-    if (!Accepts([&] { state.store.RestoreKeyGroup(0, section); })) return;
+    if (!Accepts<UserError>([&] { state.store.RestoreKeyGroup(0, section); })) return;
     const std::string written = state.Section();
     StringSource again(written);
     State(node_).store.RestoreKeyGroup(0, again);
-    Accepts([&] { Export(written); });
+    Accepts<UserError>([&] { Export(written); });
   }
 
   void Import(std::string_view bytes) const {
     ExportedEntries entries(bytes, tables_);
     Restore(*ImportKeyGroup(tables_, 0, 1, 0, entries));
+  }
+
+  std::string Catalog() const {
+    const auto tier = std::make_shared<FakeTier>();
+    State(node_).store.UseTier(tier);
+    std::string catalog;
+    tier->Get({&kTierCatalogKey, 1}, [&](size_t, std::string_view value) { catalog = value; });
+    return catalog;
+  }
+
+  void OpenTier(std::string_view catalog) const {
+    const auto tier = std::make_shared<FakeTier>();
+    const TierChange change{TierChange::Kind::kPut, kTierCatalogKey, catalog};
+    tier->Write({&change, 1}, TierWrite::kWhole);
+    if (Accepts<UserError>([&] { State(node_).store.UseTier(tier); })) {
+      State(node_).store.UseTier(tier);
+    }
   }
 
  private:
@@ -143,6 +166,7 @@ void PrepareTarget(const std::vector<std::filesystem::path>& setups) {
     const Setup& setup = Setups().emplace_back(ReadFile(folder / "node.json"));
     AddSeed(kSection, section);
     AddSeed(kFlinkEntries, setup.Export(section));
+    AddSeed(kCatalog, setup.Catalog());
   }
   Require(!Setups().empty(), "--setups=FILE names no set-up with state");
 }
@@ -153,10 +177,11 @@ void RunInput(std::string_view input) {
   input.remove_prefix(sizeof(Header));
   const Setup& setup = Setups()[header.setup % Setups().size()];
   if (header.form % kFormCount == kFlinkEntries) return setup.Import(input);
+  if (header.form % kFormCount == kCatalog) return setup.OpenTier(input);
   const std::string section = WithChecksums(std::string(input));
   StringSource source(section);
   setup.Restore(source);
-  Accepts([&] { setup.Export(section); });
+  Accepts<UserError>([&] { setup.Export(section); });
 }
 
 }  // namespace millrace

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <exception>
 #include <fstream>
 #include <iterator>
 #include <span>
@@ -37,15 +36,6 @@ void Require(bool holds, const char* fault) {
   if (holds) return;
   std::fprintf(stderr, "Fault: %s\n", fault);
   std::abort();
-}
-
-bool Accepts(const std::function<void()>& parse) {
-  try {
-    parse();
-    return true;
-  } catch (const std::exception&) {
-    return false;
-  }
 }
 
 std::string ReadFile(const std::filesystem::path& path) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,8 +14,16 @@ void RunInput(std::string_view input);
 
 // Ends the run with a finding unless it `holds`.
 void Require(bool holds, const char* fault);
-// False if `parse` throws, which is how a parser refuses its input.
-bool Accepts(const std::function<void()>& parse);
+// False if `parse` throws a `Refusal`. Any other exception is a finding.
+template <typename Refusal, typename Parse>
+bool Accepts(Parse parse) {
+  try {
+    parse();
+    return true;
+  } catch (const Refusal&) {
+    return false;
+  }
+}
 
 // Empty if there is none.
 std::string ReadFile(const std::filesystem::path& path);
