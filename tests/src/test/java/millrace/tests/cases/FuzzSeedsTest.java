@@ -80,7 +80,6 @@ class FuzzSeedsTest {
                 write(node.getValue(), sections.get(node.getKey()));
             }
         }
-        sink.forget();
     }
 
     private void write(String node, byte[] section) throws IOException {

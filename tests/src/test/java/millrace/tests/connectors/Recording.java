@@ -1,9 +1,11 @@
 package millrace.tests.connectors;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -24,22 +26,19 @@ public final class Recording {
 
     public record Watermark(long timestamp) implements Event {}
 
-    private static final Map<String, Recording> BY_ID = new ConcurrentHashMap<>();
+    /** Weak, or a long suite would keep the rows of all its jobs. */
+    private static final Map<String, WeakReference<Recording>> BY_ID = new ConcurrentHashMap<>();
 
     private final String id = UUID.randomUUID().toString();
     private final List<Event> events = new ArrayList<>();
 
     public Recording() {
-        BY_ID.put(id, this);
+        BY_ID.put(id, new WeakReference<>(this));
     }
 
+    /** A new one if no test can read it any more. */
     static Recording find(String id) {
-        return BY_ID.get(id);
-    }
-
-    /** Lets its rows be collected, once its jobs have ended. */
-    public void forget() {
-        BY_ID.remove(id);
+        return Objects.requireNonNullElseGet(BY_ID.get(id).get(), Recording::new);
     }
 
     /** The content of a WITH clause for a sink into this recording. */

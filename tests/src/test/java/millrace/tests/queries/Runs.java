@@ -59,7 +59,7 @@ final class Runs {
             job.checkpoint();
             playback.release();
             job.awaitEnd();
-            return new Result(query.compare().reduce(take(sink)), null);
+            return new Result(query.compare().reduce(Text.changes(sink)), null);
         } catch (Exception e) {
             return new Result(null, Text.rootCause(e));
         }
@@ -105,22 +105,16 @@ final class Runs {
                 String path =
                         restore.snapshot()
                                 .takeAt(restore.share(), first, query.sql(), early, folder);
-                changes.addAll(take(early));
+                changes.addAll(Text.changes(early));
                 last.set(Snapshot.RESTORE_PATH, path).set(recipe.rescaling());
             }
-            changes.addAll(take(last.run(query.sql())));
+            changes.addAll(Text.changes(last.run(query.sql())));
             return new Result(query.compare().reduce(changes), null);
         } catch (Exception | AssertionError e) {
             return new Result(null, Text.rootCause(e));
         } finally {
             FileUtils.deleteDirectoryQuietly(folder.toFile());
         }
-    }
-
-    private static List<String> take(Recording recording) {
-        List<String> changes = Text.changes(recording);
-        recording.forget();
-        return changes;
     }
 
     private Session session(Engine engine, Map<String, String> options) {
