@@ -39,7 +39,9 @@ def run_decoders(arguments: argparse.Namespace) -> None:
         tests = "millrace/tests/formats/*Test"
         formats = defaultdict(list)
         for setup in _provide_setups(work, tests, sources, arguments.preset):
-            formats[setup.name.rpartition("-")[0]].append(setup)
+            # Some tests only encode.
+            if (setup / "decoder.json").is_file():
+                formats[setup.name.rpartition("-")[0]].append(setup)
         subjects = [_Subject(name, "decoder", setups, 4096) for name, setups in formats.items()]
         _fuzz_all(work, subjects, arguments)
 
