@@ -7,9 +7,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -53,6 +55,7 @@ final class FaultRound implements AutoCloseable {
     private final FileJob files;
     private final ScheduledExecutorService feeder = Executors.newSingleThreadScheduledExecutor();
     private final Map<String, String> options = new HashMap<>();
+    private final Set<String> ownFailures = new LinkedHashSet<>();
     private String sinkFormat = FileJob.SINK_FORMAT;
     private volatile RemoteJob job;
     private long fedAt;
@@ -98,17 +101,23 @@ final class FaultRound implements AutoCloseable {
             case CANCEL_UNDER_BACK_PRESSURE -> cancelUnderBackPressure();
         }
         job.awaitCheckpoint();
+        collectFailures();
     }
 
-    /** The job's failures that began in Millrace, other than for a full disk. */
-    List<String> ownFailures() {
-        return job.failures().stream()
+    /** The failures of all its jobs that began in Millrace, other than for a full disk. */
+    Set<String> ownFailures() {
+        return ownFailures;
+    }
+
+    /** A JobManager remembers only the latest ones, and a new one none. */
+    private void collectFailures() {
+        job.failures().stream()
                 .map(trace -> trace.substring(Math.max(0, trace.lastIndexOf("Caused by: "))))
                 .filter(
                         cause ->
                                 !cause.contains(NO_SPACE)
                                         && BEGUN_IN_MILLRACE.matcher(cause).find())
-                .toList();
+                .forEach(ownFailures::add);
     }
 
     /** Returns the number of changes, which are stock's. */
@@ -119,6 +128,7 @@ final class FaultRound implements AutoCloseable {
         // A row that came twice might be committed after all the others.
         job.awaitCheckpoint();
         job.cancel();
+        collectFailures();
         assertThat(files.changeCount()).isEqualTo(changes);
         return changes;
     }
@@ -227,6 +237,9 @@ final class FaultRound implements AutoCloseable {
 
     /** Each job has another parallelism than the last, and random options besides these. */
     private void submit(Map<String, String> needed) throws Exception {
+        if (job != null) {
+            collectFailures();
+        }
         int parallelism = Integer.parseInt(options.getOrDefault(PARALLELISM, "2"));
         options.put(PARALLELISM, String.valueOf(2 + (parallelism + 2 + random.nextInt(2)) % 3));
         options.put(BACKEND, any(List.of("hashmap", "rocksdb")));

@@ -47,10 +47,10 @@ class FaultsTest {
                     for (Fault fault : faults.subList(done, Math.min(COUNT, done + PER_ROUND))) {
                         System.out.printf("%d. %s, at %s%n", ++done, fault, round);
                         round.suffer(fault);
-                        ownFailures.addAll(round.ownFailures());
                         suffered.merge(fault, 1, Integer::sum);
                     }
                     changes += round.finish();
+                    ownFailures.addAll(round.ownFailures());
                     System.out.printf("%d changes so far are stock's.%n", changes);
                 }
             }

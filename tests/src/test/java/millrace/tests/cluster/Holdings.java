@@ -23,6 +23,9 @@ record Holdings(Map<String, Long> counts, long mallocKb) {
     private static final Pattern ELASTIC_THREADS =
             Pattern.compile("flink-(pekko|metrics|taskexecu|scheduler).*|(C|GC|G) .*|Attach.*");
 
+    /** The least that glibc adds to a block. It counts that, and the JVM does not. */
+    private static final int BLOCK_OVERHEAD = 8;
+
     static Holdings of(Program taskManager, Path tmp) throws IOException {
         Map<String, Long> counts = new TreeMap<>();
         counts.put("job class loaders", taskManager.jobClassLoaders());
@@ -43,13 +46,17 @@ record Holdings(Map<String, Long> counts, long mallocKb) {
                         .filter(line -> line.startsWith("VmFlags:") && line.contains(" hg"))
                         .count());
         long all = number(taskManager.jcmd("VM.info"), "C-Heap outstanding allocations: (\\d+)K");
-        long jvm = number(taskManager.jcmd("VM.native_memory"), "malloc: (\\d+)KB");
+        String tracked = taskManager.jcmd("VM.native_memory");
+        long jvm =
+                number(tracked, "malloc: (\\d+)KB")
+                        + number(tracked, "malloc: \\d+KB #(\\d+)") * BLOCK_OVERHEAD / 1024;
         return new Holdings(counts, all - jvm);
     }
 
-    /** Collects garbage first: the classes of jobs that have ended are resident until then. */
+    /** Without garbage, and without the free pages that malloc keeps for later. */
     static long residentKb(Program program) throws IOException {
         program.jcmd("GC.run");
+        assertThat(program.jcmd("System.trim_native_heap")).contains("RSS");
         Path status = Path.of("/proc", String.valueOf(program.process().pid()), "status");
         return number(Files.readString(status), "VmRSS:\\s+(\\d+) kB");
     }

@@ -2,8 +2,10 @@ package millrace.tests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Matcher;
@@ -43,10 +45,13 @@ record RemoteJob(Installation flink, JobClient client) {
         return latest("completed").path("external_path").asText();
     }
 
-    /** Of a job that has ended: whether that aborted a checkpoint. */
-    boolean endedAmidCheckpoint() throws InterruptedException {
+    /** Of a job that has ended: the start of the checkpoint that its end aborted. */
+    Optional<Instant> abortedCheckpoint() throws InterruptedException {
         Thread.sleep(2 * Installation.REST_CACHE_MILLIS);
-        return latest("failed").path("id").asLong() > latest("completed").path("id").asLong();
+        JsonNode failed = latest("failed");
+        return failed.path("id").asLong() > latest("completed").path("id").asLong()
+                ? Optional.of(Instant.ofEpochMilli(failed.path("trigger_timestamp").asLong()))
+                : Optional.empty();
     }
 
     /**
@@ -98,12 +103,15 @@ record RemoteJob(Installation flink, JobClient client) {
                 .sum();
     }
 
-    /** The stack traces of its recent failures, from the latest. */
+    /**
+     * The stack traces of its recent failures, from the latest, each before the concurrent ones.
+     */
     List<String> failures() {
         List<String> traces = new ArrayList<>();
-        rest("/exceptions")
-                .at("/exceptionHistory/entries")
-                .forEach(entry -> traces.add(entry.path("stacktrace").asText()));
+        for (JsonNode entry : rest("/exceptions").at("/exceptionHistory/entries")) {
+            traces.add(entry.path("stacktrace").asText());
+            traces.addAll(entry.path("concurrentExceptions").findValuesAsText("stacktrace"));
+        }
         return traces;
     }
 

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
 import millrace.tests.rigging.RiggedFunction;
@@ -41,7 +41,7 @@ final class ShortJobs {
     private final Path directory;
     private final Path switches;
     private final Path jar;
-    private final Set<String> endedAmidCheckpoint = new HashSet<>();
+    private final Map<String, Instant> abortedCheckpoints = new HashMap<>();
     private int count;
 
     ShortJobs(Installation flink, Path directory) throws Exception {
@@ -81,15 +81,14 @@ final class ShortJobs {
                 Switch.THROW.turnOff(switches);
             }
         }
-        if (job.endedAmidCheckpoint()) {
-            endedAmidCheckpoint.add(job.client().getJobID().toString());
-        }
+        job.abortedCheckpoint()
+                .ifPresent(start -> abortedCheckpoints.put("" + job.client().getJobID(), start));
         FileUtils.deleteDirectoryQuietly(folder.toFile());
     }
 
-    /** The IDs of those jobs so far. */
-    Set<String> endedAmidCheckpoint() {
-        return endedAmidCheckpoint;
+    /** By the ID of each job that has ended amid a checkpoint: when that had started. */
+    Map<String, Instant> abortedCheckpoints() {
+        return abortedCheckpoints;
     }
 
     private String intoParquet(Session session, Path folder, boolean continuous) {

@@ -8,8 +8,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import millrace.tests.harness.Engine;
 import millrace.tests.harness.Session;
@@ -104,7 +106,7 @@ class SoakTest {
         assertThat(end.beyond(start)).isEmpty();
         assertThat(later).isLessThan(end.mallocKb() + MALLOC_SLACK_KB / 5);
         assertThat(last(stateKb)).isLessThan(stateKb.get(0) * 3 / 2);
-        assertThat(jobsWithFilesInStorage()).isSubsetOf(shortJobs.endedAmidCheckpoint());
+        assertStorageHasOnlyLateUploads(shortJobs.abortedCheckpoints());
         assertThat(end.mallocKb()).isLessThan(start.mallocKb() + MALLOC_SLACK_KB);
         assertThat(last).isLessThan(first + RESIDENT_SLACK_KB);
     }
@@ -150,14 +152,22 @@ class SoakTest {
      * A JobManager whose job has ended drops a task's report of a checkpoint, and leaves the files
      * that it names. It does so on either engine.
      */
-    private List<String> jobsWithFilesInStorage() throws IOException {
+    private void assertStorageHasOnlyLateUploads(Map<String, Instant> aborted) throws IOException {
         Path storage = flink.home().resolve("checkpoints");
+        Set<String> jobs = new HashSet<>();
         try (Stream<Path> all = Files.walk(storage)) {
-            return all.filter(Files::isRegularFile)
-                    .peek(file -> System.out.println("Left in storage: " + file))
-                    .map(file -> storage.relativize(file).getName(0).toString())
-                    .toList();
+            for (Path file : all.filter(Files::isRegularFile).toList()) {
+                String job = storage.relativize(file).getName(0).toString();
+                assertThat(Files.getLastModifiedTime(file).toInstant())
+                        .as("%s, if it is of an aborted checkpoint", file)
+                        .isAfterOrEqualTo(aborted.getOrDefault(job, Instant.MAX));
+                jobs.add(job);
+            }
         }
+        System.out.printf(
+                "%d jobs ended amid a checkpoint, and %d left files%n",
+                aborted.size(), jobs.size());
+        assertThat(jobs).hasSizeLessThanOrEqualTo(1 + aborted.size() / 2);
     }
 
     private Path tmp() {
