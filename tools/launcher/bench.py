@@ -4,6 +4,7 @@ import argparse
 
 from launcher import bench_run, flags, lab
 from launcher.layout import JAVA
+from launcher.process import LauncherError
 
 _QUERIES = JAVA / "cli/src/main/resources/millrace/cli/bench/queries"
 _OPERATORS = _QUERIES.with_name("operators")
@@ -17,6 +18,9 @@ _LAKE_SYSTEMS = ("parquet", "iceberg", "paimon", "fluss", "delta")
 
 
 def run(arguments: argparse.Namespace) -> None:
+    in_one_jvm = arguments.functions or arguments.large_state or arguments.kafka or arguments.lake
+    if arguments.task_managers and in_one_jvm:
+        raise LauncherError("--task-managers is only for Nexmark, --operators and --held-out.")
     if arguments.functions is not None:
         lab.run_benchmark(arguments.functions, arguments.jvm_options)
     bench_run.run(arguments)
@@ -53,6 +57,12 @@ def add_arguments(bench: argparse.ArgumentParser) -> None:
         "--suite",
         action="store_true",
         help="the Nexmark suite's own settings: RocksDB, mini-batch and the distinct split",
+    )
+    bench.add_argument(
+        "--task-managers",
+        type=flags.number_between(1, 8),
+        metavar="N",
+        help="run the tasks in so many processes, which share the slots of parallelism.default",
     )
     _add_alternatives(bench)
     _add_large_state_arguments(bench)

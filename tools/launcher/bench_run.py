@@ -71,6 +71,7 @@ def _settings(arguments: argparse.Namespace) -> list[str]:
         *(f"jvm-option={option}" for option in arguments.jvm_options),
         *(f"option={option}" for option in options),
         *(f"large-state={workload}" for workload in arguments.large_state or []),
+        f"task-managers={arguments.task_managers or 0}",
         f"in-memory={arguments.in_memory}",
         f"memory-mb={arguments.memory_mb}",
         f"state-ratio={arguments.state_ratio}",

@@ -33,6 +33,7 @@ class CommandLineTest(unittest.TestCase):
         self.assertIn("'merge' is not among", self.refusal("bench", "--lake=merge"))
         self.assertIn("'hudi' is not among", self.refusal("bench", "--lake", "--systems=hudi"))
         self.assertIn("not allowed with", self.refusal("bench", "--lake", "--kafka"))
+        self.assertIn("only for Nexmark", self.refusal("bench", "--lake", "--task-managers=2"))
         self.assertIn("not of the form", self.refusal("bench", "--kafka-property=linger.ms"))
         self.assertIn("invalid choice: 'txt'", self.refusal("fuzz", "--family=txt"))
         self.assertIn("'*' is no regular expression", self.refusal("fuzz", "--only=*"))

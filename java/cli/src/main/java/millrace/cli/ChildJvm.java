@@ -4,6 +4,8 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.util.IOUtils;
 
 /** A JVM like this one: the same Java, with the same options. */
 public final class ChildJvm {
@@ -19,5 +21,13 @@ public final class ChildJvm {
         command.addAll(List.of("-cp", classPath, main.getName()));
         command.addAll(arguments);
         return command;
+    }
+
+    /** Lets a child that ends with its input do so, so that a profiler can write its file. */
+    public static void endInput(Process child) throws InterruptedException {
+        IOUtils.closeQuietly(child.getOutputStream());
+        if (!child.waitFor(1, TimeUnit.MINUTES)) {
+            child.destroyForcibly().waitFor();
+        }
     }
 }

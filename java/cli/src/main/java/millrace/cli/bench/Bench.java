@@ -71,7 +71,7 @@ public final class Bench {
                     "Input %s on %s: %,d events timed, %,d checked",
                     input, options.get("state.backend.type"), timed.count(), checked.count());
             for (Query query : queries()) {
-                Trial trial = new QueryTrial(query, checked, timed, options);
+                Trial trial = new QueryTrial(query, checked, timed, options, taskManagers());
                 report.add(query.name(), query.isStateful(), runOnEachEngine(trial));
             }
             passed &= report.finish();
@@ -92,7 +92,8 @@ public final class Bench {
         for (String name : all("held-out")) {
             Inputs checked = HeldOutFiles.provide(name, Long.parseLong(one("check-events")), cache);
             Inputs timed = HeldOutFiles.provide(name, Long.parseLong(one("events")), cache);
-            Trial trial = new QueryTrial(Query.ofHeldOut(name), checked, timed, options);
+            Trial trial =
+                    new QueryTrial(Query.ofHeldOut(name), checked, timed, options, taskManagers());
             report.add(name, true, runOnEachEngine(trial));
         }
         return report.finish();
@@ -171,6 +172,10 @@ public final class Bench {
         return input.equals("rows")
                 ? Tables.Events.ofRows(count)
                 : Tables.Events.ofFiles(count, input, Path.of(one("data")));
+    }
+
+    private int taskManagers() {
+        return Integer.parseInt(one("task-managers"));
     }
 
     private boolean inMemory() {

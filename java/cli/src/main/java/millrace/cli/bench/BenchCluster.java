@@ -12,11 +12,9 @@ import millrace.cli.ProcessMeter;
 import millrace.cli.Verdicts;
 import millrace.cli.nexmark.EventGenerator;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient.JobFinalizationBehavior;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -34,6 +32,7 @@ final class BenchCluster {
     private static final int MAX_WARM_UPS = 3;
 
     final MiniCluster flink;
+    final TaskManagers taskManagers;
 
     private final boolean mustBeNative;
     private final Configuration config = EmbeddedFlink.configuration();
@@ -41,6 +40,11 @@ final class BenchCluster {
     private boolean passesBatches;
 
     BenchCluster(boolean mustBeNative, Map<String, String> options, Path folder) {
+        this(mustBeNative, options, 0, folder);
+    }
+
+    /** With {@code processes} above zero, the tasks run in that many JVMs of their own. */
+    BenchCluster(boolean mustBeNative, Map<String, String> options, int processes, Path folder) {
         this.mustBeNative = mustBeNative;
         config.setString("parallelism.default", Integer.toString(EventGenerator.READERS));
         config.setString("pipeline.object-reuse", "true");
@@ -55,19 +59,14 @@ final class BenchCluster {
         config.setString("io.tmp.dirs", folder.toString());
         config.setString(Verdicts.OPTION, folder.resolve("verdicts").toString());
         options.forEach(config::setString);
-        flink =
-                new MiniCluster(
-                        new MiniClusterConfiguration.Builder()
-                                .setConfiguration(config)
-                                .setNumSlotsPerTaskManager(
-                                        config.get(CoreOptions.DEFAULT_PARALLELISM))
-                                .build());
+        taskManagers = new TaskManagers(processes, config, folder);
+        flink = taskManagers.cluster;
     }
 
     /** Runs the cluster for as long as the jobs take. */
     Outcome run(SupplierWithException<Outcome, Exception> jobs) {
-        try (flink) {
-            flink.start();
+        try (taskManagers) {
+            taskManagers.start();
             return jobs.get();
         } catch (NotNative e) {
             return new Outcome.FellBack(e.getMessage());
@@ -152,6 +151,7 @@ final class BenchCluster {
                             .anyMatch(edge -> edge.getClass().getName().startsWith("millrace."));
             JobGraph job = graph.getJobGraph();
             if (timed) {
+                taskManagers.startMeters();
                 meter = ProcessMeter.startWhenQuiet();
             }
             flink.submitJob(job).get();

@@ -1,6 +1,7 @@
 package millrace.cli.bench;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.LongAdder;
@@ -10,7 +11,7 @@ import millrace.cli.nexmark.Dice;
 /**
  * A table as a count of its rows and a sum of their hashes, which no order changes. Thread-safe.
  */
-final class Digest {
+final class Digest implements Serializable {
     private final LongAdder rows = new LongAdder();
     private final LongAdder hashes = new LongAdder();
 
@@ -42,6 +43,14 @@ final class Digest {
     void add(long hash, long count) {
         rows.add(count);
         hashes.add(hash * count);
+    }
+
+    /** Of both tables together. */
+    Digest plus(Digest other) {
+        Digest sum = new Digest();
+        sum.rows.add(rows() + other.rows());
+        sum.hashes.add(hashes.sum() + other.hashes.sum());
+        return sum;
     }
 
     long rows() {

@@ -30,6 +30,10 @@ public final class DigestSinkFactory implements DynamicTableSinkFactory {
         return current;
     }
 
+    static Digest current() {
+        return current;
+    }
+
     @Override
     public String factoryIdentifier() {
         return "digest";

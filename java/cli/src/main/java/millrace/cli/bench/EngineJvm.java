@@ -5,8 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import millrace.cli.ChildJvm;
 import org.apache.flink.util.FileUtils;
-import org.apache.flink.util.IOUtils;
 
 /**
  * A child JVM that runs one engine's jobs, one after another, in a {@link JobRunner}. Its CPU time
@@ -75,14 +75,10 @@ final class EngineJvm implements AutoCloseable {
         await();
     }
 
-    /** Lets the JVM end by itself, so that a profiler can write its file. */
     @Override
     public void close() throws IOException, InterruptedException {
         Files.write(folder.resolve(STOP_FILE), new byte[0]);
-        IOUtils.closeQuietly(process.getOutputStream());
-        if (!process.waitFor(1, TimeUnit.MINUTES)) {
-            process.destroyForcibly().waitFor();
-        }
+        ChildJvm.endInput(process);
         FileUtils.deleteDirectoryQuietly(folder.toFile());
     }
 

@@ -67,7 +67,7 @@ final class JobRunner {
         BenchCluster cluster = new BenchCluster(mustBeNative, options, folder);
         JobRunner runner = new JobRunner(cluster, mustBeNative, folder);
         var requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-        cluster.flink.start();
+        cluster.taskManagers.start();
         while (requests.readLine() != null) {
             EngineJob job = Handover.take(folder.resolve(EngineJvm.JOB_FILE));
             Outcome outcome;

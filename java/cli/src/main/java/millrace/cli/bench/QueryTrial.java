@@ -21,14 +21,22 @@ final class QueryTrial implements Trial {
     private final Inputs checked;
     private final Inputs timed;
     private final Map<String, String> options;
+    private final int taskManagers;
     private transient Path folder;
     private transient BenchCluster cluster;
 
-    QueryTrial(Query query, Inputs checked, Inputs timed, Map<String, String> options) {
+    /** With no {@code taskManagers}, the tasks run in the trial's JVM. */
+    QueryTrial(
+            Query query,
+            Inputs checked,
+            Inputs timed,
+            Map<String, String> options,
+            int taskManagers) {
         this.query = query;
         this.checked = checked;
         this.timed = timed;
         this.options = options;
+        this.taskManagers = taskManagers;
     }
 
     @Override
@@ -36,7 +44,7 @@ final class QueryTrial implements Trial {
         this.folder = folder;
         Map<String, String> all = EmbeddedFlink.parseOptions(query.option().stream().toList());
         all.putAll(options);
-        cluster = new BenchCluster(mustBeNative, all, folder);
+        cluster = new BenchCluster(mustBeNative, all, taskManagers, folder);
         return cluster.run(this::measure);
     }
 
@@ -44,13 +52,14 @@ final class QueryTrial implements Trial {
         cluster.warmUp(run -> submit(checked, "warm-" + run, false));
         JobClient job = submit(timed, "timed", true);
         job.getJobExecutionResult().get();
-        Duration cpu = cluster.meter().cpu();
         Duration wall = cluster.meter().wall();
+        Duration cpu = cluster.meter().cpu().plus(cluster.taskManagers.cpu());
         Checkpoints checkpoints = cluster.checkpointsOf(job);
         if (checkpoints.count() == 0) {
             return new Outcome.Failed("The timed job completed no checkpoint.");
         }
-        long peakBytes = ProcessMeter.peakResidentBytes();
+        long peakBytes =
+                ProcessMeter.peakResidentBytes() + cluster.taskManagers.peakResidentBytes();
         return new Outcome.Measured(
                 check(), timed.count(), cpu, wall, peakBytes, checkpoints, Outcome.State.UNKNOWN);
     }
@@ -61,18 +70,23 @@ final class QueryTrial implements Trial {
             submitCheck(Tables.csvFiles(files)).getJobExecutionResult().get();
             return Digest.ofFiles(files).toString();
         }
-        Digest digest = DigestSinkFactory.startDigest();
+        DigestSinkFactory.startDigest();
+        cluster.taskManagers.startDigests();
         JobClient job = submitCheck(Tables.digest(query));
         if (query.total().isEmpty()) {
             job.getJobExecutionResult().get();
-            return digest.toString();
+        } else {
+            awaitTotal(job);
         }
-        awaitTotal(job, digest);
-        return digest.toString();
+        return digest().toString();
+    }
+
+    private Digest digest() throws Exception {
+        return DigestSinkFactory.current().plus(cluster.taskManagers.digest());
     }
 
     /** Flink drops open windows of processing time when the input ends, so this input does not. */
-    private void awaitTotal(JobClient job, Digest digest) throws Exception {
+    private void awaitTotal(JobClient job) throws Exception {
         CompletableFuture<?> end = job.getJobExecutionResult();
         long seen = 0;
         long deadline = System.nanoTime() + TOTAL_PATIENCE.toNanos();
@@ -81,8 +95,9 @@ final class QueryTrial implements Trial {
                 end.get();
             }
             TimeUnit.MILLISECONDS.sleep(100);
-            if (digest.rows() != seen) {
-                seen = digest.rows();
+            long rows = digest().rows();
+            if (rows != seen) {
+                seen = rows;
                 deadline = System.nanoTime() + TOTAL_PATIENCE.toNanos();
             }
         }

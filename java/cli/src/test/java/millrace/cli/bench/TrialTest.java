@@ -10,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs trials on stock Flink, in this JVM. */
+/** Runs trials on stock Flink. */
 class TrialTest {
     private static final int EVENTS = 5000;
     private static final Tables.Events ROWS = Tables.Events.ofRows(EVENTS);
@@ -36,8 +36,18 @@ class TrialTest {
         assertThat(digest(run("floor", false, ROWS))).startsWith("0 rows");
     }
 
+    @Test
+    void theSinksOfSeveralProcessesMakeOneDigest() throws Exception {
+        Inputs files = Tables.Events.ofFiles(EVENTS, "json", folder);
+        Map<String, String> wide = Map.of("parallelism.default", "4");
+        Outcome spread =
+                new QueryTrial(Query.named("q19"), files, files, wide, 2)
+                        .run(false, Files.createTempDirectory(folder, "spread"));
+        assertThat(digest(spread)).isEqualTo(digest(run("q19", false, files)));
+    }
+
     private Outcome run(String query, boolean mustBeNative, Inputs events) throws Exception {
-        return new QueryTrial(Query.named(query), events, events, Map.of())
+        return new QueryTrial(Query.named(query), events, events, Map.of(), 0)
                 .run(mustBeNative, Files.createTempDirectory(folder, query));
     }
 
