@@ -30,10 +30,12 @@ ThreadFrames& Frames() {
 extern "C" {
 
 JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_BatchSplitter_create(
-    JNIEnv* env, jclass, jbyteArray type, jbyteArray keys, jint max_parallelism, jint channels) {
+    JNIEnv* env, jclass, jbyteArray type, jbyteArray keys, jint max_parallelism, jint channels,
+    jint part_rows) {
   return Guarded(env, [&] {
     return ToHandle(new Exchange(Type::FromJson(FromJavaJson(env, type)),
-                                 FromJavaJson(env, keys).AsInts(), max_parallelism, channels));
+                                 FromJavaJson(env, keys).AsInts(), max_parallelism, channels,
+                                 part_rows));
   });
 }
 
@@ -42,6 +44,19 @@ JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_BatchSplitter_split(JNIEnv* e
   return Guarded(env, [&] {
     return ToHandle(FromHandle<Exchange>(handle).Split(FromHandle<Batch>(batch)).data());
   });
+}
+
+JNIEXPORT jboolean JNICALL Java_millrace_runtime_edge_BatchSplitter_hold(JNIEnv* env, jclass,
+                                                                         jlong handle,
+                                                                         jlong batch) {
+  return Guarded(env, [&] {
+    return static_cast<jboolean>(FromHandle<Exchange>(handle).Hold(FromHandle<Batch>(batch)));
+  });
+}
+
+JNIEXPORT jlong JNICALL Java_millrace_runtime_edge_BatchSplitter_release(JNIEnv* env, jclass,
+                                                                         jlong handle) {
+  return Guarded(env, [&] { return ToHandle(FromHandle<Exchange>(handle).Release().data()); });
 }
 
 JNIEXPORT void JNICALL Java_millrace_runtime_edge_BatchSplitter_destroy(JNIEnv*, jclass,

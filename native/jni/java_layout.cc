@@ -17,8 +17,9 @@ static_assert(offsetof(Batch, columns) == 0 && offsetof(Batch, kinds) == 8 &&
 static_assert(offsetof(Column, values) == 0 && offsetof(Column, nulls) == 8 &&
               offsetof(Column, nanos) == 16 && offsetof(Column, fields) == 24 &&
               offsetof(Column, java_objects) == 37 && sizeof(Column) == 40);
-static_assert(offsetof(ExchangePart, rows) == 0 && offsetof(ExchangePart, size) == 8 &&
-              offsetof(ExchangePart, channel) == 12 && sizeof(ExchangePart) == 16);
+static_assert(offsetof(ExchangePart, batch) == 0 && offsetof(ExchangePart, rows) == 8 &&
+              offsetof(ExchangePart, size) == 16 && offsetof(ExchangePart, channel) == 20 &&
+              sizeof(ExchangePart) == 24);
 static_assert(sizeof(std::string_view) == 16);
 
 extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* /*vm*/, void* /*reserved*/) {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "columnar/ipc/column_reader.h"
-#include "columnar/ipc/concatenation.h"
 #include "columnar/ipc/unsure.h"
+#include "core/concatenation.h"
 #include "core/errors.h"
 #include "core/unaligned.h"
 
@@ -84,7 +84,7 @@ bool LogDecoder::Append(uint32_t first, uint32_t count, int64_t timestamp) {
 
 const Batch& LogDecoder::Finish() {
   MILLRACE_CHECK(!parts_.empty(), "no rows");
-  batch_ = parts_.size() == 1 ? parts_[0] : ConcatenateColumns(parts_, arena_);
+  batch_ = parts_.size() == 1 ? parts_[0] : Concatenate(parts_, arena_);
   if (!kinds_.empty()) {
     kinds_.resize(batch_.size, RowKind::kInsert);
     batch_.kinds = kinds_.data();

@@ -13,7 +13,7 @@ public final class BatchScatter implements AutoCloseable {
 
     public BatchScatter(RowType type, int channels) {
         this.channels = channels;
-        cutter = new BatchSplitter(type, new int[0], 1, 1);
+        cutter = new BatchSplitter(type, BatchRef.MAX_ROWS);
     }
 
     /** Returns the number of parts. Each is fit only to be partitioned and serialized. */

@@ -93,6 +93,7 @@ class OperatorHost extends AbstractStreamOperator<Object>
     public void open() throws Exception {
         super.open();
         spec.fixedGauges.forEach((name, value) -> getMetricGroup().gauge(name, () -> value));
+        router.gatherRows(spec.batchSize, getProcessingTimeService());
         router.open();
         operator.open(router, state == null ? Long.MIN_VALUE : state.watermark());
         if (spec.followsFirstWatermark) {
@@ -227,6 +228,7 @@ class OperatorHost extends AbstractStreamOperator<Object>
         } else {
             bufferedRows.save(operator);
         }
+        router.flush();
         setTimer();
     }
 
@@ -263,6 +265,7 @@ class OperatorHost extends AbstractStreamOperator<Object>
     public void finish() throws Exception {
         rows.flush();
         operator.finish();
+        router.flush();
         gauges.update();
         if (state != null) {
             state.storage().updateGauges();

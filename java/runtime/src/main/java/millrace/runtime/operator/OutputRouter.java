@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import millrace.runtime.edge.BatchRef;
 import millrace.runtime.edge.BatchRows;
 import millrace.runtime.edge.BatchScatter;
@@ -21,6 +22,7 @@ import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.tasks.ExceptionInChainedOperatorException;
+import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.OutputTag;
@@ -52,9 +54,13 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
     private final Counter rowEdgeOutNanos;
 
     private final List<Edge> edges = new ArrayList<>();
-    private final List<BatchSplitter> splitters = new ArrayList<>();
+    private final List<FrameSender> senders = new ArrayList<>();
     private final List<BatchScatter> scatters = new ArrayList<>();
     private final StreamRecord<Object> record = new StreamRecord<>(null);
+
+    private ProcessingTimeService clock;
+    private int batchSize = BatchRef.MAX_ROWS;
+    private boolean timerSet;
 
     OutputRouter(
             OutputSpec spec, AbstractStreamOperator<?> host, Output<StreamRecord<Object>> output) {
@@ -68,6 +74,15 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
         taskRowsOut = environment.getMetricGroup().getIOMetricGroup().getNumRecordsOutCounter();
         rowEdgeOut = WorkMetrics.groupOf(host.getMetricGroup()).counter("rowEdgeOut");
         rowEdgeOutNanos = WorkMetrics.groupOf(host.getMetricGroup()).counter("rowEdgeOutNanos");
+    }
+
+    /**
+     * Lets the network edges gather rows. Call it before {@link #open}, and {@link #flush} before
+     * each barrier and at the end.
+     */
+    void gatherRows(int batchSize, ProcessingTimeService clock) {
+        this.batchSize = batchSize;
+        this.clock = clock;
     }
 
     void open() {
@@ -96,19 +111,44 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
         }
     }
 
+    /** Sends the rows that the network edges have gathered. They have been counted. */
+    void flush() {
+        for (FrameSender sender : senders) {
+            long rowsOut = operatorRowsOut.getCount();
+            taskRowsOut.dec(sender.release());
+            operatorRowsOut.inc(rowsOut - operatorRowsOut.getCount());
+        }
+    }
+
+    private void flushIn(long millis) {
+        if (timerSet) {
+            return;
+        }
+        timerSet = true;
+        // Flink fires a timer one millisecond after its time.
+        clock.registerTimer(
+                clock.getCurrentProcessingTime() + millis - 1,
+                time -> {
+                    timerSet = false;
+                    flush();
+                });
+    }
+
     @Override
     public void emitWatermark(long time) {
+        flush();
         output.emitWatermark(new Watermark(time));
     }
 
     @Override
     public void emitIdleness(boolean idle) {
+        flush();
         output.emitWatermarkStatus(idle ? WatermarkStatus.IDLE : WatermarkStatus.ACTIVE);
     }
 
     @Override
     public void close() {
-        splitters.forEach(BatchSplitter::close);
+        senders.forEach(FrameSender::close);
         scatters.forEach(BatchScatter::close);
     }
 
@@ -127,20 +167,40 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
         if (route.exchange != null && network.get().getNumberOfSubpartitions() > 1) {
             return sinkEdge(route, network.get());
         }
+        return frameEdge(route, network.get());
+    }
+
+    private Edge frameEdge(OutputSpec.Route route, ResultPartitionWriter network) {
+        int channels = route.hashKeys == null ? 1 : network.getNumberOfSubpartitions();
         BatchSplitter splitter =
                 route.hashKeys == null
-                        ? new BatchSplitter(spec.type, new int[0], 1, 1)
+                        ? new BatchSplitter(spec.type, batchSize)
                         : new BatchSplitter(
                                 spec.type,
                                 route.hashKeys,
-                                network.get().getNumTargetKeyGroups(),
-                                network.get().getNumberOfSubpartitions());
-        splitters.add(splitter);
+                                network.getNumTargetKeyGroups(),
+                                channels,
+                                batchSize);
         if (route.races) {
             splitter.sendSingly(ROWS_IN_TURN);
         }
-        return batch ->
-                splitter.split(batch, part -> output.collect(route.tag, new StreamRecord<>(part)));
+        long timeout = networkOutputs(route.tag).findFirst().orElseThrow().getBufferTimeout();
+        long holdMillis = clock == null ? 0 : FrameSender.holdMillis(timeout);
+        FrameSender sender =
+                new FrameSender(
+                        splitter,
+                        channels,
+                        batchSize,
+                        holdMillis,
+                        part -> output.collect(route.tag, new StreamRecord<>(part)));
+        senders.add(sender);
+        return batch -> {
+            int records = sender.send(batch);
+            if (sender.holdsRows()) {
+                flushIn(holdMillis);
+            }
+            return records;
+        };
     }
 
     private Edge sinkEdge(OutputSpec.Route route, ResultPartitionWriter network) {
@@ -195,9 +255,12 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
     }
 
     private Optional<ResultPartitionWriter> writer(OutputTag<?> tag) {
-        return networkOutputs.stream()
-                .filter(edge -> Objects.equals(edge.getOutputTag(), tag))
+        return networkOutputs(tag)
                 .flatMap(edge -> NetworkWriters.of(edge, environment).stream())
                 .findFirst();
+    }
+
+    private Stream<NonChainedOutput> networkOutputs(OutputTag<?> tag) {
+        return networkOutputs.stream().filter(edge -> Objects.equals(edge.getOutputTag(), tag));
     }
 }

@@ -77,7 +77,7 @@ final class Packer extends AbstractStreamOperator<Parcel>
 
     @SuppressWarnings("unchecked")
     private void openNetwork(NonChainedOutput edge, Environment environment) {
-        cutter = new BatchSplitter(type, new int[0], 1, 1);
+        cutter = new BatchSplitter(type, BatchRef.MAX_ROWS);
         taskRowsOut = environment.getMetricGroup().getIOMetricGroup().getNumRecordsOutCounter();
         unaligned = Checkpointing.isUnaligned(environment.getJobConfiguration());
         channels = NetworkWriters.of(edge, environment).orElseThrow().getNumberOfSubpartitions();
