@@ -173,4 +173,6 @@ class AdoptionTest(unittest.TestCase):
             "CREATE TABLE t (k INT) WITH ('connector' = 'filesystem', 'format' = 'json',\n"
             "  'path' = 'gone');\nSELECT COUNT(*) FROM t"
         )
-        self.assertRegex(self.launch("verify", "a.sql", status=1).stderr, r"a\.sql:3: .*gone")
+        self.assertRegex(
+            self.launch("verify", "a.sql", status=1).stderr, r"a\.sql:3: .*\n  because: .*gone"
+        )
