@@ -26,6 +26,15 @@ void AddStringBytes(std::span<const Column> columns, uint32_t size, size_t* __re
   }
 }
 
+size_t CountStringColumns(std::span<const Column> columns) {
+  size_t count = 0;
+  for (const Column& column : columns) {
+    if (column.is_absent()) continue;
+    count += column.layout == Layout::kBytes ? 1 : CountStringColumns(column.children());
+  }
+  return count;
+}
+
 }  // namespace
 
 Exchange::Exchange(const Type& row_type, std::vector<int> keys, uint32_t max_parallelism,
@@ -57,8 +66,10 @@ bool Exchange::Hold(const Batch& batch) {
   }
   const std::span<const char> copy = EncodeFrame(batch, AllRows(batch.size), held_arena_);
   held_.push_back(DecodeFrame({const_cast<char*>(copy.data()), copy.size()}, held_arena_));
-  held_bytes_ += copy.size() + sizeof(Batch) + batch.column_count * sizeof(Column) +
-                 batch.size * (sizeof(uint32_t) + sizeof(size_t));
+  const size_t per_row = sizeof(uint32_t) + sizeof(size_t) +
+                         CountStringColumns(batch.fields()) * sizeof(std::string_view);
+  held_bytes_ +=
+      copy.size() + sizeof(Batch) + batch.column_count * sizeof(Column) + batch.size * per_row;
   return false;
 }
 
@@ -87,6 +98,7 @@ void Exchange::Route(const Batch& batch) {
 
 // A counting sort by channel.
 std::span<const ExchangePart> Exchange::Divide(const Batch& batch) {
+  MILLRACE_CHECK(row_bytes_.size() == batch.size, "an earlier batch failed in this exchange");
   arena_.Reset();
   auto* ends = arena_.AllocateZeroed<uint32_t>(channels_ + 1);
   for (const uint32_t channel : channel_of_row_) ++ends[channel + 1];

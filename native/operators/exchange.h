@@ -25,7 +25,7 @@ class Exchange {
   // A part holds about this many bytes of strings at most, unless it is a single row. Flink's
   // receiver allocates an array for each record that spans buffers, and spills large ones to disk.
   static constexpr size_t kMaxPartBytes = size_t{256} << 10;
-  // Of held rows, with what describes them.
+  // Of held rows, with what describes them. Joining them may take as much again.
   static constexpr size_t kMaxHeldBytes = size_t{2} << 20;
 
   // With one channel, the keys are ignored.

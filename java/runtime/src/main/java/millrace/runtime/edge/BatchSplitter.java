@@ -58,8 +58,8 @@ public final class BatchSplitter implements AutoCloseable {
     }
 
     /** Splits all held rows together. Requires that there are some. */
-    public int release(Consumer<BatchRef> send) {
-        return sendParts(release(handle), send);
+    public void release(Consumer<BatchRef> send) {
+        sendParts(release(handle), send);
     }
 
     private int sendParts(long first, Consumer<BatchRef> send) {

@@ -51,14 +51,16 @@ final class FrameSender implements AutoCloseable {
         return holdsRows;
     }
 
-    /** Returns how many records it wrote. */
-    int send(BatchRef batch) {
+    void send(BatchRef batch) {
         boolean isThin = batch.size() < thinBelow && !splitter.sendsSingly();
         if (!holdsRows && !(isThin && isBusy(batch))) {
-            return splitter.split(batch, network);
+            splitter.split(batch, network);
+            return;
         }
         holdsRows = true;
-        return splitter.hold(batch) ? release() : 0;
+        if (splitter.hold(batch)) {
+            release();
+        }
     }
 
     private boolean isBusy(BatchRef batch) {
@@ -71,13 +73,12 @@ final class FrameSender implements AutoCloseable {
         return framesInPeriod > FREE_FRAMES;
     }
 
-    /** Sends what it holds, and returns how many records that took. */
-    int release() {
-        if (!holdsRows) {
-            return 0;
+    /** Sends what it holds. */
+    void release() {
+        if (holdsRows) {
+            holdsRows = false;
+            splitter.release(network);
         }
-        holdsRows = false;
-        return splitter.release(network);
     }
 
     @Override

@@ -52,6 +52,7 @@ class OperatorHost extends AbstractStreamOperator<Object>
     private transient BufferedRows bufferedRows;
     private transient Thread taskThread;
     private transient boolean awaitsOtherInputs;
+    private transient boolean barrierIsLeaving;
     private transient ScheduledFuture<?> timer;
     private transient long timerTime = NativeOperator.NEVER;
 
@@ -143,6 +144,11 @@ class OperatorHost extends AbstractStreamOperator<Object>
         } else {
             rows.add(input, record);
         }
+        // A sink that waits before a barrier runs the task's mail, which can bring rows here.
+        if (barrierIsLeaving) {
+            rows.flush();
+            router.flush();
+        }
     }
 
     private void process(int input, BatchRef batch) throws Exception {
@@ -229,6 +235,7 @@ class OperatorHost extends AbstractStreamOperator<Object>
             bufferedRows.save(operator);
         }
         router.flush();
+        barrierIsLeaving = true;
         setTimer();
     }
 
@@ -236,6 +243,7 @@ class OperatorHost extends AbstractStreamOperator<Object>
     public OperatorSnapshotFutures snapshotState(
             long id, long time, CheckpointOptions options, CheckpointStreamFactory streams)
             throws Exception {
+        barrierIsLeaving = false;
         if (state == null) {
             return super.snapshotState(id, time, options, streams);
         }

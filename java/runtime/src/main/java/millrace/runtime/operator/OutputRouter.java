@@ -34,7 +34,7 @@ import org.apache.flink.util.OutputTag;
  */
 final class OutputRouter implements NativeOperator.Output, AutoCloseable {
     private interface Edge {
-        /** Returns how many records it wrote to the network. */
+        /** Returns how many records it has added to the task's count. */
         int send(BatchRef batch);
     }
 
@@ -111,13 +111,9 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
         }
     }
 
-    /** Sends the rows that the network edges have gathered. They have been counted. */
+    /** Sends the rows that the network edges have gathered. */
     void flush() {
-        for (FrameSender sender : senders) {
-            long rowsOut = operatorRowsOut.getCount();
-            taskRowsOut.dec(sender.release());
-            operatorRowsOut.inc(rowsOut - operatorRowsOut.getCount());
-        }
+        senders.forEach(FrameSender::release);
     }
 
     private void flushIn(long millis) {
@@ -192,15 +188,23 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
                         channels,
                         batchSize,
                         holdMillis,
-                        part -> output.collect(route.tag, new StreamRecord<>(part)));
+                        part -> sendUncounted(route.tag, part));
         senders.add(sender);
         return batch -> {
-            int records = sender.send(batch);
+            sender.send(batch);
             if (sender.holdsRows()) {
                 flushIn(holdMillis);
             }
-            return records;
+            return 0;
         };
+    }
+
+    /** A frame's rows are counted by {@link #emit}, which may have returned long ago. */
+    private void sendUncounted(OutputTag<Object> tag, BatchRef frame) {
+        long rowsOut = operatorRowsOut.getCount();
+        output.collect(tag, new StreamRecord<>(frame));
+        operatorRowsOut.inc(rowsOut - operatorRowsOut.getCount());
+        taskRowsOut.dec();
     }
 
     private Edge sinkEdge(OutputSpec.Route route, ResultPartitionWriter network) {
