@@ -3,6 +3,7 @@ package millrace.cli.nexmark;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -56,6 +57,7 @@ public final class EventFiles {
     public Path provide(Path cache, long events, Consumer<String> progress) throws IOException {
         Path folder = cache.resolve(events + "-" + fingerprint());
         if (Files.isDirectory(folder)) {
+            readThrough(folder);
             return folder;
         }
         progress.accept("Writing " + events + " events to " + folder);
@@ -72,6 +74,15 @@ public final class EventFiles {
             FileUtils.deleteDirectory(partial.toFile());
         }
         return folder;
+    }
+
+    /** Or the engine that goes first would pay for bringing the files into the page cache. */
+    private static void readThrough(Path folder) throws IOException {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path file : files) {
+                Files.copy(file, OutputStream.nullOutputStream());
+            }
+        }
     }
 
     /**
