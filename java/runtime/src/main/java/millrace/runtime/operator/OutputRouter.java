@@ -58,9 +58,8 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
     private final List<BatchScatter> scatters = new ArrayList<>();
     private final StreamRecord<Object> record = new StreamRecord<>(null);
 
-    private ProcessingTimeService clock;
+    private FlushTimer timer;
     private int batchSize = BatchRef.MAX_ROWS;
-    private boolean timerSet;
 
     OutputRouter(
             OutputSpec spec, AbstractStreamOperator<?> host, Output<StreamRecord<Object>> output) {
@@ -82,7 +81,7 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
      */
     void gatherRows(int batchSize, ProcessingTimeService clock) {
         this.batchSize = batchSize;
-        this.clock = clock;
+        timer = new FlushTimer(clock, this::flush);
     }
 
     void open() {
@@ -114,20 +113,6 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
     /** Sends the rows that the network edges have gathered. */
     void flush() {
         senders.forEach(FrameSender::release);
-    }
-
-    private void flushIn(long millis) {
-        if (timerSet) {
-            return;
-        }
-        timerSet = true;
-        // Flink fires a timer one millisecond after its time.
-        clock.registerTimer(
-                clock.getCurrentProcessingTime() + millis - 1,
-                time -> {
-                    timerSet = false;
-                    flush();
-                });
     }
 
     @Override
@@ -181,7 +166,7 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
             splitter.sendSingly(ROWS_IN_TURN);
         }
         long timeout = networkOutputs(route.tag).findFirst().orElseThrow().getBufferTimeout();
-        long holdMillis = clock == null ? 0 : FrameSender.holdMillis(timeout);
+        long holdMillis = timer == null ? 0 : FrameSender.holdMillis(timeout);
         FrameSender sender =
                 new FrameSender(
                         splitter,
@@ -192,8 +177,8 @@ final class OutputRouter implements NativeOperator.Output, AutoCloseable {
         senders.add(sender);
         return batch -> {
             sender.send(batch);
-            if (sender.holdsRows()) {
-                flushIn(holdMillis);
+            if (sender.holdsRows() && !timer.isSet()) {
+                timer.set(holdMillis);
             }
             return 0;
         };

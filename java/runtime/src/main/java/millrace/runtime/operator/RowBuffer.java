@@ -30,6 +30,7 @@ final class RowBuffer implements AutoCloseable {
 
     private final OperatorSpec spec;
     private final ProcessingTimeService clock;
+    private final FlushTimer timer;
     private final Receiver receiver;
     private final WorkMetrics work;
 
@@ -39,7 +40,6 @@ final class RowBuffer implements AutoCloseable {
     private BatchBuilder pending;
     private int pendingInput;
     private long lastFlushNanos = System.nanoTime() - PAUSE_NANOS;
-    private boolean timerSet;
     private boolean failed;
     private long timerMillis = 1;
     private long rowsSinceTimer;
@@ -49,6 +49,7 @@ final class RowBuffer implements AutoCloseable {
         this.spec = spec;
         this.clock = clock;
         this.receiver = receiver;
+        timer = new FlushTimer(clock, this::flush);
         builders = new BatchBuilder[spec.inputs.size()];
     }
 
@@ -80,7 +81,7 @@ final class RowBuffer implements AutoCloseable {
         pendingInput = input;
         if (pending.isFull() || System.nanoTime() - lastFlushNanos >= PAUSE_NANOS) {
             flush();
-        } else if (!timerSet) {
+        } else if (!timer.isSet()) {
             setTimer();
         }
     }
@@ -88,14 +89,7 @@ final class RowBuffer implements AutoCloseable {
     private void setTimer() {
         timerMillis = rowsSinceTimer >= BUSY_ROWS_PER_MILLI * timerMillis ? BUSY_TIMER_MILLIS : 1;
         rowsSinceTimer = 0;
-        timerSet = true;
-        // Flink fires a timer one millisecond after its time.
-        clock.registerTimer(
-                clock.getCurrentProcessingTime() + timerMillis - 1,
-                time -> {
-                    timerSet = false;
-                    flush();
-                });
+        timer.set(timerMillis);
     }
 
     void flush() throws Exception {
