@@ -1,8 +1,13 @@
 #include "core/frame.h"
 
+#include <algorithm>
+#include <array>
+#include <functional>
 #include <limits>
 #include <new>
+#include <numeric>
 #include <string_view>
+#include <vector>
 
 #include "core/errors.h"
 
@@ -27,12 +32,39 @@ struct ColumnHeader {
   uint8_t has_nanos;
 };
 
-// Runs twice: with no buffer to learn the length, then with one.
+// In the place of a length: this plus the position of an earlier row, whose bytes the row shares.
+constexpr uint32_t kShared = 1U << 31;
+
+// A join repeats a stored row for each of its matches, so its strings have the same addresses.
+void MarkShared(const std::string_view* values, Selection rows, uint32_t* lengths) {
+  constexpr uint32_t kShortestShared = 16;
+  constexpr uint32_t kRowsToTry = 64;
+  std::array<uint16_t, 512> recent{};
+  static_assert(kMaxBatchRows <= std::numeric_limits<uint16_t>::max());
+  size_t end = std::min<size_t>(rows.size(), kRowsToTry);
+  for (uint32_t i = 1; i < end; ++i) {
+    if (lengths[i] < kShortestShared) continue;
+    const char* data = values[rows[i]].data();
+    uint16_t& earlier = recent[reinterpret_cast<uintptr_t>(data) * 0x9E3779B97F4A7C15U >> 55];
+    if (lengths[earlier] == lengths[i] && values[rows[earlier]].data() == data) {
+      lengths[i] = kShared + earlier;
+      end = rows.size();
+    } else {
+      earlier = static_cast<uint16_t>(i);
+    }
+  }
+}
+
+uint32_t OwnBytes(uint32_t length) { return length < kShared ? length : 0; }
+
 class FrameWriter {
  public:
-  FrameWriter(Selection rows, char* buffer) : rows_(rows), buffer_(buffer) {}
+  FrameWriter(Selection rows, Arena& arena) : rows_(rows), arena_(arena) {}
 
-  size_t Write(const Batch& batch) {
+  // Call it twice: with no buffer to learn the length, then with one.
+  size_t Write(const Batch& batch, char* buffer) {
+    buffer_ = buffer;
+    end_ = 0;
     Put(FrameHeader{static_cast<uint32_t>(rows_.size()), batch.column_count, batch.kinds != nullptr,
                     batch.timestamps != nullptr});
     if (batch.kinds != nullptr) PutRows<RowKind>(batch.kinds);
@@ -64,20 +96,33 @@ class FrameWriter {
   }
 
   void PutBytes(const Column& column) {
+    auto* sent_lengths = Claim<uint32_t>(rows_.size());
+    if (buffer_ == nullptr) return MeasureBytes(column);
+    const auto* values = column.data<std::string_view>();
+    const uint32_t* lengths = lengths_[written_lengths_++];
+    CopyBytes(sent_lengths, lengths, rows_.size() * sizeof(uint32_t));
+    char* next = buffer_ + end_;
+    for (const uint32_t row : rows_) {
+      const uint32_t length = OwnBytes(*lengths++);
+      CopyBytes(next, values[row].data(), length);
+      next += length;
+    }
+    end_ = next - buffer_;
+  }
+
+  void MeasureBytes(const Column& column) {
     const auto* values = column.data<std::string_view>();
     const uint8_t* nulls = column.nulls;
-    auto* lengths = Claim<uint32_t>(rows_.size());
-    char* const buffer = buffer_;
-    size_t end = end_;
+    const std::span lengths(arena_.Allocate<uint32_t>(rows_.size()), rows_.size());
+    uint32_t* __restrict length = lengths.data();
     for (const uint32_t row : rows_) {
-      const size_t length = nulls != nullptr && nulls[row] != 0 ? 0 : values[row].size();
-      if (buffer != nullptr) {
-        *lengths++ = static_cast<uint32_t>(length);
-        CopyBytes(buffer + end, values[row].data(), length);
-      }
-      end += length;
+      const size_t size = nulls != nullptr && nulls[row] != 0 ? 0 : values[row].size();
+      *length++ = static_cast<uint32_t>(std::min<size_t>(size, kShared - 1));
     }
-    end_ = end;
+    MarkShared(values, rows_, lengths.data());
+    end_ += std::transform_reduce(lengths.begin(), lengths.end(), size_t{0}, std::plus<size_t>(),
+                                  OwnBytes);
+    lengths_.push_back(lengths.data());
   }
 
   void PutColumn(const Column& column) {
@@ -96,8 +141,11 @@ class FrameWriter {
   }
 
   const Selection rows_;
-  char* const buffer_;
+  Arena& arena_;
+  char* buffer_ = nullptr;
   size_t end_ = 0;
+  std::vector<const uint32_t*> lengths_;  // Of each column of bytes.
+  size_t written_lengths_ = 0;
 };
 
 class FrameReader {
@@ -131,12 +179,17 @@ class FrameReader {
   std::string_view* TakeBytes() {
     const auto* lengths = Take<uint32_t>(size_);
     size_t total = 0;
-    for (uint32_t row = 0; row < size_; ++row) total += lengths[row];
+    for (uint32_t row = 0; row < size_; ++row) total += OwnBytes(lengths[row]);
     const char* next = Take<char>(total);
     auto* values = arena_.Allocate<std::string_view>(size_);
     for (uint32_t row = 0, size = size_; row < size; ++row) {
-      values[row] = {next, lengths[row]};
-      next += lengths[row];
+      if (lengths[row] < kShared) {
+        values[row] = {next, lengths[row]};
+        next += lengths[row];
+      } else {
+        MILLRACE_CHECK(lengths[row] - kShared < row, kDamaged);
+        values[row] = values[lengths[row] - kShared];
+      }
     }
     return values;
   }
@@ -181,13 +234,14 @@ class FrameReader {
 }  // namespace
 
 std::span<const char> EncodeFrame(const Batch& batch, Selection rows, Arena& arena) {
-  const size_t length = FrameWriter(rows, nullptr).Write(batch);
+  FrameWriter writer(rows, arena);
+  const size_t length = writer.Write(batch, nullptr);
   if (length > std::numeric_limits<int32_t>::max() / 2) {
     throw UserError("java.lang.IllegalStateException",
                     "A row exceeds the limit of 1 GiB for the network.");
   }
   char* buffer = arena.AllocateAligned(length);
-  FrameWriter(rows, buffer).Write(batch);
+  writer.Write(batch, buffer);
   return {buffer, length};
 }
 

@@ -9,7 +9,8 @@
 
 namespace millrace {
 
-// The frame for the given rows of `batch`, in `arena`. Absent columns take no room per row.
+// The frame for the given rows of `batch`, in `arena`. Absent columns take no room per row, and
+// most strings that several rows share are sent once.
 std::span<const char> EncodeFrame(const Batch& batch, Selection rows, Arena& arena);
 
 // The batch points into `frame`, which must be aligned to 16 bytes.
