@@ -36,7 +36,7 @@ inline uint32_t ValueOfDigits(uint64_t characters, int count) {
 const char* ScanLongInteger(const char* at, int64_t& value);
 
 // Refuses a number with a fraction or an exponent.
-inline const char* ScanInteger(const char* at, int64_t& value) {
+[[gnu::always_inline]] inline const char* ScanInteger(const char* at, int64_t& value) {
   // Up to seven digits are converted at once, so that their number costs no branch.
   const auto characters = Load<uint64_t>(at);
   const int count = CountDigits(characters);

@@ -5,7 +5,7 @@
 namespace millrace::json {
 namespace {
 
-static_assert(kScanPadding >= simdjson::SIMDJSON_PADDING);
+static_assert(kScanPadding >= simdjson::SIMDJSON_PADDING && kScanPadding >= kTokenPadding);
 
 }  // namespace
 

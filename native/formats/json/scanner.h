@@ -51,7 +51,7 @@ class Scanner {
   }
 
   // `value` points into the text if the string has no escape.
-  const char* ScanString(const char* at, std::string_view& value) {
+  [[gnu::always_inline]] const char* ScanString(const char* at, std::string_view& value) {
     if (*at != '"') return nullptr;
     const char* end = FindSpecialByte(at + 1);
     if (*end != '"') [[unlikely]] {

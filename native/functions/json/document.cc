@@ -16,7 +16,6 @@ namespace {
 
 using enum Token::Kind;
 
-constexpr size_t kPadding = 32;
 constexpr size_t kBytesPerCancellationCheck = size_t{4} << 20;
 
 // StreamReadConstraints, which counts a text's UTF-16 units.
@@ -137,9 +136,9 @@ inline const char* Document::ScanScalar(const char* at) {
 
 Verdict Document::Scan(std::string_view text) {
   bytes_.Resize(0);
-  bytes_.Resize(text.size() + kPadding);
+  bytes_.Resize(text.size() + kTokenPadding);
   char* end = PutText(text, bytes_.data());
-  std::memset(end, 0, kPadding);
+  std::memset(end, 0, kTokenPadding);
   end_ = end;
   tokens_.Resize(0);
   failure_ = Verdict::kInvalid;

@@ -1,8 +1,9 @@
 // What the JSON format and the JSON functions share of reading a text. Nothing here checks for its
-// end: a control character must follow it, and then 16 readable bytes.
+// end: kTokenPadding readable bytes must follow it, the first of them a control character.
 #pragma once
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 
 #ifdef __SSE2__
@@ -13,6 +14,8 @@
 #include "functions/ascii.h"
 
 namespace millrace::json {
+
+inline constexpr size_t kTokenPadding = 64;
 
 // At least one digit.
 inline const char* ScanDigits(const char* at) {
@@ -29,18 +32,27 @@ inline const char* ScanBoolean(const char* at, bool& value) {
   return *at == 'f' && Load<uint32_t>(at + 1) == Load<uint32_t>("alse") ? at + 5 : nullptr;
 }
 
+#ifdef __SSE2__
+// A bit for each of 16 bytes, which is set where FindSpecialByte stops.
+inline uint64_t SpecialBytes(const char* at) {
+  const auto bytes = Load<__m128i>(at);
+  // With bit 1 flipped, the quote is the only printable character below '!'.
+  const __m128i special =
+      _mm_or_si128(_mm_cmplt_epi8(_mm_xor_si128(bytes, _mm_set1_epi8(2)), _mm_set1_epi8('!')),
+                   _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
+  return static_cast<unsigned>(_mm_movemask_epi8(special));
+}
+#endif
+
 // The first quote, backslash, control character or byte outside ASCII.
 inline const char* FindSpecialByte(const char* at) {
 #ifdef __SSE2__
-  for (;; at += 16) {
-    const auto bytes = Load<__m128i>(at);
-    // With bit 1 flipped, the quote is the only printable character below '!'.
-    const __m128i special =
-        _mm_or_si128(_mm_cmplt_epi8(_mm_xor_si128(bytes, _mm_set1_epi8(2)), _mm_set1_epi8('!')),
-                     _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
-    if (const auto found = static_cast<unsigned>(_mm_movemask_epi8(special)); found != 0) {
-      return at + std::countr_zero(found);
-    }
+  if (const uint64_t found = SpecialBytes(at); found != 0) return at + std::countr_zero(found);
+  // With long steps, one field's strings mostly take equally many, and the branch is predicted.
+  for (at += 16;; at += kTokenPadding) {
+    const uint64_t found = SpecialBytes(at) | SpecialBytes(at + 16) << 16 |
+                           SpecialBytes(at + 32) << 32 | SpecialBytes(at + 48) << 48;
+    if (found != 0) return at + std::countr_zero(found);
   }
 #else
   while (static_cast<signed char>(*at) >= ' ' && *at != '"' && *at != '\\') ++at;
