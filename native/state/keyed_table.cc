@@ -241,11 +241,16 @@ void KeyedTable::BeginCaching(bool tier_has_records) {
 
 void KeyedTable::WriteBack(uint32_t key_group) {
   const auto changed = std::exchange(changed_[key_group - key_groups().first], {});
-  for (size_t i = 0; i < changed.size(); ++i) {
-    if (i + 8 < changed.size()) PrefetchBlock(changed[i + 8], 32 + payload_size_);
-    WriteBackPayload(changed[i]);
-    changed[i]->is_clean_ = true;
-    if (!changed[i]->present_) Erase(changed[i]);
+  for (std::span<KeyEntry* const> rest(changed); !rest.empty();) {
+    const auto entries = rest.first(std::min(rest.size(), kEntriesPerSaveStep));
+    rest = rest.subspan(entries.size());
+    for (const KeyEntry* entry : entries) PrefetchBlock(entry, 32 + payload_size_);
+    PrefetchPayloads(entries, Access::kWriteBack);
+    for (KeyEntry* entry : entries) {
+      WriteBackPayload(entry);
+      entry->is_clean_ = true;
+      if (!entry->present_) Erase(entry);
+    }
   }
 }
 

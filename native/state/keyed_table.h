@@ -57,7 +57,7 @@ class KeyedTable : public Table {
 
  protected:
   // kBlind writes without reading; kRestore does so too, and finds nothing in the tier.
-  enum class Access : uint8_t { kUpdate, kScan, kBlind, kRestore, kSave };
+  enum class Access : uint8_t { kUpdate, kScan, kBlind, kRestore, kSave, kWriteBack };
 
   // How far a round of freeing expired entries has come.
   struct Sweep {

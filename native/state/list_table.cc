@@ -94,7 +94,8 @@ void ListTable::WriteBackPayload(KeyEntry* entry) {
   list.clean = list.stored = size;
 }
 
-void ListTable::PrefetchPayloads(std::span<KeyEntry* const> entries, Access /*access*/) const {
+void ListTable::PrefetchPayloads(std::span<KeyEntry* const> entries, Access access) const {
+  if (access == Access::kWriteBack) return PrefetchChangedRows(entries);
   const auto last_row = [&](const KeyEntry* entry) -> const KeptBytes* {
     const uint32_t size = entry == nullptr ? 0 : Rows(entry).size();
     return size == 0 ? nullptr : &Rows(entry)[size - 1];
@@ -102,6 +103,21 @@ void ListTable::PrefetchPayloads(std::span<KeyEntry* const> entries, Access /*ac
   for (const KeyEntry* entry : entries) __builtin_prefetch(last_row(entry));
   for (const KeyEntry* entry : entries) {
     if (const KeptBytes* row = last_row(entry)) __builtin_prefetch(row->data);
+  }
+}
+
+void ListTable::PrefetchChangedRows(std::span<KeyEntry* const> entries) {
+  static constexpr size_t kMostRows = 16;
+  const auto changed_rows = [](const KeyEntry* entry) -> std::span<const KeptBytes> {
+    const List& list = ListOf(entry);
+    const uint32_t first = std::max(list.clean, list.unread) - list.unread;
+    if (first >= list.rows.size()) return {};
+    const std::span<const KeptBytes> run = list.rows.RunAt(first);
+    return run.first(std::min(run.size(), kMostRows));
+  };
+  for (const KeyEntry* entry : entries) __builtin_prefetch(changed_rows(entry).data());
+  for (const KeyEntry* entry : entries) {
+    for (const KeptBytes& row : changed_rows(entry)) PrefetchBlock(row.data, row.size);
   }
 }
 

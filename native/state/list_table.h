@@ -56,6 +56,7 @@ class ListTable final : public KeyedTable {
   void Complete(std::span<KeyEntry* const> entries, std::span<KeyEntry* const> missed,
                 Access access) override;
   void PrefetchPayloads(std::span<KeyEntry* const> entries, Access access) const override;
+  static void PrefetchChangedRows(std::span<KeyEntry* const> entries);
   void WriteBackPayload(KeyEntry* entry) override;
   void SavePayload(const KeyEntry* entry, RecordWriter& out) const override;
   void RestorePayload(const Key& key, int64_t name_space, RecordReader& in,

@@ -173,17 +173,29 @@ void MapTable::EndBatch() {
 }
 
 void MapTable::PrefetchPayloads(std::span<KeyEntry* const> entries, Access access) const {
-  for (const KeyEntry* entry : entries) {
-    if (entry == nullptr || Set(entry).size() == 0) continue;
-    const auto members = Set(entry).members();
-    __builtin_prefetch(access == Access::kUpdate ? &members.back() : &members.front());
+  if (access == Access::kUpdate) {
+    for (const KeyEntry* entry : entries) {
+      if (entry != nullptr && Set(entry).size() != 0)
+        __builtin_prefetch(&Set(entry).members().back());
+    }
+    return;
   }
-  if (access == Access::kUpdate) return;
+  const auto first_members = [&](const KeyEntry* entry) -> std::span<Member* const> {
+    if (!Has(entry)) return {};
+    const auto members =
+        Set(entry).members().subspan(access == Access::kWriteBack ? MapOf(entry).first_dirty : 0);
+    return members.first(std::min(members.size(), kLookAhead));
+  };
+  for (const KeyEntry* entry : entries) __builtin_prefetch(first_members(entry).data());
   for (const KeyEntry* entry : entries) {
-    if (!Has(entry)) continue;
-    const auto members = Set(entry).members();
-    for (const Member* member : members.first(std::min(members.size(), kLookAhead))) {
-      PrefetchBlock(member, 64);
+    for (const Member* member : first_members(entry)) PrefetchBlock(member, 64);
+  }
+  if (access != Access::kSave && access != Access::kWriteBack) return;
+  // Only a member's header says how long its key is, and so where the value lies.
+  for (const KeyEntry* entry : entries) {
+    for (const Member* member : first_members(entry)) {
+      if (access == Access::kWriteBack) PrefetchBlock(member->key().data(), member->key().size());
+      __builtin_prefetch(Read(member));
     }
   }
 }

@@ -8,6 +8,8 @@
 namespace millrace {
 namespace {
 
+constexpr size_t kLookAhead = 16;
+
 // Room for a `Header` and so many bytes after it.
 template <typename Header>
 char* AllocateWithBytes(size_t size, Arena& arena) {
@@ -64,6 +66,8 @@ Bundle::Part Bundle::TakePart(size_t& next, uint32_t limit) {
   const size_t first = next;
   size_t size = 0;
   while (next < entries_.size() && (size == 0 || size + entries_[next]->row_count <= limit)) {
+    if (next + kLookAhead < entries_.size()) __builtin_prefetch(entries_[next + kLookAhead]);
+    __builtin_prefetch(entries_[next]->last);
     size += entries_[next++]->row_count;
   }
   part_memory_.Reset();
@@ -78,6 +82,7 @@ Bundle::Part Bundle::TakePart(size_t& next, uint32_t limit) {
     if (entry->last == nullptr) continue;
     size_t position = end += entry->row_count;
     for (const Row* row = entry->last; row != nullptr; row = row->previous) {
+      PrefetchBlock(row->bytes().data(), row->size);
       part.rows[--position] = row->bytes();
       part.kinds[position] = row->kind;
       part.groups[position] = group;
