@@ -23,7 +23,7 @@ std::span<Column> DecodeKeys(const Type& key_type, std::span<const Key> keys, Ar
 }
 
 uint32_t KeyGroups::Of(std::string_view key) const {
-  const uint32_t group = KeyGroupOf(key, max_parallelism);
+  const uint32_t group = max_parallelism == 1 ? 0 : KeyGroupOf(key, max_parallelism);
   if (group < first || group > last) [[unlikely]] {
     throw UserError("java.lang.IllegalArgumentException",
                     "A key of key group " + std::to_string(group) +

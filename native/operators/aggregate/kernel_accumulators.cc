@@ -308,13 +308,6 @@ class KernelAccumulators final : public AccumulatorSet {
 
   // Begins the views, and gives each slot its input.
   std::span<AggregateInput> Prepare(const GroupedRows& rows, Arena& arena) {
-    if (!views_.empty()) {
-      const ViewHomes homes = Homes(arena);
-      for (const View& view : views_) {
-        view.opaque ? view.opaque->Begin(rows, *arena_)
-                    : view.values->Begin(rows, homes, *arena_, arena);
-      }
-    }
     const std::span signs(arena.Allocate<int8_t*>(slots_.size()), slots_.size());
     const std::span inputs(arena.Allocate<AggregateInput>(slots_.size()), slots_.size());
     for (size_t i = 0; i < slots_.size(); ++i) {
@@ -330,9 +323,19 @@ class KernelAccumulators final : public AccumulatorSet {
                    .more_arguments = more,
                    .last_rows = rows.last_rows};
     }
+    if (views_.empty()) return inputs;
+    const ViewHomes homes = Homes(arena);
+    const auto begin = [&](const View& view, std::span<int8_t* const> users) {
+      view.opaque ? view.opaque->Begin(rows, *arena_)
+                  : view.values->Begin(rows, homes, users, *arena_, arena);
+    };
+    for (const View& view : views_) {
+      if (view.is_nested) begin(view, {});
+    }
     for (const DistinctField& distinct : distinct_fields_) {
       const View& view = views_[distinct.view];
       const std::span<int8_t*> users = Pick(signs, distinct.slots, arena);
+      begin(view, users);
       view.opaque ? view.opaque->KeepDistinct(users) : view.values->KeepDistinct(users, arena);
     }
     return inputs;
@@ -347,9 +350,11 @@ class KernelAccumulators final : public AccumulatorSet {
       const ViewSources from =
           sources.value_or(ViewSources{.serialized = &ColumnOf(view, columns)});
       if (distinct_places != nullptr && !view.is_nested) {
-        view.values->BeginMerge(from, {false, *distinct_places}, std::nullopt, *arena_, scratch);
+        view.values->BeginMerge(from, {false, *distinct_places},
+                                AllRows(static_cast<uint32_t>(groups.size())), true, *arena_,
+                                scratch);
       } else {
-        view.values->BeginMerge(from, homes, groups, *arena_, scratch);
+        view.values->BeginMerge(from, homes, groups, !view.is_nested, *arena_, scratch);
       }
     }
     for (Slot& slot : slots_) {

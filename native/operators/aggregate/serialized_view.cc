@@ -1,6 +1,6 @@
 #include "operators/aggregate/serialized_view.h"
 
-#include <array>
+#include <vector>
 
 #include "core/array_elements.h"
 #include "core/binary_collections.h"
@@ -31,19 +31,36 @@ std::string_view EncodeValues(const int64_t* words, uint32_t word_count, uint32_
   return EncodeArray(kArray, {.values = arrays, .layout = Layout::kBytes}, size, arena);
 }
 
+std::string_view AsRowOfOneField(std::string_view map, Arena& arena) {
+  const size_t row_size = kOneField.fixed_size + RoundUp(map.size(), 8);
+  char* bytes = arena.AllocateZeroed<char>(4 + row_size);
+  Store(bytes, __builtin_bswap32(static_cast<uint32_t>(row_size)));
+  Store(bytes + 4 + kOneField.slot(0), uint64_t{kOneField.fixed_size} << 32 | map.size());
+  CopyBytes(bytes + kMapStart, map.data(), map.size());
+  return {bytes, 4 + row_size};
+}
+
 }  // namespace
 
-std::string_view SerializeView(const Type& key_row, const Column& keys, const int64_t* words,
-                               uint32_t word_count, uint32_t size, Arena& arena) {
-  static const Type kMapRow = Type::Row({Type::Of(TypeId::kMap)});
-  std::string_view map = EncodeMap(EncodeArray(key_row.children[0], keys, size, arena),
-                                   EncodeValues(words, word_count, size, arena), arena);
-  const std::array field = {Column{.values = &map, .layout = Layout::kBytes}};
-  const std::string_view row = EncodeRows(kMapRow, field, 1, RowForm::kStored, arena)[0];
-  char* bytes = arena.Allocate<char>(4 + row.size());
-  Store(bytes, __builtin_bswap32(static_cast<uint32_t>(row.size())));
-  CopyBytes(bytes + 4, row.data(), row.size());
-  return {bytes, 4 + row.size()};
+Column SerializeViews(const Type& key_type, const Column& keys, const int64_t* words,
+                      uint32_t word_count, std::span<const uint32_t> ends, Arena& arena) {
+  const ElementForm form = ElementForm::Of(key_type);
+  std::vector<Datum> datums(ends.empty() ? 0 : ends.back());
+  GetDatums(key_type, keys, datums, arena);
+  Arena scratch;
+  const auto serialize = [&](uint32_t first, uint32_t size) {
+    scratch.Reset();
+    const std::string_view map = EncodeMap(
+        EncodeArray(form, std::span(datums).subspan(first, size), scratch),
+        EncodeValues(words + size_t{first} * word_count, word_count, size, scratch), scratch);
+    return AsRowOfOneField(map, arena);
+  };
+  const std::string_view empty = serialize(0, 0);
+  auto* views = arena.Allocate<std::string_view>(ends.size());
+  for (uint32_t i = 0, first = 0; i < ends.size(); first = ends[i++]) {
+    views[i] = first == ends[i] ? empty : serialize(first, ends[i] - first);
+  }
+  return {.values = views, .layout = Layout::kBytes};
 }
 
 SerializedView::SerializedView(std::string_view bytes, const Type& key_type, uint32_t word_count)

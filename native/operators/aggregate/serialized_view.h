@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "core/arena.h"
@@ -12,10 +13,10 @@
 
 namespace millrace {
 
-// `key_row` is the type of a row whose only field has the keys' type. Each key has `word_count` of
-// the `words`: a BIGINT if that is 1, and otherwise an array of them.
-std::string_view SerializeView(const Type& key_row, const Column& keys, const int64_t* words,
-                               uint32_t word_count, uint32_t size, Arena& arena);
+// A RAW value for each of `ends`, with the `keys` from the previous end to this one. Each key has
+// `word_count` of the `words`: a BIGINT if that is 1, and otherwise an array of them.
+Column SerializeViews(const Type& key_type, const Column& keys, const int64_t* words,
+                      uint32_t word_count, std::span<const uint32_t> ends, Arena& arena);
 
 class SerializedView {
  public:

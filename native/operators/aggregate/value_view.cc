@@ -44,6 +44,15 @@ bool AnyUses(std::span<int8_t* const> signs, uint32_t row) {
   return std::any_of(signs.begin(), signs.end(), [row](int8_t* user) { return user[row] != 0; });
 }
 
+// Not 0 for the rows that any user adds or retracts.
+const int8_t* AnySigns(std::span<int8_t* const> signs, size_t size, Arena& arena) {
+  int8_t* __restrict any = arena.AllocateZeroed<int8_t>(size);
+  for (const int8_t* user : signs) {
+    for (size_t row = 0; row < size; ++row) any[row] = static_cast<int8_t>(any[row] | user[row]);
+  }
+  return any;
+}
+
 }  // namespace
 
 ValueView::ValueView(Options options)
@@ -97,13 +106,39 @@ std::span<Key> ValueView::EncodeValues(Column column, uint32_t size, Arena& aren
   }
 }
 
-void ValueView::Begin(const GroupedRows& rows, const ViewHomes& homes, Arena& batch_arena,
-                      Arena& arena) {
+std::span<KeyEntry*> ValueView::ProbeMaps(const Places& places, Selection groups,
+                                          const int8_t* is_used, Arena& arena) {
+  if (is_used == nullptr) {
+    return Pick(table_->Probe(places.keys, places.namespaces, arena), groups, arena);
+  }
+  const size_t group_count = places.keys.size();
+  auto* is_group_used = arena.AllocateZeroed<bool>(group_count);
+  for (size_t row = 0; row < groups.size(); ++row) {
+    if (is_used[row] != 0) is_group_used[groups[row]] = true;
+  }
+  auto* listed = arena.Allocate<uint32_t>(group_count);
+  size_t count = 0;
+  for (uint32_t group = 0; group < group_count; ++group) {
+    listed[count] = group;
+    count += is_group_used[group] ? 1 : 0;
+  }
+  const Selection used(listed, count);
+  const std::span<KeyEntry*> found = table_->Probe(
+      Pick(places.keys, used, arena),
+      Pick(places.namespaces, places.namespaces.empty() ? Selection() : used, arena), arena);
+  const std::span maps(arena.AllocateZeroed<KeyEntry*>(group_count), group_count);
+  for (size_t i = 0; i < count; ++i) maps[used[i]] = found[i];
+  return Pick(maps, groups, arena);
+}
+
+void ValueView::Begin(const GroupedRows& rows, const ViewHomes& homes,
+                      std::span<int8_t* const> users, Arena& batch_arena, Arena& arena) {
   table_ = TableOf(homes);
   values_ =
       EncodeValues(rows.columns[options_.field], static_cast<uint32_t>(rows.groups.size()), arena);
-  maps_ =
-      Pick(table_->Probe(homes.places.keys, homes.places.namespaces, arena), rows.groups, arena);
+  const bool needs_all = users.empty() || !rows.last_rows.empty();
+  maps_ = ProbeMaps(homes.places, rows.groups,
+                    needs_all ? nullptr : AnySigns(users, rows.groups.size(), arena), arena);
   last_rows_ = rows.last_rows;
   if (rows.host != nullptr) host_ = rows.host;
   batch_arena_ = &batch_arena;
@@ -209,24 +244,23 @@ Column ValueView::DecodeMembers(std::span<Member* const> members, Arena& arena) 
   return DecodeValues(values, arena);
 }
 
+// Most of these maps have one member or none, so the members of all are decoded together.
 Column ValueView::Serialize(const ViewHomes& homes, Arena& arena) {
   const std::span<KeyEntry*> maps = held_->Find(homes.places.keys, {}, arena);
-  auto* serialized = arena.Allocate<std::string_view>(maps.size());
-  const uint32_t words_each = word_count();
+  std::vector<Member*> members;
+  auto* ends = arena.Allocate<uint32_t>(maps.size());
   for (size_t i = 0; i < maps.size(); ++i) {
-    MapWalk walk;  // Without a tier, a map is one page.
-    const auto members =
-        maps[i] != nullptr ? held_->NextPage(maps[i], walk) : std::span<Member* const>();
-    walk_arena_.Reset();
-    auto* words = walk_arena_.Allocate<int64_t>(members.size() * words_each);
-    for (size_t entry = 0; entry < members.size(); ++entry) {
-      CopyBytes(words + entry * words_each, held_->Read(members[entry]), size_t{8} * words_each);
-    }
-    serialized[i] =
-        arena.Copy(SerializeView(value_row_, DecodeMembers(members, walk_arena_), words, words_each,
-                                 static_cast<uint32_t>(members.size()), walk_arena_));
+    if (maps[i] != nullptr) held_->ForEach(maps[i], [&](Member* each) { members.push_back(each); });
+    ends[i] = static_cast<uint32_t>(members.size());
   }
-  return {.values = serialized, .layout = Layout::kBytes};
+  walk_arena_.Reset();
+  const size_t words_each = word_count();
+  auto* words = walk_arena_.Allocate<int64_t>(members.size() * words_each);
+  for (size_t entry = 0; entry < members.size(); ++entry) {
+    CopyBytes(words + entry * words_each, held_->Read(members[entry]), 8 * words_each);
+  }
+  return SerializeViews(options_.type, DecodeMembers(members, walk_arena_), words, word_count(),
+                        {ends, maps.size()}, arena);
 }
 
 void ValueView::Clear(const ViewHomes& homes, Arena& arena) {

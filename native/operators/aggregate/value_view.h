@@ -52,8 +52,10 @@ class ValueView final : public ValueCounts {
   void set_host(Host* host) { host_ = host; }
 
   // The calls about rows come between these two. `homes` are the groups'. `rows` must last until
-  // End.
-  void Begin(const GroupedRows& rows, const ViewHomes& homes, Arena& batch_arena, Arena& arena);
+  // End. A DISTINCT view gets its `users`' signs, and skips the groups that none of them changes:
+  // under Flink's distinct split, each group uses only one of the views.
+  void Begin(const GroupedRows& rows, const ViewHomes& homes, std::span<int8_t* const> users,
+             Arena& batch_arena, Arena& arena);
   void End();
 
   // Given each user's signs, zeroes all but those that make a value appear or disappear.
@@ -63,9 +65,10 @@ class ValueView final : public ValueCounts {
   void ForEach(uint32_t row, const Visitor& visit) override;
   std::string_view Keep(std::string_view bytes) override { return batch_arena_->Copy(bytes); }
 
-  // Row i's source is to be merged into home `groups[i]` or, without those, into home i.
-  void BeginMerge(const ViewSources& sources, const ViewHomes& homes,
-                  std::optional<Selection> groups, Arena& batch_arena, Arena& scratch);
+  // Row i's source is to be merged into home `groups[i]`. If `is_distinct`, only MergeDistinct
+  // follows.
+  void BeginMerge(const ViewSources& sources, const ViewHomes& homes, Selection groups,
+                  bool is_distinct, Arena& batch_arena, Arena& scratch);
   // Gets some values, the rows that they came from, and each user's signs as KeepDistinct leaves
   // them. Strings last as long as the batch.
   using DistinctVisitor = std::function<void(const Column& values, Selection rows,
@@ -90,6 +93,9 @@ class ValueView final : public ValueCounts {
   uint32_t word_count() const { return options_.word_count(); }
   TableSchema Schema(const Type& key) const;
   MapTable* TableOf(const ViewHomes& homes) const { return homes.is_held ? held_ : stored_; }
+  // Each row's map. It may be nullptr where `is_used`, if given, is 0 for that row.
+  std::span<KeyEntry*> ProbeMaps(const Places& places, Selection groups, const int8_t* is_used,
+                                 Arena& arena);
   // Calls `visit` with the map's members, some at a time. It may change other maps.
   void Walk(MapTable& table, KeyEntry* map,
             const std::function<void(std::span<Member* const>)>& visit);
@@ -110,6 +116,9 @@ class ValueView final : public ValueCounts {
   void AddToPage(std::string_view value, const char* words, uint32_t row,
                  const std::function<void()>& take);
   void ClearPage();
+  void FindSourceMaps(Arena& arena);
+  // Whether each of so many sources may have an entry.
+  const int8_t* FilledSources(size_t size, Arena& arena) const;
   // These merge one entry of the page, and return whether they set a user's sign.
   bool MergeBits(size_t entry, int8_t* const* signs);
   bool MergeCounts(size_t entry, int8_t* const* signs);

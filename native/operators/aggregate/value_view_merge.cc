@@ -10,17 +10,39 @@
 
 namespace millrace {
 
-void ValueView::BeginMerge(const ViewSources& sources, const ViewHomes& homes,
-                           std::optional<Selection> groups, Arena& batch_arena, Arena& scratch) {
+void ValueView::BeginMerge(const ViewSources& sources, const ViewHomes& homes, Selection groups,
+                           bool is_distinct, Arena& batch_arena, Arena& scratch) {
   table_ = TableOf(homes);
-  maps_ = table_->Probe(homes.places.keys, homes.places.namespaces, scratch);
-  if (groups) maps_ = Pick(maps_, *groups, scratch);
   last_rows_ = {};
   batch_arena_ = &batch_arena;
   sources_ = sources;
-  if (sources.serialized != nullptr) return;
-  const Places& from = sources.homes.places;
-  source_maps_ = TableOf(sources.homes)->Find(from.keys, from.namespaces, scratch);
+  // Within one table, a source may be an earlier row's home, and so fill up on the way.
+  if (is_distinct && (sources.serialized != nullptr || TableOf(sources.homes) != table_)) {
+    FindSourceMaps(scratch);
+    maps_ = ProbeMaps(homes.places, groups, FilledSources(groups.size(), scratch), scratch);
+  } else {
+    maps_ = ProbeMaps(homes.places, groups, nullptr, scratch);
+    FindSourceMaps(scratch);
+  }
+}
+
+void ValueView::FindSourceMaps(Arena& arena) {
+  if (sources_.serialized != nullptr) return;
+  const Places& from = sources_.homes.places;
+  source_maps_ = TableOf(sources_.homes)->Find(from.keys, from.namespaces, arena);
+}
+
+const int8_t* ValueView::FilledSources(size_t size, Arena& arena) const {
+  auto* is_filled = arena.Allocate<int8_t>(size);
+  for (size_t row = 0; row < size; ++row) {
+    const bool is_empty = sources_.serialized == nullptr
+                              ? source_maps_[row] == nullptr
+                              : SerializedView(sources_.serialized->data<std::string_view>()[row],
+                                               options_.type, word_count())
+                                        .size() == 0;
+    is_filled[row] = is_empty ? 0 : 1;
+  }
+  return is_filled;
 }
 
 void ValueView::ReadSource(uint32_t row, const std::function<void()>& take) {
