@@ -118,7 +118,7 @@ std::unique_ptr<Node> Compiler::CompileCall(const Expression& expression) {
   if (expression.kind == Kind::kCase) return MakeCase(type, std::move(operands));
 
   const KernelTraits& traits = expression.binding.traits;
-  compiled_.has_costly_kernel = compiled_.has_costly_kernel || traits.costly;
+  if (!expression.synthetic) compiled_.kernel_calls.push_back(expression.id);
   return MakeKernelCall(type, expression.binding, std::move(operands),
                         traits.can_defer ? std::optional(CompileStandby(expression)) : std::nullopt,
                         expression.unboxed);

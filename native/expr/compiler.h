@@ -17,7 +17,7 @@ namespace millrace {
 struct CompiledNodes {
   std::vector<std::unique_ptr<Node>> nodes;
   Demand input_demand = Demand::Nothing();
-  bool has_costly_kernel = false;
+  std::vector<int> kernel_calls;
 };
 
 class Compiler {

@@ -215,7 +215,7 @@ Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
 Evaluator::~Evaluator() = default;
 
 const Demand& Evaluator::input_demand() const { return program_->compiled.input_demand; }
-bool Evaluator::has_costly_kernel() const { return program_->compiled.has_costly_kernel; }
+const std::vector<int>& Evaluator::kernel_calls() const { return program_->compiled.kernel_calls; }
 bool Evaluator::only_filters() const { return program_->only_filters; }
 
 Evaluation Evaluator::Evaluate(const Batch& batch, Host& host, Arena& arena) {

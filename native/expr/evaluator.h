@@ -54,8 +54,8 @@ class Evaluator {
 
   // All that Evaluate reads of its batch. The other columns may be absent.
   const Demand& input_demand() const;
-  // Whether some kernel is far cheaper than Flink's code for it, as those of regexes are.
-  bool has_costly_kernel() const;
+  // The ids of the calls that kernels compute, each after those of its operands.
+  const std::vector<int>& kernel_calls() const;
   // Whether the projections are the input's fields, in their order.
   bool only_filters() const;
 

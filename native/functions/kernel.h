@@ -124,8 +124,6 @@ struct CallSite {
 struct KernelTraits {
   bool can_fail = false;
   bool can_defer = false;
-  // Far cheaper than Flink's code.
-  bool costly = false;
   // Flink's function returns a String: see Column::java_objects.
   bool java_objects = false;
   // Equal operands may give different results, as with a clock or a random number.

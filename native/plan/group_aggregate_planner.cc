@@ -60,7 +60,7 @@ Refusable<PlannedOperator> PlanLocal(const PlanNode& node) {
   PlannedOperator planned;
   Accumulators accumulators = PlanAggregates(node, calls, planned);
   planned.input_demands = {AggregationDemand(accumulators, options.grouping)};
-  planned.worth_row_edges = true;
+  planned.stateful = true;
   planned.op = MakeLocalAggregate(std::move(options), std::move(accumulators), BundleSize(node));
   return planned;
 }

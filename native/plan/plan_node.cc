@@ -83,7 +83,7 @@ PlannedOperator PlannedOperator::Keyed(size_t input_count) {
   PlannedOperator planned;
   planned.input_demands.assign(input_count, Demand::Everything());
   planned.keyed = true;
-  planned.worth_row_edges = true;
+  planned.stateful = true;
   return planned;
 }
 

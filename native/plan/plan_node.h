@@ -60,8 +60,10 @@ struct PlannedOperator {
   // Flink's operator may pass on a row object that it never changes again, so a consumer may keep
   // it. False where Flink's operator overwrites one output row.
   bool forwards_rows = false;
-  // Saves more over Flink's operator than converting its rows in and out costs.
-  bool worth_row_edges = false;
+  // Has keyed state, or aggregates before an exchange.
+  bool stateful = false;
+  // Of a Calc: see Evaluator::kernel_calls.
+  std::optional<std::vector<int>> kernel_calls;
 };
 
 // The TTL in milliseconds of the node's state number `index`, or 0 if it has none. A join has a

@@ -51,7 +51,8 @@ std::string ReportPlan(const Refusable<PlannedOperator>& plan) {
        {"keyed", Bool(planned.keyed)},
        {"keepsWatermark", Bool(planned.keeps_watermark)},
        {"forwardsRows", Bool(planned.forwards_rows)},
-       {"worthRowEdges", Bool(planned.worth_row_edges)}});
+       {"stateful", Bool(planned.stateful)},
+       {"kernelCalls", planned.kernel_calls ? Array(*planned.kernel_calls, Id) : "null"}});
 }
 
 }  // namespace millrace

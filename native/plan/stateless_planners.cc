@@ -115,8 +115,7 @@ Refusable<PlannedOperator> PlanCalc(const PlanNode& node) {
                       node.inputs.at(0), node.settings, planned.jvm_calls);
   planned.input_demands = {evaluator.input_demand()};
   planned.forwards_rows = evaluator.only_filters();
-  planned.worth_row_edges =
-      evaluator.has_costly_kernel() && std::ranges::all_of(planned.jvm_calls, &JvmCall::standby);
+  planned.kernel_calls = evaluator.kernel_calls();
   planned.op = std::make_unique<Calc>(std::move(evaluator), ReadOnRowFailure(node));
   return planned;
 }

@@ -83,7 +83,7 @@ TEST(Calc, KeepsKindsAndDropsRecordTimestamps) {
   Running calc(CalcNode({Call("/", "INT", {Int(10), Ref(0)})},
                         Call("<", "BOOLEAN", {Ref(0), Int(9)}), "INT"));
   EXPECT_FALSE(calc.planned.forwards_rows);
-  EXPECT_FALSE(calc.planned.worth_row_edges);
+  EXPECT_FALSE(calc.planned.stateful);
   EXPECT_EQ(calc.Feed({"-U 9 @1", "+U 5 @2", "-D 2", "0", "1"}),
             Texts({"+U 2", "-D 5", "ArithmeticException"}));
 }
@@ -94,11 +94,12 @@ TEST(Calc, ThatOnlyFiltersForwardsRowsUntouched) {
   EXPECT_EQ(calc.Feed({"-D NULL @1"}), Texts({"-D NULL"}));
 }
 
-TEST(Calc, IsWorthRowEdgesForACostlyKernelWithoutTheJvm) {
+TEST(Calc, ListsEachCallOfAKernelOnce) {
   const Rex extract = Call("REGEXP_EXTRACT", "STRING", {Ref(0), Str("a+")});
-  EXPECT_TRUE(Running(CalcNode({extract}, {}, "STRING")).planned.worth_row_edges);
-  EXPECT_FALSE(
-      Running(CalcNode({Udf("f", "STRING", {extract})}, {}, "STRING")).planned.worth_row_edges);
+  const Rex upper = Call("UPPER", "STRING", {extract});
+  const Running calc(CalcNode({upper, extract, Udf("f", "STRING", {Ref(0)})}, {}, "STRING"));
+  const auto id = [](const Rex& call) { return Json::Parse(call.json)["id"].AsInt(); };
+  EXPECT_EQ(calc.planned.kernel_calls, std::vector<int>({id(extract), id(upper)}));
 }
 
 TEST(WatermarkAssigner, EmitsAfterTheRowThatExceedsTheInterval) {

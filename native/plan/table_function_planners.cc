@@ -135,7 +135,7 @@ Refusable<PlannedOperator> PlanLookupJoin(const PlanNode& node) {
   join.Read(spec.key_fields);
   join.planned.op = MakeKeyedLookupJoin(std::move(join.spec), std::move(spec));
   join.planned.keyed = true;
-  join.planned.worth_row_edges = true;
+  join.planned.stateful = true;
   return std::move(join.planned);
 }
 

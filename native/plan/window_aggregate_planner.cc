@@ -36,7 +36,7 @@ struct WindowedCalls {
             planned)) {
     planned.input_demands = {AggregationDemand(accumulators, grouping)};
     if (windows.is_event_time()) planned.input_demands[0].Add(Demand::OfField(windows.field));
-    planned.keyed = planned.worth_row_edges = true;
+    planned.keyed = planned.stateful = true;
   }
 
   PlannedOperator planned;
@@ -140,7 +140,7 @@ Refusable<PlannedOperator> PlanPhase(const PlanNode& node, Phase phase) {
   }
   result.input_demands = {demand};
   result.keyed = result.keeps_watermark = phase != Phase::kLocal;
-  result.worth_row_edges = true;
+  result.stateful = true;
   return result;
 }
 

@@ -18,11 +18,14 @@ _LAKE_SYSTEMS = ("parquet", "iceberg", "paimon", "fluss", "delta")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    in_one_jvm = arguments.functions or arguments.large_state or arguments.kafka or arguments.lake
+    without_jobs = arguments.functions or arguments.costs
+    in_one_jvm = without_jobs or arguments.large_state or arguments.kafka or arguments.lake
     if arguments.task_managers and in_one_jvm:
         raise LauncherError("--task-managers is only for Nexmark, --operators and --held-out.")
     if arguments.functions is not None:
         lab.run_benchmark(arguments.functions, arguments.jvm_options)
+    if arguments.costs:
+        lab.measure_costs(arguments.jvm_options)
     bench_run.run(arguments)
 
 
@@ -117,6 +120,11 @@ def _add_alternatives(bench: argparse.ArgumentParser) -> None:
         type=flags.regex,
         metavar="NAME_REGEX",
         help="instead of Nexmark, each scalar function, or those whose whole name matches",
+    )
+    instead.add_argument(
+        "--costs",
+        action="store_true",
+        help="instead of Nexmark, the costs from which millrace.skip-unprofitable decides",
     )
 
 

@@ -59,6 +59,12 @@ def run_benchmark(names: str, jvm_options: Sequence[str]) -> NoReturn:
     sys.exit(_run(options, "millrace.lab.bench.FunctionBench", [f"only={names}"]))
 
 
+def measure_costs(jvm_options: Sequence[str]) -> NoReturn:
+    _build("release")
+    options = [*_STEADY, *jvm_options]
+    sys.exit(_run(options, "millrace.lab.bench.CostBench", [f"file={BUILD / 'costs.tsv'}"]))
+
+
 def _build(preset: str) -> None:
     with exclusive(BUILD):
         jar.build_product(preset)

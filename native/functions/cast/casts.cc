@@ -35,7 +35,7 @@ Binding BindFloatToDecimal(const Type& to) {
     if (!std::isfinite(value)) return kLeaveToJvm;
     return DoubleToDecimal(value, precision, scale, call.host.jvm());
   };
-  return NarrowResult(BindRows(convert, {.can_fail = true, .can_defer = true, .costly = true}), to);
+  return NarrowResult(BindRows(convert, {.can_fail = true, .can_defer = true}), to);
 }
 
 // The number that a column holds for a boolean or an interval.

@@ -160,7 +160,7 @@ Binding BindDecimalParser(const Type& to, Outcome outcome) {
 
 Binding BindTimestampParser(const CastSite& site, Outcome outcome) {
   const int precision = site.to.precision;
-  const KernelTraits traits = outcome.traits({.costly = true});
+  const KernelTraits traits = outcome.traits();
   if (site.to.id == TypeId::kTimestamp) {
     return BindRows(
         [=](std::string_view text) { return outcome(ParseSqlTimestamp(text, precision)); }, traits);
@@ -201,7 +201,7 @@ MaybeBinding BindCastFromText(const CastSite& site) {
             return outcome(date ? ParseSqlDate(text) : ParseSqlTime(text),
                            [=](int32_t value) { return value - value % unit; });
           };
-      return BindRows(parse, outcome.traits({.can_defer = true, .costly = true}));
+      return BindRows(parse, outcome.traits({.can_defer = true}));
     }
     case TypeId::kTimestamp:
     case TypeId::kTimestampLtz:

@@ -84,7 +84,7 @@ MaybeBinding BindNestedPrinter(const Type& from, const Settings& settings) {
   const std::string_view null = settings.legacy_cast ? "null" : "NULL";
   if (from.id != TypeId::kRow) {
     const auto print = [null](KernelCall& call, Parts all) { PrintCollections(call, all, null); };
-    return PartCast::Compose(std::move(*parts), print, {.costly = true});
+    return PartCast::Compose(std::move(*parts), print, {});
   }
   std::vector<std::string> prefixes(parts->size());
   for (size_t i = 0; i < prefixes.size(); ++i) {
@@ -94,7 +94,7 @@ MaybeBinding BindNestedPrinter(const Type& from, const Settings& settings) {
   auto print = [prefixes = std::move(prefixes), null](KernelCall& call, Parts all) {
     PrintRows(call, all, prefixes, null);
   };
-  return PartCast::Compose(std::move(*parts), std::move(print), {.costly = true});
+  return PartCast::Compose(std::move(*parts), std::move(print), {});
 }
 
 }  // namespace millrace

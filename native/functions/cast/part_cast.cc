@@ -67,7 +67,6 @@ Binding PartCast::Compose(std::vector<PartCast> parts, std::function<void(Kernel
   for (const PartCast& part : parts) {
     traits.can_fail = traits.can_fail || part.cast_.traits.can_fail || part.defers_nulls_;
     traits.can_defer = traits.can_defer || part.cast_.traits.can_defer || part.defers_nulls_;
-    traits.costly = traits.costly || part.cast_.traits.costly;
   }
   auto kernel = [parts = std::move(parts), body = std::move(body)](KernelCall& call) {
     RunWithinRoom(call, [&] { body(call, parts); });

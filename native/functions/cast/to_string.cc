@@ -132,7 +132,7 @@ Binding BindTimestampPrinter(const Type& from, const Settings& settings) {
       return WriteTimestamp(zone == nullptr ? time : zone->ToWall(time), precision, to);
     });
   };
-  return {std::move(kernel), {.costly = true}};
+  return {std::move(kernel)};
 }
 
 void PrintVariants(KernelCall& call) {
@@ -160,9 +160,9 @@ MaybeBinding BindPrinter(const Type& from, const Settings& settings) {
     case TypeId::kBigInt:
       return BindIntegerPrinter<int64_t>();
     case TypeId::kFloat:
-      return Binding{PrintFloats<float, PrintFloat>, {.costly = true}};
+      return Binding{PrintFloats<float, PrintFloat>};
     case TypeId::kDouble:
-      return Binding{PrintFloats<double, PrintDouble>, {.costly = true}};
+      return Binding{PrintFloats<double, PrintDouble>};
     case TypeId::kDecimal:
       return from.layout() == Layout::kBits64 ? BindDecimalPrinter<int64_t>(from.scale)
                                               : BindDecimalPrinter<Int128>(from.scale);
@@ -185,7 +185,7 @@ MaybeBinding BindPrinter(const Type& from, const Settings& settings) {
     case TypeId::kIntervalDayTime:
       return BindWriter<int64_t, kLongestTimeText>(WriteIntervalDayTime);
     case TypeId::kVariant:
-      return Binding{PrintVariants, {.can_fail = true, .can_defer = true, .costly = true}};
+      return Binding{PrintVariants, {.can_fail = true, .can_defer = true}};
     default:
       return BindNestedPrinter(from, settings);
   }

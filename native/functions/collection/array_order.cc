@@ -107,7 +107,7 @@ MaybeBinding BindSort(const CallSite& site) {
     return std::nullopt;
   }
   KernelTraits traits = NewArrayTraits(site.type);
-  traits.can_fail = traits.can_defer = traits.costly = true;
+  traits.can_fail = traits.can_defer = true;
   return Binding{[mixed = MixesForms(site)](KernelCall& call) { Sort(call, mixed); }, traits};
 }
 

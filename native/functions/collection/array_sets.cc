@@ -128,7 +128,6 @@ MaybeBinding BindRun(const CallSite& site, void (*body)(Run&), Second second, Ru
   if (rule == Rule::kSqlInHashSet && element.id == TypeId::kRaw) return std::nullopt;
   KernelTraits traits = gives_array ? NewArrayTraits(array) : KernelTraits{};
   traits.can_defer = HasParts(element);
-  traits.costly = second == Second::kArray;
   return Binding{[=, mixed = MixesForms(site)](KernelCall& call) {
                    Run run(call, element, rule, mixed);
                    body(run);

@@ -128,7 +128,7 @@ MaybeBinding BindUnion(const CallSite& site) {
   if (site.operands.size() == 1) return Binding::Identity();
   const bool mixed = MixesForms(site) && HasParts(site.type.children[0]);
   return Binding{[mixed](KernelCall& call) { Union(call, mixed); },
-                 {.can_defer = mixed, .costly = true, .mixes_forms = true}};
+                 {.can_defer = mixed, .mixes_forms = true}};
 }
 
 }  // namespace

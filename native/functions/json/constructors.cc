@@ -93,7 +93,7 @@ class Constructor {
   Binding Bind(void (Constructor::*run)(KernelCall&) const) const {
     const bool can_fail = std::ranges::any_of(items_, HasMap, &Item::shape);
     return {[self = *this, run](KernelCall& call) { (self.*run)(call); },
-            {.can_fail = can_fail, .costly = true, .java_objects = true}};
+            {.can_fail = can_fail, .java_objects = true}};
   }
 
   void String(KernelCall& call) const {
@@ -187,8 +187,7 @@ void Normalize(KernelCall& call) {
 
 MaybeBinding BindJson(const CallSite& site) {
   if (!site.operand_type(0).is_text()) return std::nullopt;
-  return Binding{Normalize,
-                 {.can_fail = true, .can_defer = true, .costly = true, .java_objects = true}};
+  return Binding{Normalize, {.can_fail = true, .can_defer = true, .java_objects = true}};
 }
 
 MaybeBinding BindString(const CallSite& site) {

@@ -274,7 +274,7 @@ MaybeBinding BindParseJson(const CallSite& site) {
   if (has_flag && site.operand_type(1).id != TypeId::kBoolean) return std::nullopt;
   const bool flag_may_be_null = has_flag && site.literal(1) == nullptr;
   return Binding{[](KernelCall& call) { ParseJson(call, kGivesNull); },
-                 {.can_fail = !kGivesNull || flag_may_be_null, .can_defer = true, .costly = true}};
+                 {.can_fail = !kGivesNull || flag_may_be_null, .can_defer = true}};
 }
 
 }  // namespace

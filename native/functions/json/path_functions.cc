@@ -133,7 +133,6 @@ MaybeBinding BindSearch(const CallSite& site, const Fallbacks<T>& fallbacks, boo
   return Binding{kernel,
                  {.can_fail = operands_can_fail || result_can_fail || fallbacks.any_in_jvm(),
                   .can_defer = true,
-                  .costly = true,
                   .java_objects = std::is_same_v<T, std::string_view>}};
 }
 

@@ -111,10 +111,9 @@ MaybeBinding OfText(const CallSite& site) {
   return Binding{kKernel, kTraits};
 }
 
-constexpr KernelTraits kTests{.can_defer = true, .costly = true};
-constexpr KernelTraits kWrites{.costly = true, .java_objects = true};
-constexpr KernelTraits kRewrites{
-    .can_fail = true, .can_defer = true, .costly = true, .java_objects = true};
+constexpr KernelTraits kTests{.can_defer = true};
+constexpr KernelTraits kWrites{.java_objects = true};
+constexpr KernelTraits kRewrites{.can_fail = true, .can_defer = true, .java_objects = true};
 
 }  // namespace
 

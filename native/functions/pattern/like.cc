@@ -258,7 +258,7 @@ MaybeBinding BindLiteralLike(std::string_view text, const Literal* escape, bool 
   return BindRows([like = std::make_shared<Like>(negated), pattern, decodes](
                       KernelCall& call,
                       std::string_view row) { return like->Test(call, pattern, row, decodes); },
-                  {.can_defer = true, .costly = decodes});
+                  {.can_defer = true});
 }
 
 MaybeBinding BindLike(const CallSite& site, bool negated) {
@@ -269,7 +269,7 @@ MaybeBinding BindLike(const CallSite& site, bool negated) {
     return BindLiteralLike(site.literal(1)->text(), escape, negated);
   }
   using View = std::string_view;
-  constexpr KernelTraits kTraits{.can_fail = true, .can_defer = true, .costly = true};
+  constexpr KernelTraits kTraits{.can_fail = true, .can_defer = true};
   auto like = std::make_shared<Like>(negated);
   if (has_escape) {
     return BindRows([like](KernelCall& call, View text, View pattern,

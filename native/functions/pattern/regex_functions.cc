@@ -193,7 +193,6 @@ MaybeBinding BindSearch(const CallSite& site, void (*kernel)(KernelCall&, RegexM
                  },
                  {.can_fail = can_fail,
                   .can_defer = true,
-                  .costly = true,
                   .java_objects = site.type.layout() == Layout::kBytes}};
 }
 

@@ -184,7 +184,7 @@ MaybeBinding BindSimilarTo(const CallSite& site, bool negated) {
   if (!HasTextOperands(site, 3)) return std::nullopt;
   const std::optional<Regex> literal = LiteralSimilarRegex(site);
   if (literal && literal->status() == RegexStatus::kUnsupported) return std::nullopt;
-  const KernelTraits traits{.can_fail = true, .can_defer = true, .costly = true};
+  const KernelTraits traits{.can_fail = true, .can_defer = true};
   auto similar = std::make_shared<SimilarTo>(negated);
   if (site.operands.size() == 3) {
     return BindRows([similar](KernelCall& call, View text, View pattern,

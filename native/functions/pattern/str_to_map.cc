@@ -97,7 +97,7 @@ MaybeBinding BindDefaultDelimiters(const CallSite& site) {
   if (!HasTextOperands(site, 1)) return std::nullopt;
   return BindRows([state = std::make_shared<StrToMap>()](
                       KernelCall& call, View text) { return state->Convert(call, text, ",", "="); },
-                  {.can_defer = true, .costly = true});
+                  {.can_defer = true});
 }
 
 MaybeBinding BindDelimiters(const CallSite& site) {
@@ -111,7 +111,7 @@ MaybeBinding BindDelimiters(const CallSite& site) {
                                              View within_pair) {
         return state->Convert(call, text, between_pairs, within_pair);
       },
-      {.can_fail = true, .can_defer = true, .costly = true});
+      {.can_fail = true, .can_defer = true});
 }
 
 }  // namespace

@@ -120,7 +120,7 @@ void RandomUuids(KernelCall& call) {
 }  // namespace
 
 void RegisterDigests(FunctionRegistry& registry) {
-  constexpr KernelTraits kRandom{.costly = true, .java_objects = true, .varies = true};
+  constexpr KernelTraits kRandom{.java_objects = true, .varies = true};
   registry.Add("MD5", 1, BindDigest<kMd5>);
   registry.Add("SHA1", 1, BindDigest<kSha1>);
   registry.Add("SHA224", 1, BindDigest<kSha224>);

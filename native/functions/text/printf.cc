@@ -208,8 +208,7 @@ MaybeBinding BindPrintf(const CallSite& site) {
   for (size_t i = 1; i < site.operands.size(); ++i) {
     state.argument_types.push_back(site.operand_type(i));
   }
-  return BindWithState(Printf, {.can_defer = true, .costly = true, .java_objects = true},
-                       std::move(state));
+  return BindWithState(Printf, {.can_defer = true, .java_objects = true}, std::move(state));
 }
 
 }  // namespace

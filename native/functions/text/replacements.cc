@@ -136,8 +136,7 @@ void Translate(KernelCall& call) {
 
 void RegisterReplacements(FunctionRegistry& registry) {
   registry.Add("REPLACE", 3, BindTexts<Replace, kGivesString>);
-  registry.Add("TRANSLATE3", 3,
-               BindTexts<Translate, KernelTraits{.costly = true, .mixes_forms = true}>);
+  registry.Add("TRANSLATE3", 3, BindTexts<Translate, KernelTraits{.mixes_forms = true}>);
 }
 
 }  // namespace millrace

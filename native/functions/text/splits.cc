@@ -89,7 +89,7 @@ void Split(KernelCall& call) {
 }  // namespace
 
 void RegisterSplits(FunctionRegistry& registry) {
-  constexpr KernelTraits kSplits{.costly = true, .java_objects = true};
+  constexpr KernelTraits kSplits{.java_objects = true};
   registry.AddScalar<SplitIndex, kSplits>("SPLIT_INDEX");
   registry.AddScalar<SplitIndexByCode, kSplits>("SPLIT_INDEX");
   registry.Add("SPLIT", 2, BindTexts<Split, kSplits>);

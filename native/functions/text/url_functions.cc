@@ -101,7 +101,7 @@ void ParseUrl(KernelCall& call, Protocols& protocols) {
 
 MaybeBinding BindParseUrl(const CallSite& site) {
   if (!TakesTexts(site)) return std::nullopt;
-  return BindWithState(ParseUrl, {.can_defer = true, .costly = true, .java_objects = true});
+  return BindWithState(ParseUrl, {.can_defer = true, .java_objects = true});
 }
 
 // What each byte becomes: up to three bytes, and in the fourth their number.
@@ -175,13 +175,13 @@ void UrlDecode(KernelCall& call, CharacterClasses& classes) {
 
 MaybeBinding BindUrlDecode(const CallSite& site) {
   if (!TakesTexts(site)) return std::nullopt;
-  return BindWithState(UrlDecode, {.can_defer = true, .costly = true, .java_objects = true});
+  return BindWithState(UrlDecode, {.can_defer = true, .java_objects = true});
 }
 
 }  // namespace
 
 void RegisterUrlFunctions(FunctionRegistry& registry) {
-  constexpr KernelTraits kEncodes{.costly = true, .java_objects = true};
+  constexpr KernelTraits kEncodes{.java_objects = true};
   registry.Add("PARSE_URL", 2, 3, BindParseUrl);
   registry.Add("URL_ENCODE", 1, BindTexts<UrlEncode, kEncodes>);
   registry.Add("URL_DECODE", 1, BindUrlDecode);

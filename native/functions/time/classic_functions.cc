@@ -140,7 +140,7 @@ MaybeBinding BindConvertTz(const CallSite& site) {
       return reprinter.Run(text, *source(from), *target(to), kDefaultPattern);
     });
   };
-  return Binding{kernel, {.can_defer = true, .costly = true, .java_objects = true}};
+  return Binding{kernel, {.can_defer = true, .java_objects = true}};
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ namespace {
 using Text = std::string_view;
 
 constexpr int kParsedPrecision = 3;
-constexpr KernelTraits kThrowingParser = {.can_fail = true, .can_defer = true, .costly = true};
+constexpr KernelTraits kThrowingParser = {.can_fail = true, .can_defer = true};
 
 MaybeBinding BindDateFormat(const CallSite& site) {
   const Type& type = site.operand_type(0);
@@ -61,7 +61,7 @@ MaybeBinding BindParseByPattern(const CallSite& site) {
       return Parse(patterns(pattern).pattern(), text, catches, state->locale, call);
     });
   };
-  return Binding{kernel, {.can_fail = !catches, .can_defer = true, .costly = true}};
+  return Binding{kernel, {.can_fail = !catches, .can_defer = true}};
 }
 
 // Null where ZoneId.of throws.
@@ -118,7 +118,7 @@ MaybeBinding BindToDate(const CallSite& site) {
 void RegisterModernPatternFunctions(FunctionRegistry& registry) {
   registry.Add("DATE_FORMAT", 2, BindDateFormat);
   registry.Add("TO_DATE", 1, BindToDate);
-  registry.AddScalar<ToTimestamp, KernelTraits{.costly = true}>("TO_TIMESTAMP");
+  registry.AddScalar<ToTimestamp>("TO_TIMESTAMP");
   registry.Add("TO_TIMESTAMP", 2, BindParseByPattern);
   registry.Add("TO_TIMESTAMP_LTZ", 1, BindParseOrThrow);
   registry.Add("TO_TIMESTAMP_LTZ", 2, BindParseByPattern);

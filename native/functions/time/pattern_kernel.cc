@@ -44,10 +44,7 @@ bool AreTexts(const CallSite& site, size_t first) {
 KernelTraits PatternTraits(const CallSite& site) {
   const bool harmless = site.operands.size() < 2 ||
                         (site.literal(1) != nullptr && IsHarmless(site.literal(1)->text()));
-  return {.can_fail = !harmless,
-          .can_defer = true,
-          .costly = true,
-          .java_objects = site.type.is_text()};
+  return {.can_fail = !harmless, .can_defer = true, .java_objects = site.type.is_text()};
 }
 
 std::shared_ptr<PatternKernelState> PatternKernelState::Make(Dialect dialect,

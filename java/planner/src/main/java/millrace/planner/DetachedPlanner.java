@@ -18,10 +18,16 @@ public final class DetachedPlanner {
     public static final class Plan {
         public final OperatorSpec spec;
         public final List<String> jvmExpressions;
+        public final String inputDemand;
 
-        private Plan(OperatorSpec spec, List<String> jvmExpressions) {
+        /** See {@link Stage#kernelCalls}. */
+        public final List<String> kernelCalls;
+
+        private Plan(OperatorSpec spec, Stage stage) {
             this.spec = spec;
-            this.jvmExpressions = jvmExpressions;
+            jvmExpressions = stage.jvmExpressions();
+            inputDemand = stage.inputDemand(0);
+            kernelCalls = stage.kernelCalls();
         }
     }
 
@@ -42,7 +48,7 @@ public final class DetachedPlanner {
         Stage stage = new Stage(node.getDescription(), node, null, 1, writer.describe(node));
         stage.refusal(new BuiltRows()).ifPresent(DetachedPlanner::refuse);
         OperatorSpec spec = stage.plan(BatchBuilder.EVERYTHING, batchSize, rexBuilder);
-        return new Plan(spec, stage.jvmExpressions());
+        return new Plan(spec, stage);
     }
 
     private static void refuse(String reason) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.operator.JvmCallSpec;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -59,6 +60,17 @@ final class JvmCallPlan {
                                         JavaScalaConversionUtil.toScala(
                                                 NamedField.namesIn(e, fields))))
                 .collect(Collectors.toList());
+    }
+
+    /** Of converting one row's arguments and results. Flink's code then reads them as usual. */
+    double cost(Costs costs) {
+        if (standby) {
+            return 0;
+        }
+        RowType argumentType = rowTypeOf(arguments);
+        return costs.of(Costs.Step.OUT, argumentType, BatchBuilder.EVERYTHING)
+                + costs.of(Costs.Step.READ, argumentType, BatchBuilder.EVERYTHING)
+                + costs.of(Costs.Step.IN, rowTypeOf(results), BatchBuilder.EVERYTHING);
     }
 
     JvmCallSpec generate(RexBuilder builder) {

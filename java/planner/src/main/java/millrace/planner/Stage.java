@@ -16,6 +16,7 @@ import millrace.runtime.operator.NativePlanner;
 import millrace.runtime.operator.OperatorSpec;
 import millrace.runtime.state.StateTypes;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
@@ -27,6 +28,7 @@ import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.nodes.exec.ExecNode;
 import org.apache.flink.table.planner.plan.nodes.exec.stream.StreamExecSort;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
 
 /** One of Flink's operators, and what C++ says of taking its place. */
 final class Stage {
@@ -146,8 +148,38 @@ final class Stage {
         return answer.get("forwardsRows").booleanValue();
     }
 
-    boolean isWorthRowEdges() {
-        return answer.get("worthRowEdges").booleanValue();
+    boolean isStateful() {
+        return answer.get("stateful").booleanValue();
+    }
+
+    boolean isCalc() {
+        return answer.hasNonNull("kernelCalls");
+    }
+
+    /** What a Calc computes natively, by the names of {@link Costs}, and the innermost first. */
+    List<String> kernelCalls() {
+        List<String> names = new ArrayList<>();
+        for (JsonNode id : answer.get("kernelCalls")) {
+            if (node.expression(id) instanceof RexCall) {
+                names.add(Costs.nameOf((RexCall) node.expression(id)));
+            }
+        }
+        return names;
+    }
+
+    /** What it converts for one row, for the functions that stay in the JVM. */
+    double costOfJvmCalls(Costs costs) {
+        double cost = jvmCalls.stream().mapToDouble(call -> call.cost(costs)).sum();
+        if (callsTableFunction()) {
+            RowType input = node.inputs.get(0);
+            List<RowType.RowField> all = node.output.getFields();
+            RowType added =
+                    new RowType(
+                            all.subList(Math.min(input.getFieldCount(), all.size()), all.size()));
+            cost += costs.of(Costs.Step.OUT, input, BatchBuilder.NOTHING);
+            cost += costs.of(Costs.Step.IN, added, BatchBuilder.EVERYTHING);
+        }
+        return cost;
     }
 
     List<String> jvmExpressions() {

@@ -93,16 +93,21 @@ final class Swap {
             return Optional.empty();
         }
         Wiring wiring = new Wiring(query, accepted, roots, options);
-        if (options.skipUnprofitable() && !accepted.isEmpty() && !wiring.isProfitable()) {
+        accepted.forEach(stage -> stage.generateAggregates(query.planner));
+        wiring.prepare();
+        boolean maySkip = options.skipUnprofitable() && !accepted.isEmpty();
+        Optional<Balance> loss =
+                maySkip ? wiring.balance().filter(Balance::isLoss) : Optional.empty();
+        if (loss.isPresent()) {
             verdict.decline(
                     "the query is stateless, and converting its rows would cost more than native"
-                            + " code saves; set "
+                            + " code saves ("
+                            + loss.get()
+                            + "); set "
                             + MillraceOptions.SKIP_UNPROFITABLE
                             + " to false to run it natively");
             return Optional.empty();
         }
-        accepted.forEach(stage -> stage.generateAggregates(query.planner));
-        wiring.prepare();
         wiring.describe(verdict);
         accepted.forEach(stage -> stage.describeJvmCalls(verdict));
         query.foreignOperators.forEach(name -> verdict.addJvmWork(name + ": Flink's own operator"));

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import millrace.runtime.MillraceOptions;
 import millrace.runtime.connector.NativeSink;
@@ -96,16 +97,25 @@ final class Wiring {
                 .forEach(writer -> tables.sinks.get(writer).dropFailingRows());
     }
 
-    /** Native code has a source's or sink's work to save, state to hold, or costly functions. */
-    boolean isProfitable() {
-        return !tables.sinks.isEmpty()
+    /**
+     * Empty if native code has a source's or sink's work to save, or state to hold: that always
+     * outweighs the row edges. Requires: it is prepared.
+     */
+    Optional<Balance> balance() {
+        if (!tables.sinks.isEmpty()
                 || !tables.sinksOfRows.isEmpty()
-                || producers.values().stream()
-                        .anyMatch(
-                                p ->
-                                        p.stage == null
-                                                ? p.source.savesWork()
-                                                : p.stage.isWorthRowEdges());
+                || tables.sources.values().stream().anyMatch(NativeSource::savesWork)
+                || stages.stream().anyMatch(Stage::isStateful)) {
+            return Optional.empty();
+        }
+        Balance balance = new Balance();
+        for (Stage stage : stages) {
+            balance.add(stage, feeds(stage.transformation, 0));
+            if (producers.get(stage.transformation).emitsRows) {
+                balance.addRowsOf(stage);
+            }
+        }
+        return Optional.of(balance);
     }
 
     /** Carries demands from the sinks to the sources, and readies every change. */

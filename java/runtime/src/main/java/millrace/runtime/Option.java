@@ -19,10 +19,10 @@ enum Option {
     SKIP_UNPROFITABLE(
             MillraceOptions.SKIP_UNPROFITABLE,
             "true",
-            "A stateless query stays on Flink, also under `fail`, unless it has a"
-                    + " native source (but for [one that Paimon merges](paimon.md#primary-keys))"
-                    + " or sink, or a costly native function such as a regular expression."
-                    + " Converting its rows would cost more than native code saves."),
+            "A stateless query stays on Flink, also under `fail`, if by"
+                    + " [measured costs](benchmark.md#what-row-edges-cost) converting its rows"
+                    + " costs more than native code saves. That is never so with a native source"
+                    + " (but for [one that Paimon merges](paimon.md#primary-keys)) or sink."),
     REPORT_FILE(
             MillraceOptions.REPORT_FILE,
             null,

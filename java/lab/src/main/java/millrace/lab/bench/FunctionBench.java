@@ -68,22 +68,17 @@ public final class FunctionBench {
                 folded.add(signature.name);
                 return;
             }
-            Workload workload = new Workload(session, calc, call.columns());
-            double onObjects = workload.timeStock(Workload.Form.OBJECTS);
-            double onBinary = workload.timeStock(Workload.Form.BINARY);
-            double stock = Math.min(onObjects, onBinary);
-            double ours =
-                    workload.timeOurs(
-                            onObjects < onBinary ? Workload.Form.OBJECTS : Workload.Form.BINARY);
-            ratios.put(signature.name, stock / ours);
+            Workload.Times times = new Workload(session, calc, call.columns()).timeBoth();
+            double ratio = times.stock() / times.ours();
+            ratios.put(signature.name, ratio);
             out.printf(
                     Locale.ROOT,
                     "| `%s` | `%s` | %.1f | %.2f | %.2fx |%n",
                     signature.name.replace("|", "\\|"),
                     withTypes(call).replace("|", "\\|"),
-                    stock,
-                    ours,
-                    stock / ours);
+                    times.stock(),
+                    times.ours(),
+                    ratio);
         } catch (Exception e) {
             failures.add(signature + ": " + e.toString().lines().findFirst().orElse(""));
         }

@@ -1,6 +1,7 @@
 package millrace.lab.bench;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import millrace.lab.data.Column;
 import millrace.lab.data.Dice;
@@ -14,9 +15,11 @@ import millrace.lab.engine.Session;
 import millrace.lab.engine.StockCalc;
 import millrace.runtime.edge.BatchBuilder;
 import millrace.runtime.edge.BatchRef;
+import millrace.runtime.edge.BatchRows;
 import millrace.runtime.operator.DetachedOperator;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
+import org.apache.flink.util.function.ThrowingConsumer;
 
 /** One call over ordinary rows, for each engine. */
 final class Workload {
@@ -24,6 +27,9 @@ final class Workload {
         OBJECTS,
         BINARY
     }
+
+    /** Nanoseconds per row, on the form of rows that Flink is faster with. */
+    record Times(Form form, double stock, double ours) {}
 
     private static final int BATCH_ROWS = 1024;
     private static final int ROWS = 4 * BATCH_ROWS;
@@ -45,9 +51,56 @@ final class Workload {
         }
     }
 
-    double timeStock(Form form) throws Exception {
+    Times timeBoth() throws Exception {
+        double onObjects = timeStock(Form.OBJECTS);
+        double onBinary = timeStock(Form.BINARY);
+        Form form = onObjects < onBinary ? Form.OBJECTS : Form.BINARY;
+        return new Times(form, Math.min(onObjects, onBinary), timeOurs(form));
+    }
+
+    private double timeStock(Form form) throws Exception {
         StockCalc stock = session.stock(calc, new Materializer(calc.output().getTypeAt(0)));
         RowLoop loop = RowLoop.create();
+        return timeOverRows(
+                form,
+                rows -> {
+                    for (int from = 0; from < ROWS; from += RowLoop.ROWS_PER_CALL) {
+                        loop.feed(stock.operator(), rows, from);
+                    }
+                });
+    }
+
+    /** Of putting the fields that the Calc reads into columns. */
+    double timeIn(Form form) throws Exception {
+        String demand = session.ours(calc).inputDemand();
+        try (BatchBuilder columns = new BatchBuilder(calc.input(), demand, BATCH_ROWS)) {
+            return timeOverRows(
+                    form,
+                    rows -> {
+                        for (RowData row : rows) {
+                            columns.add(row);
+                            if (columns.isFull()) {
+                                columns.build();
+                                columns.clear();
+                            }
+                        }
+                    });
+        }
+    }
+
+    /** Of making rows of all the input's fields from columns. */
+    double timeOut() throws Exception {
+        BatchRows reader = new BatchRows(calc.input());
+        RowData[] made = new RowData[ROWS];
+        try (BatchBuilder columns = new BatchBuilder(calc.input(), BatchBuilder.EVERYTHING, ROWS)) {
+            rows(Form.BINARY).forEach(columns::add);
+            reader.pointTo(columns.build());
+            return Stopwatch.nanosPerRow(() -> Arrays.setAll(made, reader::copy), ROWS);
+        }
+    }
+
+    private double timeOverRows(Form form, ThrowingConsumer<RowData[], Exception> work)
+            throws Exception {
         // A string object keeps its bytes once it has made them, which no row of a job has yet.
         boolean spoils = form == Form.OBJECTS && Types.contains(calc.input(), Types::isText);
         Stopwatch.Pass pass =
@@ -64,16 +117,14 @@ final class Workload {
 
                     @Override
                     public void run() throws Exception {
-                        for (int from = 0; from < ROWS; from += RowLoop.ROWS_PER_CALL) {
-                            loop.feed(stock.operator(), rows, from);
-                        }
+                        work.accept(rows);
                     }
                 };
         return Stopwatch.nanosPerRow(pass, ROWS);
     }
 
     /** Throws unless kernels have computed every row. */
-    double timeOurs(Form form) throws Exception {
+    private double timeOurs(Form form) throws Exception {
         NativeCalc ours = session.ours(calc);
         if (!ours.jvmExpressions().isEmpty()) {
             throw new IllegalStateException("it has no kernel for " + ours.jvmExpressions());

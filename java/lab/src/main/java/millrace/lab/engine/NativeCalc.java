@@ -21,6 +21,15 @@ public final class NativeCalc {
         return plan.jvmExpressions;
     }
 
+    /** By the names of {@link millrace.planner.Costs}, and the innermost first. */
+    public List<String> kernelCalls() {
+        return plan.kernelCalls;
+    }
+
+    public String inputDemand() {
+        return plan.inputDemand;
+    }
+
     /** From a copy of the plan, as a task's is: a function can be opened only once. */
     public DetachedOperator newOperator() throws IOException, ClassNotFoundException {
         return new DetachedOperator(
