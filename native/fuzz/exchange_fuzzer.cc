@@ -11,6 +11,17 @@
 namespace millrace {
 namespace {
 
+// Which shared strings a frame sends once depends on their addresses, so none may stay shared.
+void SeparateStrings(std::span<const Column> columns, uint32_t size, Arena& arena) {
+  for (const Column& column : columns) {
+    SeparateStrings(column.children(), size, arena);
+    if (column.is_absent() || column.layout != Layout::kBytes) continue;
+    for (std::string_view& value : std::span(column.data<std::string_view>(), size)) {
+      value = arena.Copy(value);
+    }
+  }
+}
+
 // Nothing if the frame is refused.
 std::optional<std::string> Reencode(std::string_view frame) {
   Arena arena;
@@ -18,6 +29,8 @@ std::optional<std::string> Reencode(std::string_view frame) {
   frame.copy(aligned.data(), aligned.size());
   Batch batch;
   if (!Accepts<InternalError>([&] { batch = DecodeFrame(aligned, arena); })) return std::nullopt;
+  SeparateStrings(batch.fields(), batch.size, arena);
+  if (batch.timestamps != nullptr) SeparateStrings({batch.timestamps, 1}, batch.size, arena);
   const std::span<const char> encoded = EncodeFrame(batch, AllRows(batch.size), arena);
   return std::string(encoded.begin(), encoded.end());
 }

@@ -66,8 +66,9 @@ bool Exchange::Hold(const Batch& batch) {
   }
   const std::span<const char> copy = EncodeFrame(batch, AllRows(batch.size), held_arena_);
   held_.push_back(DecodeFrame({const_cast<char*>(copy.data()), copy.size()}, held_arena_));
-  const size_t per_row = sizeof(uint32_t) + sizeof(size_t) +
-                         CountStringColumns(batch.fields()) * sizeof(std::string_view);
+  const size_t per_row =
+      sizeof(uint32_t) + sizeof(size_t) +
+      CountStringColumns(batch.fields()) * (sizeof(uint32_t) + sizeof(std::string_view));
   held_bytes_ +=
       copy.size() + sizeof(Batch) + batch.column_count * sizeof(Column) + batch.size * per_row;
   return false;

@@ -1,5 +1,4 @@
 // The planners of the operators that keep no state.
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>

@@ -40,6 +40,9 @@ class SkipUnprofitableTest {
                     SELECT CAST(id AS BIGINT), a FROM t                   | fallback
                     SELECT same(a) FROM t                                 | fallback
                     SELECT id, tag FROM t, UNNEST(tags) AS u(tag)         | fallback
+                    SELECT a, b FROM t WHERE a LIKE '%x%'                 | fallback
+                    SELECT a, b FROM t WHERE a LIKE '%x_y%'               | native
+                    SELECT PRINTF(a, CAST(id AS DECIMAL(9, 2))) FROM t    | native
                     SELECT CAST(a AS TIMESTAMP(3)) FROM t                 | native
                     SELECT JSON_VALUE(a, '$.x'), b FROM t                 | native
                     SELECT id FROM t WHERE REGEXP(a, '[0-9]+x')           | native

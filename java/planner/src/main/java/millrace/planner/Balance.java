@@ -7,6 +7,7 @@ import java.util.Map;
 import millrace.planner.Costs.Step;
 import millrace.runtime.edge.BatchBuilder;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.table.types.logical.RowType;
 
 /** Weighs what native code saves a stateless query against what its row edges cost. */
@@ -32,11 +33,16 @@ final class Balance {
                 paid += COSTS.of(Step.IN, input, stage.inputDemand(0));
             }
         }
-        double passed = stage.node.member("condition").isObject() ? taken * PASSED : taken;
+        JsonNode condition = stage.node.member("condition");
+        double passed = condition.isObject() ? taken * PASSED : taken;
         emitted.put(stage.transformation, passed);
 
         String read = stage.isCalc() ? stage.inputDemand(0) : BatchBuilder.NOTHING;
-        saved += passed * (COSTS.of(Step.READ, input, read) + COSTS.ofCalls(stage.kernelCalls()));
+        saved += passed * COSTS.of(Step.READ, input, read);
+        List<JsonNode> inCondition = condition.findValues("id");
+        for (JsonNode id : stage.kernelCalls()) {
+            saved += (inCondition.contains(id) ? taken : passed) * COSTS.ofCall(stage.costName(id));
+        }
         paid += taken * stage.costOfJvmCalls(COSTS);
     }
 

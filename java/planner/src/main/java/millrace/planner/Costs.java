@@ -9,9 +9,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import millrace.runtime.TypeJson;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
@@ -20,7 +21,7 @@ import org.apache.flink.table.types.logical.RowType;
 
 /**
  * Nanoseconds per row, by name: what converting a field costs, and what native code saves. The
- * command {@code ./millrace bench --costs} measures them. What it has not measured counts as 0.
+ * command {@code ./millrace bench --costs} measures them.
  */
 public final class Costs {
     /** What is done to a row. Each has a cost of its own, and one for each kind of field. */
@@ -63,24 +64,44 @@ public final class Costs {
         }
     }
 
-    /** Such as {@code CAST text timestamp}: the function, its first two operands and its result. */
+    /**
+     * Such as {@code CAST(text) timestamp}: the function, its first two operands and its result.
+     */
     static String nameOf(RexCall call) {
-        return call.getOperator().getName().toUpperCase(Locale.ROOT)
-                + Stream.concat(call.getOperands().stream().limit(2), Stream.of(call))
-                        .map(value -> " " + kindOf(FlinkTypeFactory.toLogicalType(value.getType())))
-                        .collect(Collectors.joining());
+        String function = call.getOperator().getName().toUpperCase(Locale.ROOT);
+        return (function.equals("LIKE") && !hasPlainPattern(call) ? "LIKE BY REGEX" : function)
+                + call.getOperands().stream()
+                        .limit(2)
+                        .map(Costs::kindOf)
+                        .collect(Collectors.joining(", ", "(", ") "))
+                + kindOf(call);
+    }
+
+    /** For other patterns, Flink runs a regular expression. */
+    private static boolean hasPlainPattern(RexCall like) {
+        RexNode pattern = like.getOperands().get(1);
+        return pattern instanceof RexLiteral
+                && !String.valueOf(((RexLiteral) pattern).getValue2()).contains("_");
+    }
+
+    private static String kindOf(RexNode value) {
+        return kindOf(FlinkTypeFactory.toLogicalType(value.getType()));
     }
 
     private static String kindOf(LogicalType type) {
         switch (TypeJson.withoutDistinct(type).getTypeRoot()) {
+            case FLOAT:
+            case DOUBLE:
+                return "float";
             case DECIMAL:
                 return "decimal";
             case DATE:
             case TIME_WITHOUT_TIME_ZONE:
                 return "date";
             case TIMESTAMP_WITHOUT_TIME_ZONE:
-            case TIMESTAMP_WITH_LOCAL_TIME_ZONE:
                 return "timestamp";
+            case TIMESTAMP_WITH_LOCAL_TIME_ZONE:
+                return "instant";
             case CHAR:
             case VARCHAR:
             case BINARY:
@@ -109,8 +130,17 @@ public final class Costs {
         }
     }
 
-    public double ofCalls(List<String> names) {
-        return names.stream().mapToDouble(this::of).sum();
+    /** With types that were not measured, a function saves the least that it does with others. */
+    public double ofCall(String name) {
+        if (nanos.containsKey(name)) {
+            return nanos.get(name);
+        }
+        String function = name.substring(0, name.indexOf('(') + 1);
+        return nanos.keySet().stream()
+                .filter(other -> other.startsWith(function))
+                .mapToDouble(nanos::get)
+                .min()
+                .orElse(0);
     }
 
     private double ofFields(Step step, LogicalType row, JsonNode demand) {

@@ -1,6 +1,7 @@
 package millrace.planner;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import millrace.runtime.MillraceOptions;
 import millrace.runtime.NativeLibrary;
 import millrace.runtime.edge.BatchBuilder;
@@ -20,14 +21,15 @@ public final class DetachedPlanner {
         public final List<String> jvmExpressions;
         public final String inputDemand;
 
-        /** See {@link Stage#kernelCalls}. */
+        /** By their names in {@link Costs}. */
         public final List<String> kernelCalls;
 
         private Plan(OperatorSpec spec, Stage stage) {
             this.spec = spec;
             jvmExpressions = stage.jvmExpressions();
             inputDemand = stage.inputDemand(0);
-            kernelCalls = stage.kernelCalls();
+            kernelCalls =
+                    stage.kernelCalls().stream().map(stage::costName).collect(Collectors.toList());
         }
     }
 

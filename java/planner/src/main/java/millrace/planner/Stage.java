@@ -156,18 +156,19 @@ final class Stage {
         return answer.hasNonNull("kernelCalls");
     }
 
-    /** What a Calc computes natively, by the names of {@link Costs}, and the innermost first. */
-    List<String> kernelCalls() {
-        List<String> names = new ArrayList<>();
-        for (JsonNode id : answer.get("kernelCalls")) {
-            if (node.expression(id) instanceof RexCall) {
-                names.add(Costs.nameOf((RexCall) node.expression(id)));
-            }
-        }
-        return names;
+    /** The ids of the calls that a Calc computes natively. */
+    List<JsonNode> kernelCalls() {
+        List<JsonNode> ids = new ArrayList<>();
+        answer.get("kernelCalls").forEach(ids::add);
+        ids.removeIf(id -> !(node.expression(id) instanceof RexCall));
+        return ids;
     }
 
-    /** What it converts for one row, for the functions that stay in the JVM. */
+    String costName(JsonNode kernelCall) {
+        return Costs.nameOf((RexCall) node.expression(kernelCall));
+    }
+
+    /** At most what it converts for one row, for the functions that stay in the JVM. */
     double costOfJvmCalls(Costs costs) {
         double cost = jvmCalls.stream().mapToDouble(call -> call.cost(costs)).sum();
         if (callsTableFunction()) {
@@ -176,7 +177,7 @@ final class Stage {
             RowType added =
                     new RowType(
                             all.subList(Math.min(input.getFieldCount(), all.size()), all.size()));
-            cost += costs.of(Costs.Step.OUT, input, BatchBuilder.NOTHING);
+            cost += costs.of(Costs.Step.OUT, input, inputDemand(0));
             cost += costs.of(Costs.Step.IN, added, BatchBuilder.EVERYTHING);
         }
         return cost;

@@ -29,6 +29,8 @@ import millrace.lab.grammar.Variants;
 import millrace.planner.Costs;
 import millrace.planner.Costs.Step;
 import millrace.runtime.edge.BatchBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
@@ -39,14 +41,26 @@ import org.apache.flink.util.function.ThrowingRunnable;
  * {@code ./millrace bench --costs}: the table of {@link Costs}. docs/benchmark.md has the method.
  */
 public final class CostBench {
-    private record Case(Signature signature, Calc calc, List<Column> columns, NativeCalc ours) {}
+    private record Case(Signature signature, Calc calc, List<Column> columns, NativeCalc ours) {
+        int calls() {
+            return callsIn(calc.projection().get(0));
+        }
+    }
 
-    /** One of each kind that {@link Costs} tells apart, but for numbers. */
+    /** One of each kind that {@link Costs} tells apart, but for integers. */
     private static final List<String> TYPES =
-            List.of("DECIMAL(12, 2)", "DATE", "TIMESTAMP(3)", "STRING", "ARRAY<INT>", "ROW<a INT>");
+            List.of(
+                    "DOUBLE",
+                    "DECIMAL(12, 2)",
+                    "DATE",
+                    "TIMESTAMP(3)",
+                    "TIMESTAMP_LTZ(3)",
+                    "STRING",
+                    "ARRAY<INT>",
+                    "ROW<a INT>");
 
-    /** Less is noise, and is left out of the file. */
-    private static final double LEAST_NANOS = 1;
+    /** In a longer expression, the other calls' noise would pass for one call's saving. */
+    private static final int MOST_CALLS = 2;
 
     private static final int FIELDS = 8;
     private static final int VARIANTS_OF_A_CAST = 12;
@@ -62,7 +76,6 @@ public final class CostBench {
         bench.measureSteps();
         bench.measureCalls();
         Path file = Path.of(new Arguments(words).text("file"));
-        bench.nanos.values().removeIf(cost -> cost < LEAST_NANOS);
         Files.write(file, bench.nanos.keySet().stream().map(bench::lineOf).toList());
         bench.out.println("Wrote " + file);
         System.exit(0);
@@ -128,8 +141,15 @@ public final class CostBench {
                 attempt(signature, () -> cases.add(plan(variant)));
             }
         }
-        cases.sort(Comparator.comparing(each -> each.ours().kernelCalls().size()));
+        cases.removeIf(each -> each.calls() > MOST_CALLS);
+        cases.sort(Comparator.comparing(Case::calls));
         cases.forEach(each -> attempt(each.signature(), () -> measure(each)));
+    }
+
+    private static int callsIn(RexNode expression) {
+        return expression instanceof RexCall call
+                ? 1 + call.getOperands().stream().mapToInt(CostBench::callsIn).sum()
+                : 0;
     }
 
     private static List<Variants.Variant> variantsOf(Signature signature) {
@@ -170,7 +190,7 @@ public final class CostBench {
         Workload.Times times = new Workload(session, each.calc(), each.columns()).timeBoth();
         double explained =
                 known.of(Step.READ, each.calc().input(), each.ours().inputDemand())
-                        + known.ofCalls(calls);
+                        + calls.stream().filter(nanos::containsKey).mapToDouble(nanos::get).sum();
         record(unknown.get(0), (times.stock() - times.ours() - explained) / unknown.size());
     }
 }

@@ -21,7 +21,7 @@ public final class NativeCalc {
         return plan.jvmExpressions;
     }
 
-    /** By the names of {@link millrace.planner.Costs}, and the innermost first. */
+    /** By their names in {@link millrace.planner.Costs}. */
     public List<String> kernelCalls() {
         return plan.kernelCalls;
     }
