@@ -7,6 +7,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -63,6 +64,7 @@ public final class CostBench {
     private static final int MOST_CALLS = 2;
 
     private static final int FIELDS = 8;
+    private static final int ROUNDS_OF_A_STEP = 3;
     private static final int VARIANTS_OF_A_CAST = 12;
 
     private final PrintStream out = Console.takeOver();
@@ -100,8 +102,8 @@ public final class CostBench {
         for (LogicalType type : types) {
             timeSteps(type, 1);
         }
-        Map<Step, Double> narrow = timeSteps(number, 1);
-        Map<Step, Double> wide = timeSteps(number, FIELDS);
+        Map<Step, Double> narrow = leastOfSteps(number, 1);
+        Map<Step, Double> wide = leastOfSteps(number, FIELDS);
         for (Step step : Step.values()) {
             double field = (wide.get(step) - narrow.get(step)) / (FIELDS - 1);
             record(step.ofField(number), field);
@@ -109,13 +111,22 @@ public final class CostBench {
         }
         for (LogicalType type : types) {
             RowType row = RowType.of(Collections.nCopies(FIELDS, type).toArray(LogicalType[]::new));
-            timeSteps(type, FIELDS)
+            leastOfSteps(type, FIELDS)
                     .forEach(
                             (step, time) -> {
                                 double rest = known.of(step, row, BatchBuilder.EVERYTHING);
                                 record(step.ofField(type), (time - rest) / FIELDS);
                             });
         }
+    }
+
+    /** Every call's figure rests on these, and noise only ever adds to a time. */
+    private Map<Step, Double> leastOfSteps(LogicalType type, int fields) throws Exception {
+        Map<Step, Double> least = new EnumMap<>(Step.class);
+        for (int round = 0; round < ROUNDS_OF_A_STEP; round++) {
+            timeSteps(type, fields).forEach((step, time) -> least.merge(step, time, Math::min));
+        }
+        return least;
     }
 
     private Map<Step, Double> timeSteps(LogicalType type, int fields) throws Exception {
@@ -180,17 +191,17 @@ public final class CostBench {
         return new Case(variant.signature, calc, call.columns(), session.ours(calc));
     }
 
-    /** If one call has no figure yet, it gets what the known parts do not explain. */
+    /** If only the outermost call has no figure yet, it gets what the rest does not explain. */
     private void measure(Case each) throws Exception {
         List<String> calls = each.ours().kernelCalls();
         List<String> unknown = calls.stream().filter(name -> !nanos.containsKey(name)).toList();
-        if (unknown.stream().distinct().count() != 1) {
+        if (unknown.size() != 1 || !unknown.get(0).equals(calls.get(calls.size() - 1))) {
             return;
         }
         Workload.Times times = new Workload(session, each.calc(), each.columns()).timeBoth();
         double explained =
                 known.of(Step.READ, each.calc().input(), each.ours().inputDemand())
                         + calls.stream().filter(nanos::containsKey).mapToDouble(nanos::get).sum();
-        record(unknown.get(0), (times.stock() - times.ours() - explained) / unknown.size());
+        record(unknown.get(0), times.stock() - times.ours() - explained);
     }
 }

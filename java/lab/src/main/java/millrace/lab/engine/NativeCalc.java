@@ -21,7 +21,7 @@ public final class NativeCalc {
         return plan.jvmExpressions;
     }
 
-    /** By their names in {@link millrace.planner.Costs}. */
+    /** By their names in {@link millrace.planner.Costs}, each after those of its operands. */
     public List<String> kernelCalls() {
         return plan.kernelCalls;
     }
