@@ -17,8 +17,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * @param burst how many bids pass at full speed first, to warm up the job and the broker
  */
 record LatencyTrial(Topics topics, KafkaJobs jobs, Query query, int burst, int seconds) {
-    /** Paced, but not counted: the JIT is still busy with the burst. */
-    private static final int SETTLING_EVENTS = 3 * Latencies.EVENTS_PER_SECOND;
+    /** Paced, but not counted: new JVMs, the broker too, compile their code for small requests. */
+    private static final int SETTLING_EVENTS = 25 * Latencies.EVENTS_PER_SECOND;
 
     Outcome run(EngineJvm jvm, InputTopic input, String output) throws Exception {
         LongFunction<byte[]> messages = input.messages();
